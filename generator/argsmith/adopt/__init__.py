@@ -1,0 +1,1 @@
+"""Move a script to argsmith: import, verify and vendor."""

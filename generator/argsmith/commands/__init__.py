@@ -1,0 +1,1 @@
+"""One module per command of `argsmith`; each has `run(args) -> exit status`."""

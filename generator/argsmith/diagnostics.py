@@ -1,0 +1,85 @@
+"""Errors and warnings as data, and how they are printed."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from argsmith.model.source import Location
+
+_EXCERPT = 100  # characters of a source line to show
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One finding. Messages are short and lower case, with names in backticks."""
+
+    message: str
+    location: Location | None = None
+    help: str | None = None
+    severity: Literal["error", "warning"] = "error"
+    rule: str | None = None  # the lint rule's name
+
+    def as_text(self) -> str:
+        label = f"{self.severity}[{self.rule}]" if self.rule else self.severity
+        head = f"{self.location or 'argsmith'}: {label}: {self.message}"
+        if self.location and self.location.pointer:
+            head += f" (at {self.location.json_pointer})"
+        lines = [head, *(_excerpt(self.location) if self.location else ())]
+        if self.help:
+            lines.append(f"  help: {self.help}")
+        return "\n".join(map(printable, lines))
+
+    def as_json(self) -> dict[str, object]:
+        place = self.location
+        line, column = place.position if place else (None, None)
+        return {
+            "severity": self.severity,
+            "rule": self.rule,
+            "file": str(place.source.path) if place else None,
+            "line": line,
+            "column": column,
+            "pointer": place.json_pointer if place else None,
+            "message": self.message,
+            "help": self.help,
+        }
+
+
+class BadInput(Exception):
+    """Input that argsmith refuses. The command prints the diagnostics and exits with 2."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n".join(diagnostic.as_text() for diagnostic in self.diagnostics)
+
+
+def refusal(message: str, location: Location | None = None, help: str | None = None) -> BadInput:
+    """The exception for a single error."""
+    return BadInput(Diagnostic(message, location, help))
+
+
+def suggest(word: str, known: Iterable[str]) -> str | None:
+    """A help line that offers the nearest known name, if one is near."""
+    nearest = difflib.get_close_matches(word[:200], sorted(known), n=1)
+    return f"did you mean `{nearest[0]}`?" if nearest else None
+
+
+def printable(text: str) -> str:
+    """One line that is safe for a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def _excerpt(location: Location) -> list[str]:
+    number, column = location.position
+    line = location.source.text.split("\n", number)[number - 1].replace("\t", " ")
+    if not line.strip():
+        return []
+    start = max(0, column - _EXCERPT // 2) if column > _EXCERPT - 20 else 0
+    indent = " " * len(printable(line[start : column - 1]))
+    return [
+        f"  {number} | {line[start : start + _EXCERPT].rstrip()}",
+        f"  {' ' * len(str(number))} | {indent}^",
+    ]

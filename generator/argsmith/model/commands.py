@@ -1,0 +1,199 @@
+"""Commands, and the module that holds them: the top of the model."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from argsmith.model.arguments import Argument, Given
+from argsmith.model.source import Location
+from argsmith.model.steps import Expr, Function, Step
+from argsmith.model.values import Json, Value
+
+ExportKind = Literal["parse", "build", "class"]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One condition on the object of given values, whose keys are property names.
+
+    A plain `required` is not a rule: see `Argument.required`. Nor is an exclusive group.
+    """
+
+    value: Value
+    text: str  # in flags, as the error prints it: "--loss-scale needs --amp"
+    names: tuple[str, ...]  # the arguments and subcommands that take part
+    location: Location = field(compare=False, repr=False)
+    nolint: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    title: str
+    description: str | None
+    exclusive: bool
+    required: bool
+    parent: str | None  # of an exclusive group: the help section that it is in
+    when: Expr | None  # its arguments exist only if this holds
+    location: Location = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A build-time argument of the entry points."""
+
+    name: str
+    value: Value
+    default: Given | None
+    description: str | None
+
+
+@dataclass(frozen=True)
+class Options:
+    """`x-parser`, with inheritance applied."""
+
+    style: Literal["stock", "modern"] = "modern"
+    prog: str | None = None
+    usage: str | None = None
+    epilog: str | None = None
+    version: str | None = None
+    formatter: str | None = None  # "defaults", "raw_description", "raw_text" or "metavar_type"
+    add_help: bool = True
+    allow_abbrev: bool = False
+    spelling: Literal["dash", "underscore"] = "dash"
+    ignore_unknown: bool = False
+    env_prefix: str | None = None  # ends in "_"
+    # The flags of each; none if it is switched off.
+    config: tuple[str, ...] = ()
+    print_config: tuple[str, ...] = ()
+    explain: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Chooser:
+    """`x-parser.commands`: the place on the command line where a subcommand is named."""
+
+    dest: str | None
+    position: int  # how many of `Command.arguments` come before it
+    required: bool = False
+    title: str | None = None
+    description: str | None = None
+    help: str | None = None
+    metavar: str | None = None
+
+
+@dataclass(frozen=True)
+class BuiltinFlag:
+    """A flag that `x-parser` adds. It stays out of the namespace."""
+
+    kind: Literal["help", "version", "config", "print_config", "explain"]
+    flags: tuple[str, ...]
+    description: str
+    metavar: str | None = None  # set if it takes a word, which is a file
+
+
+@dataclass(frozen=True)
+class Command:
+    """The schema's own command, an entry of `x-parsers`, or a subcommand."""
+
+    name: str
+    options: Options
+    arguments: tuple[Argument, ...]
+    location: Location = field(compare=False, repr=False)
+    keywords: Mapping[str, Location] = field(compare=False, repr=False)
+
+    title: str | None = None
+    description: str | None = None
+    description_expr: Expr | None = None  # replaces `description` in --help alone
+    examples: tuple[Json, ...] = ()  # objects of given values, each valid
+    builtin_flags: tuple[BuiltinFlag, ...] = ()
+    groups: tuple[Group, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    steps: tuple[Step, ...] = ()
+    chooser: Chooser | None = None
+    subcommands: tuple["Command", ...] = ()
+    nolint: frozenset[str] = frozenset()
+
+    # Of a subcommand only.
+    aliases: tuple[str, ...] = ()
+    deprecated: bool = False
+    hidden: bool = False
+
+    # Not of a subcommand, which sees its parent's parameters.
+    parameters: tuple[Parameter, ...] = ()
+    exports: tuple[tuple[str, ExportKind], ...] = ()
+
+    @property
+    def modern(self) -> bool:
+        return self.options.style == "modern"
+
+    @property
+    def summary(self) -> str | None:
+        """Its line in the parent's list of commands."""
+        return self.description if self.title is None else self.title
+
+    @cached_property
+    def members(self) -> Mapping[str, "Argument | Command"]:
+        """Arguments and subcommands by property name."""
+        return {a.name: a for a in self.arguments} | {c.name: c for c in self.subcommands}
+
+    def group_of(self, argument: Argument) -> Group | None:
+        return next((group for group in self.groups if group.name == argument.group), None)
+
+    def section_of(self, argument: Argument) -> Group | None:
+        """The help section that lists the argument."""
+        group = self.group_of(argument)
+        name = group.parent if group and group.exclusive else argument.group
+        return next((group for group in self.groups if group.name == name), None)
+
+    def conditions(self, argument: Argument) -> tuple[Expr, ...]:
+        """Every `x-when` that must hold for the argument to exist."""
+        owners = (self.section_of(argument), self.group_of(argument), argument)
+        return tuple(dict.fromkeys(owner.when for owner in owners if owner and owner.when))
+
+    def walk(self, *parents: "Command") -> Iterator[tuple["Command", ...]]:
+        """The path to this command and to each one below it."""
+        yield (*parents, self)
+        for subcommand in self.subcommands:
+            yield from subcommand.walk(*parents, self)
+
+
+@dataclass(frozen=True)
+class HostImport:
+    """A name that comes from the host repository."""
+
+    name: str
+    module: str
+    attribute: str | None
+
+
+@dataclass(frozen=True)
+class Enum:
+    name: str
+    members: tuple[tuple[str, Json], ...]
+    origin: HostImport | None
+    description: str | None
+
+
+@dataclass(frozen=True)
+class Module:
+    """All that one schema file describes."""
+
+    name: str  # the file's name up to its first dot
+    file_name: str
+    command: Command
+    parsers: tuple[Command, ...]  # `x-parsers`
+    functions: tuple[Function, ...]
+    enums: tuple[Enum, ...]
+    imports: tuple[HostImport, ...]
+
+    @property
+    def commands(self) -> tuple[Command, ...]:
+        """The independent commands, the schema's own first."""
+        return self.command, *self.parsers
+
+    def walk(self) -> Iterator[tuple[Command, ...]]:
+        """The path to every command and subcommand."""
+        for command in self.commands:
+            yield from command.walk()

@@ -1,0 +1,159 @@
+"""Post-processing: expressions, and the steps made of them."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from argsmith.model.source import Location
+
+
+@dataclass(frozen=True)
+class Expr:
+    """A checked Python expression. Message text is one too: a string or an f-string."""
+
+    written: str = field(compare=False)  # as in the schema
+    code: str  # normalised, and valid on Python 3.8
+    tree: ast.expr = field(compare=False, repr=False)  # never change it
+    names: tuple[str, ...] = field(compare=False)  # the names that it reads: `args`, `os`, `len`
+    modules: tuple[str, ...] = field(compare=False)  # the standard modules that it needs
+    location: Location = field(compare=False, repr=False)
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """Each NAME of an `args.NAME` in it."""
+        return tuple(dict.fromkeys(filter(None, map(attribute_name, ast.walk(self.tree)))))
+
+
+def attribute_name(node: ast.AST) -> str | None:
+    """NAME, if the node is `args.NAME`."""
+    match node:
+        case ast.Attribute(value=ast.Name(id="args"), attr=name):
+            return name
+    return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    when: Expr | None = None
+    description: str | None = field(default=None, compare=False)
+    location: Location = field(compare=False, repr=False)
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        """Those of this step, targets and `when` included, but not of the steps inside it."""
+        values = [v for f in vars(self).values() for v in (f if isinstance(f, tuple) else [f])]
+        return tuple(value for value in values if isinstance(value, Expr))
+
+    @property
+    def blocks(self) -> tuple[tuple["Step", ...], ...]:
+        """The lists of steps inside this one."""
+        return ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Set(Step):
+    target: Expr  # an attribute, a local name, an item of either, or a tuple of those
+    value: Expr
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unset(Step):
+    targets: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Require(Step):
+    condition: Expr | None  # None: it always fails, as `raise` alone does
+    message: Expr | None
+    exception: Expr | None  # None: a usage error
+
+
+@dataclass(frozen=True, kw_only=True)
+class Warn(Step):
+    text: Expr
+
+
+@dataclass(frozen=True, kw_only=True)
+class Print(Step):
+    text: Expr
+
+
+@dataclass(frozen=True, kw_only=True)
+class If(Step):
+    condition: Expr
+    then: tuple[Step, ...]
+    otherwise: tuple[Step, ...]
+
+    @property
+    def blocks(self) -> tuple[tuple[Step, ...], ...]:
+        return self.then, self.otherwise
+
+
+@dataclass(frozen=True, kw_only=True)
+class For(Step):
+    target: Expr
+    iterable: Expr
+    body: tuple[Step, ...]
+
+    @property
+    def blocks(self) -> tuple[tuple[Step, ...], ...]:
+        return (self.body,)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Try(Step):
+    body: tuple[Step, ...]
+    exception: Expr
+    name: str | None  # the local that holds the exception
+    handler: tuple[Step, ...]
+
+    @property
+    def blocks(self) -> tuple[tuple[Step, ...], ...]:
+        return self.body, self.handler
+
+
+@dataclass(frozen=True, kw_only=True)
+class Call(Step):
+    call: Expr
+
+
+@dataclass(frozen=True, kw_only=True)
+class Return(Step):
+    value: Expr | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Continue(Step):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Break(Step):
+    pass
+
+
+@dataclass(frozen=True)
+class FunctionParameter:
+    name: str
+    annotation: Expr
+    default: Expr | None
+
+
+@dataclass(frozen=True)
+class Function:
+    """An entry of `x-functions`."""
+
+    name: str
+    parameters: tuple[FunctionParameter, ...]
+    returns: Expr | None
+    steps: tuple[Step, ...]
+    description: str | None = field(compare=False)
+    location: Location = field(compare=False, repr=False)
+
+
+def walk(steps: Iterable[Step]) -> Iterator[Step]:
+    """Every step, nested ones too, in the order written."""
+    for step in steps:
+        yield step
+        for block in step.blocks:
+            yield from walk(block)

@@ -1,0 +1,277 @@
+"""What JSON Schema says about a value, as a list of constraints that must all hold.
+
+`$ref` and `allOf` are gone by now. As in JSON Schema, a constraint about one type (a bound,
+a pattern, a key) holds for every value of another type.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+Json = Any
+JsonType = Literal["null", "boolean", "integer", "number", "string", "array", "object"]
+
+# The order in which a word is tried against several types.
+JSON_TYPES: tuple[JsonType, ...] = (
+    "null",
+    "boolean",
+    "integer",
+    "number",
+    "string",
+    "array",
+    "object",
+)
+
+
+def type_of(value: Json) -> JsonType:
+    """The type as written: `1.0` is a number here, though it passes for an integer."""
+    kinds: dict[type, JsonType] = {
+        bool: "boolean",
+        int: "integer",
+        float: "number",
+        str: "string",
+        list: "array",
+        dict: "object",
+    }
+    return kinds.get(type(value), "null")
+
+
+@dataclass(frozen=True)
+class Types:
+    names: tuple[JsonType, ...]  # none: the schema `false`
+
+
+@dataclass(frozen=True)
+class Choices:
+    """`enum` or `const`."""
+
+    values: tuple[Json, ...]
+
+
+@dataclass(frozen=True)
+class Bound:
+    operator: Literal[">=", ">", "<=", "<"]  # value OPERATOR limit
+    limit: int | float
+
+
+@dataclass(frozen=True)
+class MultipleOf:
+    factor: int | float
+
+
+@dataclass(frozen=True)
+class Size:
+    """The number of characters, items or keys."""
+
+    of: Literal["string", "array", "object"]
+    operator: Literal[">=", "<="]
+    limit: int
+
+
+@dataclass(frozen=True)
+class Pattern:
+    source: str  # ECMA-262, as written
+    python: str  # the same for `re.search`
+
+
+@dataclass(frozen=True)
+class Unique:
+    """`uniqueItems`."""
+
+
+@dataclass(frozen=True)
+class Item:
+    """One entry of `prefixItems`."""
+
+    index: int
+    value: "Value"
+
+
+@dataclass(frozen=True)
+class Items:
+    """Every item from `start` on."""
+
+    start: int
+    value: "Value"
+
+
+@dataclass(frozen=True)
+class Contains:
+    value: "Value"
+    least: int
+    most: int | None
+
+
+@dataclass(frozen=True)
+class HasKey:
+    """One entry of `required`. In a rule: this argument was given."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Member:
+    """One entry of `properties`: it holds where the key is absent."""
+
+    name: str
+    value: "Value"
+
+
+@dataclass(frozen=True)
+class MatchingMembers:
+    """One entry of `patternProperties`."""
+
+    pattern: Pattern
+    value: "Value"
+
+
+@dataclass(frozen=True)
+class OtherMembers:
+    """`additionalProperties`: every key that is not named and matches no pattern."""
+
+    names: tuple[str, ...]
+    patterns: tuple[Pattern, ...]
+    value: "Value"
+
+
+@dataclass(frozen=True)
+class Keys:
+    """`propertyNames`."""
+
+    value: "Value"
+
+
+@dataclass(frozen=True)
+class Not:
+    value: "Value"
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    options: tuple["Value", ...]
+
+
+@dataclass(frozen=True)
+class OneOf:
+    options: tuple["Value", ...]
+
+
+@dataclass(frozen=True)
+class Conditional:
+    """`if`, `then` and `else`."""
+
+    test: "Value"
+    then: "Value"
+    otherwise: "Value"
+
+
+@dataclass(frozen=True)
+class Dependent:
+    """One entry of `dependentRequired` or `dependentSchemas`."""
+
+    name: str
+    then: "Value"
+
+
+Constraint = (
+    Types
+    | Choices
+    | Bound
+    | MultipleOf
+    | Size
+    | Pattern
+    | Unique
+    | Item
+    | Items
+    | Contains
+    | HasKey
+    | Member
+    | MatchingMembers
+    | OtherMembers
+    | Keys
+    | Not
+    | AnyOf
+    | OneOf
+    | Conditional
+    | Dependent
+)
+
+_C = TypeVar("_C", bound=Constraint)
+
+
+@dataclass(frozen=True)
+class Value:
+    constraints: tuple[Constraint, ...] = ()
+
+    def __add__(self, other: "Value") -> "Value":
+        return Value(self.constraints + other.constraints)
+
+    def all(self, kind: type[_C]) -> list[_C]:
+        return [c for c in self.constraints if isinstance(c, kind)]
+
+    @cached_property
+    def types(self) -> tuple[JsonType, ...] | None:
+        """The types that `type`, `enum` and alternatives leave; None if nothing limits them."""
+        limits = [set(c.names) for c in self.all(Types)]
+        for constraint in self.constraints:
+            if isinstance(constraint, AnyOf | OneOf):
+                options = [option.types for option in constraint.options]
+                if None not in options:
+                    limits.append({name for types in options for name in types or ()})
+        if not limits:
+            limits = [{type_of(value) for value in c.values} for c in self.all(Choices)]
+        if not limits:
+            return None
+        return tuple(
+            name
+            for name in JSON_TYPES
+            if any(name in limit for limit in limits)
+            and all(name in limit or (name == "integer" and "number" in limit) for limit in limits)
+        )
+
+    @cached_property
+    def choices(self) -> tuple[Json, ...] | None:
+        """The values that every `enum` and `const` lists; None if there is no such keyword."""
+        lists = [c.values for c in self.all(Choices)]
+        if not lists:
+            return None
+        return tuple(v for v in lists[0] if all(any(same(v, w) for w in o) for o in lists[1:]))
+
+    def size(self, of: Literal["string", "array", "object"]) -> tuple[int, int | None]:
+        """The least and the most characters, items or keys."""
+        sizes = [c for c in self.all(Size) if c.of == of]
+        most = [c.limit for c in sizes if c.operator == "<="]
+        if of == "array":
+            most += [c.start for c in self.all(Items) if c.value.types == ()]
+        least = max((c.limit for c in sizes if c.operator == ">="), default=0)
+        return least, min(most, default=None)
+
+    @property
+    def prefix_length(self) -> int:
+        """How many leading items have a schema of their own."""
+        return max((c.index + 1 for c in self.all(Item)), default=0)
+
+    def item(self, index: int | None = None) -> "Value":
+        """What one item must meet; with no index, an item past the prefix."""
+        index = self.prefix_length if index is None else index
+        parts = [c.value for c in self.all(Item) if c.index == index]
+        parts += [c.value for c in self.all(Items) if c.start <= index]
+        for constraint in self.constraints:
+            if isinstance(constraint, AnyOf | OneOf):
+                arrays = [o for o in constraint.options if o.types is None or "array" in o.types]
+                if len(arrays) == 1:
+                    parts.append(arrays[0].item(index))
+        return sum(parts, ANYTHING)
+
+
+ANYTHING = Value()
+NOTHING = Value((Types(()),))
+
+
+def same(a: Json, b: Json) -> bool:
+    """JSON equality: `1` equals `1.0`, and `true` equals neither."""
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(map(same, a, b))
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
+    return isinstance(a, bool) == isinstance(b, bool) and bool(a == b)

@@ -1,0 +1,1 @@
+"""Turn the model into files: one module per output."""

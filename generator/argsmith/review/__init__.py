@@ -1,0 +1,1 @@
+"""Judge a model, alone (lint) or against another (diff)."""

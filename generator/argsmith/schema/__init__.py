@@ -1,0 +1,1 @@
+"""Read schema files, check them and build the model: the only code that sees raw JSON."""

@@ -1,0 +1,52 @@
+"""Make schemas, modules and runs of the real command."""
+
+import json
+import subprocess
+import sys
+import types
+from pathlib import Path
+
+from argsmith.render import python
+from argsmith.schema.loader import load
+
+
+def write_schema(folder, schema, name="demo"):
+    """Save a schema; the version and `type` are filled in."""
+    path = Path(folder, f"{name}.schema.json")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    text = json.dumps({"x-argsmith": 1, "type": "object", **schema}, indent=2)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def model_of(folder, schema, name="demo"):
+    return load(write_schema(folder, schema, name))
+
+
+def write_module(folder, schema, name="demo"):
+    """Save a schema and its generated module, and return the module's path."""
+    path = Path(folder, f"{name}.py")
+    path.write_text(python.source(model_of(folder, schema, name)), encoding="utf-8")
+    return path
+
+
+def import_file(path):
+    module = types.ModuleType(path.stem)
+    module.__file__ = str(path)
+    exec(compile(path.read_text(encoding="utf-8"), path, "exec"), vars(module))  # noqa: S102
+    return module
+
+
+def module_of(folder, schema, name="demo"):
+    """The generated module of a schema, imported."""
+    return import_file(write_module(folder, schema, name))
+
+
+def argsmith(*words, cwd=None, **options):
+    """Run the command in a process of its own. It must never print a traceback."""
+    command = [sys.executable, "-P", "-m", "argsmith", *map(str, words)]
+    done = subprocess.run(
+        command, cwd=cwd, capture_output=True, encoding="utf-8", check=False, **options
+    )
+    assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+    return done
