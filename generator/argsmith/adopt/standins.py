@@ -1,0 +1,241 @@
+"""Stand-ins for the imports that a script is missing, so that its parser can still be run.
+
+This file runs in a child process, on the script's interpreter: Python 3.8 or later and only the
+standard library. Load it by its path, call `install`, and run the script with `compile_lenient`.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import functools
+import os
+import sys
+import types
+from collections.abc import Iterator, Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from typing import Any, TypeVar
+
+_T = TypeVar("_T")
+
+MARK = "<stand-in "  # in the text of every stand-in, and so in every string made from one
+
+missing: list[str] = []  # the modules that were stood in for
+failed: list[tuple[str, int, str]] = []  # file, line and error of each statement that was skipped
+reads: list[tuple[str, str, int]] = []  # name, file and line where one became a plain value
+truth = False  # what a stand-in counts as in a condition; it may be changed between runs
+
+
+class StandIn:
+    """Any module, class or value. It remembers how it was made: `torch.device('cpu')`."""
+
+    __slots__ = ("__loader__", "__package__", "__spec__", "_stand_in_name")
+    _stand_in_name: str
+
+    def __init__(self, name: str) -> None:
+        object.__setattr__(self, "_stand_in_name", name[:500])
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("__path__", "__all__"):
+            return []
+        if name in ("__dict__", "__members__"):
+            return _read(self, {})
+        if name in ("__name__", "__qualname__"):
+            return self._stand_in_name
+        if name.startswith("__") and name != "__version__":
+            raise AttributeError(name)
+        return StandIn(f"{self._stand_in_name}.{name}")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in self.__slots__:
+            object.__setattr__(self, name, value)
+
+    def __call__(self, /, *args: object, **kwargs: object) -> Any:
+        if len(args) == 1 and not kwargs and _is_definition(args[0]):
+            return args[0]  # a decorator
+        shown = [*map(_show, args), *(f"{key}={_show(value)}" for key, value in kwargs.items())]
+        return StandIn(f"{self._stand_in_name}({', '.join(shown)})")
+
+    def __getitem__(self, key: object) -> StandIn:
+        return StandIn(f"{self._stand_in_name}[{_show(key)}]")
+
+    def __mro_entries__(self, bases: object) -> tuple[type]:
+        members = {
+            "__init__": lambda *args, **kwargs: None,
+            "__init_subclass__": lambda *args, **kwargs: None,
+            "__class_getitem__": lambda cls, key: cls,
+            "__getattr__": lambda _, name: getattr(self, name),
+        }
+        return (type("StandInBase", (), members),)
+
+    def __repr__(self) -> str:
+        return f"{MARK}{self._stand_in_name}>"
+
+    def __format__(self, spec: str) -> str:
+        return repr(self)
+
+    def __eq__(self, other: object) -> bool:
+        return _read(self, isinstance(other, StandIn) and repr(self) == repr(other))
+
+    def __hash__(self) -> int:
+        return hash(self._stand_in_name)
+
+    def __bool__(self) -> bool:
+        return _read(self, truth)
+
+    def __iter__(self) -> Iterator[Any]:
+        return _read(self, iter(()))
+
+    def __deepcopy__(self, memo: object) -> StandIn:
+        return self
+
+    def __copy__(self) -> StandIn:
+        return self
+
+    __enter__ = __copy__
+    __fspath__ = __repr__
+
+
+def _read(stand_in: StandIn, value: _T) -> _T:
+    frame = sys._getframe(2)
+    reads.append((stand_in._stand_in_name, frame.f_code.co_filename, frame.f_lineno))
+    return value
+
+
+def _show(value: object) -> str:
+    return value._stand_in_name if isinstance(value, StandIn) else repr(value)
+
+
+def _is_definition(value: object) -> bool:
+    return isinstance(value, (type, types.FunctionType)) and value.__module__ != "builtins"
+
+
+def _add_operators() -> None:
+    def plain(value: object) -> Any:
+        return lambda self, *others: _read(self, value)
+
+    def derived(name: str) -> Any:
+        return lambda *operands: StandIn(f"{name}({', '.join(map(_show, operands))})")
+
+    values = {"int": 1, "index": 1, "float": 1.0, "len": 0, "dir": (), "contains": False}
+    values.update(instancecheck=False, subclasscheck=False, exit=None, setitem=None, delitem=None)
+    for name, value in values.items():
+        setattr(StandIn, f"__{name}__", plain(value))
+    binary = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or"]
+    binary += ["xor", "lshift", "rshift"]
+    others = ["lt", "le", "gt", "ge", "neg", "pos", "abs", "invert", "round"]
+    for name in [*binary, *(f"r{name}" for name in binary), *others]:
+        setattr(StandIn, f"__{name}__", derived(name))
+
+
+_add_operators()
+
+
+def came_from_stand_in(value: object) -> bool:
+    """Whether the value is a stand-in, holds one, or is text made from one. See also `reads`."""
+    return MARK in repr(value)
+
+
+def is_own(path: str, roots: Sequence[str]) -> bool:
+    """Whether a file is the user's own code, and not a library that is installed beside it."""
+    inside = any(path == root or path.startswith(os.path.join(root, "")) for root in roots)
+    library = os.path.dirname(os.__file__) + os.sep
+    return inside and not path.startswith(library) and "site-packages" not in path
+
+
+def install(*roots: str) -> None:
+    """From now on, an import in these folders or files that finds nothing gives a stand-in."""
+    vars(builtins)["__stand_in_for__"] = _replace_statement
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _OwnFinder(roots))
+    sys.meta_path.append(_MissingFinder(roots))
+
+
+def compile_lenient(tree: ast.Module, path: str) -> types.CodeType:
+    """Code in which a top-level statement that trips over a stand-in is skipped and noted."""
+    body = []
+    for index, statement in enumerate(tree.body):
+        docstring = index == 0 and ast.get_docstring(tree) is not None
+        if not docstring and getattr(statement, "module", None) != "__future__":
+            rescue = f"__stand_in_for__(globals(), {_bound(statement)!r}, {statement.lineno})"
+            guard: Any = ast.parse(f"try: pass\nexcept Exception: {rescue}").body[0]
+            for node in ast.walk(guard):
+                ast.copy_location(node, statement)
+            guard.body = [statement]
+            statement = guard
+        body.append(statement)
+    return compile(ast.Module(body, []), path, "exec", dont_inherit=True)
+
+
+def _bound(node: ast.AST) -> list[str]:
+    """The global names that a statement sets."""
+    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+        return [node.name]
+    if isinstance(node, ast.alias):
+        return [node.asname or node.name.partition(".")[0]]
+    if isinstance(node, ast.Name):
+        return [node.id] if isinstance(node.ctx, ast.Store) else []
+    return [name for child in ast.iter_child_nodes(node) for name in _bound(child)]
+
+
+def _replace_statement(scope: dict[str, Any], names: list[str], line: int) -> None:
+    error = sys.exc_info()[1]
+    if error is not None and not missing:
+        raise error  # no stand-in can be to blame
+    failed.append((scope.get("__file__", "?"), line, f"{type(error).__name__}: {error}"))
+    for name in names:
+        scope.setdefault(name, StandIn(f"{scope['__name__']}.{name}"))
+
+
+class _LenientLoader(SourceFileLoader):
+    def get_code(self, fullname: str) -> types.CodeType:
+        return compile_lenient(ast.parse(self.get_data(self.path), self.path), self.path)
+
+
+class _OwnFinder:
+    def __init__(self, roots: Sequence[str]) -> None:
+        self.roots = roots
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path)
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            if not is_own(spec.loader.path, self.roots):
+                return None
+            spec.loader = _LenientLoader(name, spec.loader.path)
+            return spec
+        return None
+
+
+class _MissingFinder(_OwnFinder):
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        parent = sys.modules.get(name.rpartition(".")[0])
+        if not isinstance(parent, StandIn):
+            frame = sys._getframe(1)
+            while frame.f_back and "importlib" in frame.f_code.co_filename:
+                if frame.f_code.co_name == "_handle_fromlist":
+                    return None  # `from package import name`, where the name may not be a module
+                frame = frame.f_back
+            file = frame.f_code.co_filename
+            if not is_own(file, self.roots) or frame.f_lineno in _optional_lines(file):
+                return None
+            missing.append(name)
+        return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> StandIn:
+        return StandIn(spec.name)
+
+    def exec_module(self, module: StandIn) -> None:
+        pass
+
+
+@functools.lru_cache(maxsize=None)  # noqa: UP033
+def _optional_lines(path: str) -> set[int]:
+    """The lines in a `try` whose handlers get by without what it imports."""
+    with open(path, "rb") as file:
+        tree = ast.parse(file.read())
+    lines: set[int] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Try) and node.handlers:
+            handling = " ".join(map(ast.dump, node.handlers))
+            if "Raise(" not in handling and "'exit'" not in handling:
+                lines.update(range(node.lineno, node.handlers[0].lineno))
+    return lines
