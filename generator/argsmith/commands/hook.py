@@ -1,0 +1,10 @@
+"""`argsmith hook`: print the shell code that completes scripts behind their launchers."""
+
+import argparse
+
+from argsmith.render.completions import hook
+
+
+def run(args: argparse.Namespace) -> int:
+    print(hook(args.shell), end="")
+    return 0

@@ -1,0 +1,218 @@
+"""The completion table: a command line as a state machine, so that the engines decide little.
+
+A line is a record of fields with tabs between them. Records are sorted, so those that share a
+prefix are neighbours. No field is empty; `-` stands for no slot or no command.
+
+    format    VERSION
+    command   COMMAND SLOT MATCHING         SLOT is its first positional; command 0 is the top
+    flag      COMMAND FLAG SLOT [SUMMARY]
+    spelling  COMMAND FLAG SLOT             a flag that is offered only if no `flag` fits
+    slot      SLOT NEXT MODE [SEPARATOR PART]
+    word      SLOT WORD COMMAND [SUMMARY]   a choice, or the name of the subcommand COMMAND
+    path      SLOT GLOB                     files whose name fits; `/` for directories alone
+
+A slot is the place of one word, and NEXT is the slot of the word after it. A slot with a SEPARATOR
+is a list in one word, whose first item has the slot PART. MODE is `required`, `optional` (a flag
+may stand there), `attached` (only after `=`) or `rest` (nothing from there on is a flag).
+MATCHING is `exact`, or `prefix` where flags can be abbreviated.
+
+Tables are committed in other repositories, so a change that an engine of an earlier release would
+misread needs a new VERSION, and the engines must go on reading the old ones.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from argsmith.model.arguments import Argument, Word
+from argsmith.model.commands import Command, Module
+from argsmith.render.completions.offers import Offers, can_be_typed, offers, summary
+from argsmith.render.stamp import stamp
+
+VERSION = 1
+SUFFIX = ".completions"
+MOST_BYTES = 8 * 1024 * 1024  # that a hook reads of a table
+
+_NONE = "-"
+_LONGEST_COUNT = 32  # a fixed number of words past this is completed as an open list
+
+Mode = Literal["required", "optional", "attached", "rest"]
+
+
+def table_path(script: Path) -> Path:
+    """Hidden, so that completing the script's own name stays unambiguous."""
+    return script.with_name(f".{script.name}{SUFFIX}")
+
+
+def table(module: Module) -> str:
+    head = [f"# {stamp(module)}", "# Tab completion for the script beside it: see `argsmith hook`."]
+    return "\n".join([*head, *records(module), ""])
+
+
+def records(module: Module) -> list[str]:
+    # Two parsers can share a command line only if one of them leaves unknown words alone.
+    main = module.command
+    companions = [
+        parser
+        for parser in module.parsers
+        if main.options.ignore_unknown or parser.options.ignore_unknown
+    ]
+    builder = _Builder()
+    builder.add("format", str(VERSION))
+    builder.add_command([main, *companions])
+    return sorted(builder.lines)
+
+
+@dataclass(frozen=True)
+class _Slot:
+    mode: Mode = "required"
+    offers: Offers = Offers()  # noqa: RUF009
+    commands: tuple[tuple[str, str, str], ...] = ()  # word, command, summary
+    repeats: bool = False
+    separator: str | None = None
+    parts: tuple["_Slot", ...] = ()
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self._slots: dict[tuple[_Slot, str], str] = {}
+        self._commands = itertools.count()
+
+    def add(self, *fields: str | None) -> None:
+        self.lines.append("\t".join(filter(None, fields)))
+
+    def add_command(self, parsers: Sequence[Command]) -> str:
+        """One level of the command line, which all these parsers read. The first one leads."""
+        number = str(next(self._commands))
+        seen: set[str] = set()
+        for parser in parsers:
+            for kind, flag, slots, text in _flags(parser):
+                if flag not in seen and can_be_typed(flag):
+                    seen.add(flag)
+                    self.add(kind, number, flag, self._chain(slots), text)
+        first = self._chain(self._positionals(parsers))
+        self.add("command", number, first, "prefix" if parsers[0].options.allow_abbrev else "exact")
+        return number
+
+    def _positionals(self, parsers: Sequence[Command]) -> list[_Slot]:
+        """Those of the first parser that has any."""
+        for parser in parsers:
+            arguments = parser.arguments[: parser.chooser.position if parser.chooser else None]
+            slots = [slot for a in arguments if a.positional for slot in _slots(a)]
+            if parser.subcommands:
+                others = [_flags_only(other) for other in parsers if other is not parser]
+                slots.append(self._chooser(parser, others))
+            if slots:
+                return _with_later_offers(slots)
+        return []
+
+    def _chooser(self, parser: Command, others: Sequence[Command]) -> _Slot:
+        """It repeats, since a word that names no subcommand may be a hidden flag's value."""
+        commands: list[tuple[str, str, str]] = []
+        for command in parser.subcommands:
+            if not command.hidden:
+                number = self.add_command([command, *others])
+                text = summary(command.summary, deprecated=command.deprecated)
+                names = filter(can_be_typed, (command.name, *command.aliases))
+                commands += [(name, number, text) for name in names]
+        return _Slot(commands=tuple(commands), repeats=True)
+
+    def _chain(self, slots: Sequence[_Slot]) -> str:
+        """The number of the first slot. Equal slots with equal successors are written once."""
+        following = _NONE
+        for slot in reversed(slots):
+            following = self._slots.get((slot, following)) or self._add_slot(slot, following)
+        return following
+
+    def _add_slot(self, slot: _Slot, following: str) -> str:
+        number = self._slots[slot, following] = str(len(self._slots))
+        split = (slot.separator, self._chain(slot.parts)) if slot.separator else ()
+        self.add("slot", number, number if slot.repeats else following, slot.mode, *split)
+        words = {word: (_NONE, "") for word in slot.offers.words}
+        words |= {word: (command, text) for word, command, text in slot.commands}
+        for word, rest in words.items():
+            self.add("word", number, word, *rest)
+        for glob in slot.offers.globs:
+            self.add("path", number, glob)
+        return number
+
+
+def _flags_only(parser: Command) -> Command:
+    flags = tuple(argument for argument in parser.arguments if not argument.positional)
+    return replace(parser, arguments=flags, chooser=None, subcommands=())
+
+
+def _flags(command: Command) -> Iterator[tuple[str, str, list[_Slot], str]]:
+    """Each flag's kind of record, text, slots and summary."""
+    flags: list[tuple[str, list[_Slot], str]] = []
+    for builtin in command.builtin_flags:
+        slots = [_Slot(offers=Offers(globs=("*",)))] if builtin.metavar else []
+        flags += [(flag, slots, summary(builtin.description)) for flag in builtin.flags]
+    for argument in command.arguments:
+        if argument.hidden is not True:
+            text = summary(argument.description, deprecated=argument.deprecated)
+            slots = _slots(argument)
+            if command.modern and argument.action == "switch":
+                slots = [_Slot("attached", Offers(("true", "false")))]
+            flags += [(flag, slots, text) for flag in argument.flags]
+            flags += [(flag, [], f"Turn off {argument.label}") for flag in argument.negative_flags]
+    for flag, slots, text in flags:
+        yield "flag", flag, slots, text
+    for flag, slots, _ in flags:
+        if command.modern and flag.startswith("--"):
+            yield "spelling", "--" + flag[2:].replace("-", "_"), slots, ""
+            yield "spelling", "--" + flag[2:].replace("_", "-"), slots, ""
+
+
+def _slots(argument: Argument) -> list[_Slot]:
+    """One for each word of one use; the last one repeats if the list is open."""
+    if argument.word is None:
+        return []
+    words = (argument.gathers and argument.word.parts) or (argument.word,)
+    slots = [_Slot() if argument.hidden is True else _slot(w, argument.complete) for w in words]
+    match argument.nargs:
+        case None:
+            return slots[:1]
+        case "?":
+            return [replace(slots[0], mode="optional")]
+        case "...":
+            return [replace(slots[-1], mode="rest", repeats=True)]
+        case int(count) if count <= _LONGEST_COUNT:
+            return _sized(slots, count, count)
+        case _:
+            return _sized(slots, 0 if argument.nargs == "*" else 1, None)
+
+
+def _slot(word: Word, complete: str | None) -> _Slot:
+    if word.separator is None or not can_be_typed(word.separator):
+        return _Slot(offers=offers(word, complete))
+    parts = [_Slot(offers=offers(part, complete)) for part in word.parts] or [_Slot()]
+    _, most = word.value.size("array")
+    parts = _sized(parts, 0, most if most and most <= _LONGEST_COUNT else None)
+    whole = Offers(tuple(filter(can_be_typed, (text for text, _ in word.words))))
+    return _Slot(offers=whole, separator=word.separator, parts=tuple(parts))
+
+
+def _sized(slots: Sequence[_Slot], least: int, most: int | None) -> list[_Slot]:
+    """The slots of a list, where the last one given stands for all further items."""
+    count = most or max(len(slots), least + 1)
+    return [
+        replace(
+            slots[min(index, len(slots) - 1)],
+            mode="required" if index < least else "optional",
+            repeats=most is None and index == count - 1,
+        )
+        for index in range(count)
+    ]
+
+
+def _with_later_offers(slots: list[_Slot]) -> list[_Slot]:
+    """Where a positional may be left out, the word may as well be the next one."""
+    for index in reversed(range(len(slots) - 1)):
+        slot, later = slots[index : index + 2]
+        if slot.mode == "optional":
+            slots[index] = replace(slot, offers=slot.offers | later.offers, commands=later.commands)
+    return slots

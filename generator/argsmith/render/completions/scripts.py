@@ -1,0 +1,86 @@
+"""Shell code: an engine with a table inside for an installed command, or with the hook."""
+
+import functools
+import re
+import shlex
+
+import jinja2
+
+from argsmith import __version__
+from argsmith.model.commands import Module
+from argsmith.render.completions.records import MOST_BYTES, SUFFIX, VERSION, records
+from argsmith.render.stamp import stamp
+from argsmith.render.templating import environment
+
+SHELLS = ("bash", "zsh", "fish")
+
+# Commands that take options and then a script, or a module after `-m`. These are patterns.
+RUNNERS = ("python", "python3*", "pypy*", "torchrun", "accelerate", "deepspeed", "uv")
+# What may stand between a runner and the script, besides options and their values.
+RUNNER_VERBS = ("run", "launch")
+# Modules that are runners themselves.
+RUNNER_MODULES = (
+    "torch.distributed.run",
+    "torch.distributed.launch",
+    "accelerate.commands.launch",
+    "deepspeed.launcher.runner",
+    "paddle.distributed.launch",
+    "cProfile",
+    "debugpy",
+    "pdb",
+)
+# Commands that take options and then another command.
+WRAPPERS = ("srun", "mpirun", "mpiexec", "horovodrun", "poetry", "env", "nohup", "time")
+# bash registers completions by exact name. Other names are taken up at their first Tab.
+_PYTHONS = ("python3", *(f"python3.{minor}" for minor in range(8, 15)))
+
+
+def render(module: Module) -> dict[str, str]:
+    """The files that complete an installed command."""
+    command = command_name(module)
+    context = {
+        "stamp": stamp(module),
+        "command": command,
+        "function": "_argsmith_for_"
+        + re.sub(r"[^A-Za-z0-9]", lambda c: f"_{ord(c[0]):x}", command),
+        "table": "\n".join(["", *records(module), ""]),
+    }
+    return {
+        f"{module.name}.{shell}": _template(shell, "command").render(context) for shell in SHELLS
+    }
+
+
+def hook(shell: str) -> str:
+    """The code that completes any script with a table beside it, however it is launched."""
+    return _template(shell, "hook").render(
+        release=__version__,
+        version=VERSION,
+        suffix=SUFFIX,
+        most_bytes=MOST_BYTES,
+        runners=RUNNERS,
+        verbs=RUNNER_VERBS,
+        modules=RUNNER_MODULES,
+        wrappers=WRAPPERS,
+        names=[name for name in (*RUNNERS, *_PYTHONS, *WRAPPERS) if "*" not in name],
+    )
+
+
+def command_name(module: Module) -> str:
+    """`prog` if it is a plain command name, else the module's name made into one."""
+    prog = module.command.options.prog or ""
+    if re.fullmatch(r"\w[\w.+-]*", prog):
+        return prog
+    return re.sub(r"^\W|[^\w.+-]", "_", module.name)
+
+
+def _fish_quote(text: str) -> str:
+    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
+
+
+def _template(shell: str, kind: str) -> jinja2.Template:
+    return _templates().get_template(f"completions/{shell}/{kind}.j2")
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    return environment(sh=shlex.quote, fish=_fish_quote)
