@@ -1,0 +1,71 @@
+"""Text as roff, in ASCII, so that every character shows as itself and flags can be pasted."""
+
+import functools
+import re
+
+import jinja2
+
+from argsmith.render.reference.document import Code, Link, Listing, Span, Text, visible
+from argsmith.render.templating import environment
+
+_NAMED = {
+    "\\": r"\e",
+    "-": r"\-",
+    "'": r"\(aq",
+    '"': r"\(dq",
+    "`": r"\(ga",
+    "^": r"\(ha",
+    "~": r"\(ti",
+}
+_SPECIAL = re.compile(r"""[\\\-'"`^~]|[^ -~]""")
+_FIXED_SPACE = re.compile(r"^ | $|(?<= ) | (?= )")
+_LINE = re.compile(r"(\S.{0,73}|\S+)(?: +|$)")
+_SENTENCE_END = re.compile(r"[.!?][)\]*]*$")
+
+
+@functools.cache
+def templates() -> jinja2.Environment:
+    return environment(fact=fact, filled=filled, tag=tag, word=word, unfilled=unfilled)
+
+
+def word(text: str) -> str:
+    """What may stand between the double quotes of a macro's argument."""
+    return _SPECIAL.sub(_escape, visible(text))
+
+
+def fact(item: tuple[Span, Text]) -> str:
+    name, text = item
+    return filled([name, ": ", *text] if text else [name])
+
+
+def tag(text: Text) -> str:
+    """One line, however long. It starts with an escape, so it is never taken for a request."""
+    return r"\&" + "".join(map(_span, text))
+
+
+def filled(text: Text) -> str:
+    """Short lines, which roff joins again."""
+    return "\n".join(map(_guarded, _LINE.findall("".join(map(_span, text))))) or r"\&"
+
+
+def unfilled(listing: Listing) -> str:
+    return "\n".join(r"\&" + word(line.rstrip()) for line in listing.lines)
+
+
+def _guarded(line: str) -> str:
+    """A line may neither start a request nor end a sentence, which would add a space."""
+    line = line.rstrip()
+    return r"\&" * line.startswith(".") + line + r"\&" * bool(_SENTENCE_END.search(line))
+
+
+def _span(span: Span) -> str:
+    if isinstance(span, Link):
+        return _span(span.label)
+    if isinstance(span, Code):
+        text = _FIXED_SPACE.sub(r"\\~", word(span.text))
+        return rf"\fB{text}\fR"
+    return word(span)
+
+
+def _escape(found: re.Match[str]) -> str:
+    return _NAMED.get(found[0]) or rf"\[u{ord(found[0]):04X}]"

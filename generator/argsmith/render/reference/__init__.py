@@ -1,0 +1,1 @@
+"""What the reference of a module says, in no particular format. `page.describe` builds it."""
