@@ -25,16 +25,16 @@ def existing_text(path: Path) -> str | None:
     return path.read_text(encoding="utf-8-sig", errors="replace")
 
 
-def write_all(files: Mapping[Path, str]) -> None:
-    """Write each text beside its file first, and rename only when all of them are there."""
+def write_all(files: Mapping[Path, str | bytes]) -> None:
+    """Write each content beside its file first, and rename only when all of them are there."""
     staged: dict[Path, Path] = {}
     try:
-        for path, text in files.items():
+        for path, content in files.items():
             target = path.resolve()
             target.parent.mkdir(parents=True, exist_ok=True)
             draft = target.with_name(f".argsmith-{secrets.token_hex(6)}.tmp")
             staged[draft] = target
-            draft.write_text(text, encoding="utf-8", newline="\n")
+            draft.write_bytes(content if isinstance(content, bytes) else content.encode())
             if target.exists():
                 shutil.copymode(target, draft)
         for draft, target in staged.items():

@@ -101,6 +101,7 @@ class Command:
     options: Options
     arguments: tuple[Argument, ...]
     location: Location = field(compare=False, repr=False)
+    # Where each keyword was written; a parser setting is under `x-parser.NAME`, inherited or not.
     keywords: Mapping[str, Location] = field(compare=False, repr=False)
 
     title: str | None = None
@@ -138,14 +139,17 @@ class Command:
         """Arguments and subcommands by property name."""
         return {a.name: a for a in self.arguments} | {c.name: c for c in self.subcommands}
 
+    @cached_property
+    def _groups(self) -> Mapping[str | None, Group]:
+        return {group.name: group for group in self.groups}
+
     def group_of(self, argument: Argument) -> Group | None:
-        return next((group for group in self.groups if group.name == argument.group), None)
+        return self._groups.get(argument.group)
 
     def section_of(self, argument: Argument) -> Group | None:
         """The help section that lists the argument."""
         group = self.group_of(argument)
-        name = group.parent if group and group.exclusive else argument.group
-        return next((group for group in self.groups if group.name == name), None)
+        return self._groups.get(group.parent) if group and group.exclusive else group
 
     def conditions(self, argument: Argument) -> tuple[Expr, ...]:
         """Every `x-when` that must hold for the argument to exist."""

@@ -62,6 +62,11 @@ class Unset(Step):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Defaults(Step):
+    values: Expr  # a mapping of attributes; each is set unless the user gave it
+
+
+@dataclass(frozen=True, kw_only=True)
 class Require(Step):
     condition: Expr | None  # None: it always fails, as `raise` alone does
     message: Expr | None

@@ -1,0 +1,5 @@
+import sys
+
+from argsmith.cli import main
+
+sys.exit(main())

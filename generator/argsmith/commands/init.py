@@ -1,0 +1,25 @@
+"""`argsmith init`."""
+
+import argparse
+import os
+from pathlib import Path
+
+from argsmith.diagnostics import refusal
+from argsmith.files import write_all
+from argsmith.render.templating import environment
+from argsmith.schema import metaschema
+
+
+def run(args: argparse.Namespace) -> int:
+    schema = Path("schemas", f"{args.name}.schema.json")
+    meta = Path("schemas", "meta", metaschema.FILE_NAME)
+    if os.path.lexists(schema):
+        raise refusal(f"{schema} already exists", help="pick another name")
+    starter = environment().get_template("starter.json.j2")
+    files = {schema: starter.render(name=args.name, meta=metaschema.FILE_NAME)}
+    if not os.path.lexists(meta):
+        files[meta] = metaschema.text()
+    write_all(files)
+    print("\n".join(f"wrote {path}" for path in files))
+    print("next: edit the schema, then run `argsmith generate`")
+    return 0

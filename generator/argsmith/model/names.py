@@ -1,0 +1,25 @@
+"""The public names of a generated module."""
+
+from argsmith.model.commands import ExportKind
+
+STANDARD = ("parse_args", "build_parser", "finish", "from_config", "Args")
+
+
+def args_type(parser: str) -> str:
+    """The `Args` of an entry of `x-parsers`: `CnnArgs` for `cnn`."""
+    return "".join(part[:1].upper() + part[1:] for part in parser.split("_")) + "Args"
+
+
+def default_exports(parser: str) -> tuple[tuple[str, ExportKind], ...]:
+    """Those of an entry of `x-parsers` that lists none."""
+    return ((f"parse_{parser}_args", "parse"),)
+
+
+def finish_function(parser: str) -> str:
+    """Of an entry of `x-parsers` that has a `build` export."""
+    return f"finish_{parser}"
+
+
+def config_function(parser: str) -> str:
+    """Of an entry of `x-parsers` that reads config files."""
+    return f"{parser}_from_config"

@@ -1,0 +1,111 @@
+"""`[tool.argsmith]` in pyproject.toml: the schemas, outputs and vendor targets of a project."""
+
+import glob
+import os
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from argsmith.diagnostics import BadInput, refusal, suggest
+from argsmith.files import read_text
+from argsmith.render.outputs import KINDS
+
+_USUAL_SCHEMAS = "schemas/*.schema.json"
+
+
+@dataclass(frozen=True)
+class VendorTarget:
+    schema: Path
+    file: Path
+    script: Path | None = None
+
+
+@dataclass(frozen=True)
+class Project:
+    schemas: tuple[Path, ...]
+    out: Path
+    kinds: tuple[str, ...]
+    vendor: tuple[VendorTarget, ...]
+
+    @property
+    def all_schemas(self) -> list[Path]:
+        found = [*self.schemas, *(target.schema for target in self.vendor)]
+        if not found:
+            hint = "name one, list them in [tool.argsmith], or start with `argsmith init NAME`"
+            raise refusal(f"no schema matches {_USUAL_SCHEMAS}", help=hint)
+        return list(dict.fromkeys(found))
+
+
+def schema_paths(given: list[Path]) -> list[Path]:
+    """The schemas that a command was given, or else the project's."""
+    return given or find_project().all_schemas
+
+
+def find_project() -> Project:
+    """From the nearest pyproject.toml at or above the working directory, or else the defaults."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        path = Path(os.path.relpath(folder / "pyproject.toml"))
+        if path.is_file():
+            try:
+                tools = tomllib.loads(read_text(path)).get("tool", {})
+            except tomllib.TOMLDecodeError as error:
+                raise refusal(f"{path}: {error}") from None
+            if isinstance(tools, dict) and "argsmith" in tools:
+                return _Reader(path).project(tools["argsmith"])
+        if path.is_file() or (folder / ".git").exists():
+            break
+    return _Reader(Path("pyproject.toml")).project({})
+
+
+class _Reader:
+    """Paths in the file are relative to its folder."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.root = path.parent
+
+    def error(self, key: str, message: str, help: str | None = None) -> BadInput:
+        return refusal(f"{self.path}: `tool.argsmith{key}` {message}", help=help)
+
+    def table(self, data: Any, key: str, known: dict[str, type]) -> dict[str, Any]:
+        if not isinstance(data, dict):
+            raise self.error(key, "must be a table")
+        for name, value in data.items():
+            if name not in known:
+                hint = suggest(name, known) or f"the keys are {', '.join(known)}"
+                raise self.error(key, f"has the unknown key `{name}`", hint)
+            if not isinstance(value, known[name]):
+                kind = "a list" if known[name] is list else "a string"
+                raise self.error(f"{key}.{name}", f"must be {kind}")
+        return data
+
+    def project(self, data: Any) -> Project:
+        table = self.table(data, "", {"schemas": list, "out": str, "only": list, "vendor": list})
+        schemas: list[Path] = []
+        for pattern in table.get("schemas", [_USUAL_SCHEMAS]):
+            if not isinstance(pattern, str):
+                raise self.error(".schemas", "must list strings")
+            found = sorted(glob.glob(pattern, root_dir=self.root, recursive=True))
+            found = [pattern] if (self.root / pattern).is_file() else found
+            if not found and "schemas" in table:
+                raise self.error(".schemas", f"lists `{pattern}`, which matches no file")
+            schemas += [self.root / name for name in found]
+        for kind in table.get("only", ()):
+            if not isinstance(kind, str) or kind not in KINDS:
+                raise self.error(".only", f"cannot list `{kind}`", f"use {', '.join(KINDS)}")
+        return Project(
+            schemas=tuple(schemas),
+            out=self.root / table.get("out", "generated"),
+            kinds=tuple(table.get("only", KINDS)),
+            vendor=tuple(self.target(t, i) for i, t in enumerate(table.get("vendor", ()))),
+        )
+
+    def target(self, data: Any, index: int) -> VendorTarget:
+        key = f".vendor[{index}]"
+        table = self.table(data, key, {"schema": str, "file": str, "script": str})
+        for name in ("schema", "file"):
+            if name not in table:
+                raise self.error(key, f"needs `{name}`")
+        return VendorTarget(**{name: self.root / value for name, value in table.items()})

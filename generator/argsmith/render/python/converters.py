@@ -1,0 +1,230 @@
+"""The functions that read a word (`type=`), and those that read a config file's value."""
+
+import contextlib
+from collections.abc import Callable
+
+from argsmith.model.arguments import Argument, Word
+from argsmith.model.values import JsonType
+from argsmith.model.wording import join, type_names
+from argsmith.pysource import literal, quote
+from argsmith.render.python import layout
+from argsmith.render.python.checks import failures, refuse
+from argsmith.render.python.context import Context
+from argsmith.render.python.layout import Lines, Text, indent
+from argsmith.render.python.shapes import Shapes, checks_early
+
+_SHORT = {"boolean": "bool", "integer": "int", "number": "float", "string": "str", "null": "null"}
+
+
+class Converters:
+    def __init__(self, context: Context, shapes: Shapes) -> None:
+        self.context = context
+        self.shapes = shapes
+
+    def of(self, word: Word, owner: str) -> str | None:
+        """The source of a callable that reads the word; None if the word is the value."""
+        check = self._check(word, owner)
+        if not word.words and not check:
+            if word.converter and not self._imports(word):
+                return word.converter.code
+            if word.json:
+                return self.context.helper("_json")
+            if not word.converter and not word.parts and len(self._types(word)) == 1:
+                return self._single(self._types(word)[0])
+        body = self._named_words(word) + self._rest(word, owner, check)
+        return self.context.function(self._name(word, owner, check), "word: str", "Any", body)
+
+    def gatherer(self, word: Word, owner: str) -> str:
+        """The source of a callable that reads all the words of one use."""
+        if word.converter and not self._imports(word):
+            return word.converter.code
+        if word.converter:
+            body = [*self._imports(word), f"return {_called(word.converter.code, 'words')}"]
+        else:
+            body = self._each(word, owner, "words", "item")
+        return self.context.function(f"_read_{owner}", "words: list[str]", "Any", body)
+
+    def setting(self, argument: Argument) -> str:
+        """The source of a callable that checks the type of a config file's value."""
+        word = argument.word
+        if word is None:
+            kinds = {"switch": ["boolean"], "count": ["integer"], "append_const": ["array"]}
+            return self._typed(kinds.get(argument.action, []))
+        nullable = "null" in (argument.value.types or ())
+        reader = self._word_setting(word, argument.dest, gathered=argument.gathers)
+        lists = (argument.takes_many and not argument.gathers) + (argument.action == "append")
+        for remaining in range(lists, 0, -1):
+            reader = self._list([reader], nullable=nullable and remaining == 1)
+        return reader
+
+    def _word_setting(self, word: Word, owner: str, *, gathered: bool = False) -> str:
+        if word.parts:
+            parts = [self._word_setting(part, owner) for part in word.parts]
+            reader = self._list(parts, nullable="null" in (word.value.types or ()))
+        else:
+            reader = self._typed(list(word.types))
+        check = self._check(word, owner)
+        if check and not word.checks_text:
+            reader = (
+                f"lambda value: None if value is None else {check}({reader}(value))"
+                if "null" in word.types
+                else f"lambda value: {check}({reader}(value))"
+            )
+        if (word.words or word.converter) and not gathered:
+            return f"{self.context.helper('_word_or')}({self.of(word, owner)}, {reader})"
+        return reader
+
+    def _typed(self, types: list[str]) -> str:
+        return f"{self.context.helper('_typed')}({', '.join(map(quote, types))})"
+
+    def _list(self, readers: list[str], *, nullable: bool) -> str:
+        return f"{self.context.helper('_list_of')}({', '.join(readers)}{', null=True' * nullable})"
+
+    def _imports(self, word: Word) -> Lines:
+        return self.context.imports([word.converter], set())
+
+    def _types(self, word: Word) -> tuple[JsonType, ...]:
+        """Those that a plain word can have. A string swallows `null`, unless choices rule it out."""
+        choices = word.value.choices
+        null_is_text = choices is None or "null" in choices or not self.context.modern
+        dropped = {"null"} if "string" in word.types and null_is_text else set()
+        return tuple(
+            name
+            for name in word.types
+            if name not in dropped | ({"boolean"} if word.words else set())
+        )
+
+    def _single(self, kind: JsonType) -> str | None:
+        if kind == "string":
+            return None
+        if kind in ("integer", "number") and not self.context.modern:
+            return _SHORT[kind]
+        return self.context.helper(f"_{kind}")
+
+    def _name(self, word: Word, owner: str, check: str | None) -> str:
+        if check:
+            return f"_read_{owner}"
+        if word.converter:
+            return f"_{word.converter.code.rpartition('.')[2].lower()[:30]}"
+        if word.parts:  # argparse quotes this name in its errors
+            item = "_".join(_SHORT.get(name, "json") for name in word.parts[-1].types) or "value"
+            return f"{'_' * self.context.modern}{item}_list"
+        name = "_or_".join(_SHORT.get(name, name) for name in reversed(word.types)) or "json"
+        return f"_{name}_word" if word.words else f"{'_' * self.context.modern}{name}"
+
+    def _check(self, word: Word, owner: str) -> str | None:
+        """A function that returns its argument if that meets the word's constraints."""
+        if not checks_early(word):
+            return None
+        lines: Lines = []
+        shape = self.shapes.of_read(word)
+        for failure, text in failures(self.context, self.shapes, word.value, "value", shape):
+            message = Text.of(f"{text} (got ".replace("{", "{{").replace("}", "}}"))
+            pieces = (*message.pieces, "{value!r}", ")")
+            error = Text(pieces, mark=message.mark, fields=frozenset(["{value!r}"]))
+            lines += refuse(failure, "argparse.ArgumentTypeError", [error])
+        if not lines:
+            return None
+        return self.context.function(
+            f"_checked_{owner}", "value: Any", "Any", [*lines, "return value"]
+        )
+
+    def _named_words(self, word: Word) -> Lines:
+        by_result: dict[str, list[str]] = {}
+        for text, result in word.words:
+            by_result.setdefault(literal(result), []).append(text)
+        lines: Lines = []
+        for result, texts in by_result.items():
+            test = f"in {literal(tuple(texts))}" if texts[1:] else f"== {quote(texts[0])}"
+            lines += [f"if word.lower() {test}:", f"    return {result}"]
+        return lines
+
+    def _rest(self, word: Word, owner: str, check: str | None) -> Lines:
+        """What becomes of a word that `x-words` does not list."""
+
+        def result(code: str) -> str:
+            return f"return {check}({code})" if check else f"return {code}"
+
+        if word.converter:
+            text = f"{check}(word)" if check and word.checks_text else "word"
+            converted = _called(word.converter.code, text)
+            return [
+                *self._imports(word),
+                f"return {converted}" if word.checks_text else result(converted),
+            ]
+        if word.json:
+            return [result(f"{self.context.helper('_json')}(word)")]
+        if word.separator is not None:
+            items = f"word.split({quote(word.separator)})"
+            setup = [f"items = {items} if word.strip() else []"] if self.context.modern else []
+            *before, last = self._each(word, owner, "items" if setup else items, "item.strip()")
+            return [*setup, *before, result(last.removeprefix("return "))]
+        return self._first_fit(word, result)
+
+    def _each(self, word: Word, owner: str, items: str, item: str) -> Lines:
+        readers = [self.of(part, owner) for part in word.parts]
+        if len(readers) == 1:
+            return [
+                f"return [{_called(readers[0], item) if readers[0] else item} for item in {items}]"
+            ]
+        listed = ", ".join(reader or "str" for reader in readers)
+        each = f"readers[min(i, {len(readers) - 1})]({item}) for i, item in enumerate({items})"
+        return [f"readers: list[Any] = [{listed}]", f"return [{each}]"]
+
+    def _first_fit(self, word: Word, result: Callable[[str], str]) -> Lines:
+        types = self._types(word)
+        lines: Lines = []
+        lookalikes = tuple(
+            c for c in word.value.choices or () if isinstance(c, str) and _is_scalar(c)
+        )
+        if lookalikes and len(types) > 1:
+            lines += [f"if word in {literal(lookalikes)}:", "    return word"]
+        if "null" in types:
+            lines += ['if word == "null":', f"    {result('None')}"]
+        if "boolean" in types:
+            lines += [
+                'if word.lower() in ("true", "false"):',
+                "    " + result('word.lower() == "true"'),
+            ]
+        expected = join(
+            [*(text for text, _ in word.words), *([type_names(types)] if types else [])], "or"
+        )
+        numeric = [name for name in types if name in ("integer", "number")]
+        if "string" not in types and numeric:
+            *numeric, last = numeric
+            final = result(
+                f"{self._single(last)}(word{f', {quote(expected)}' * self.context.modern})"
+            )
+            ending = [final]
+        elif "string" in types:
+            ending = [result("word")]
+        else:
+            ending = layout.call(
+                f"raise {self.context.helper('_expected')}", [Text.of(expected), "word"], 1
+            )
+        caught = "argparse.ArgumentTypeError" if self.context.modern else "ValueError"
+        for name in numeric:
+            attempt = f"number = {self._single(name)}(word)"
+            declared = attempt.replace(" =", ": Any =") if name == numeric[0] else attempt
+            lines += [
+                "try:",
+                f"    {declared}",
+                f"except {caught}:",
+                "    pass",
+                "else:",
+                *indent([result("number")]),
+            ]
+        return lines + ending
+
+
+def _called(code: str, argument: str) -> str:
+    simple = code.replace(".", "_").isidentifier()
+    return f"{code}({argument})" if simple else f"({code})({argument})"
+
+
+def _is_scalar(text: str) -> bool:
+    """Whether a string would be read as another type first."""
+    with contextlib.suppress(ValueError):
+        float(text)
+        return True
+    return text.lower() in ("true", "false")

@@ -1,0 +1,260 @@
+"""Steps, as Python statements."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from argsmith import pysource
+from argsmith.model import steps as s
+from argsmith.model.steps import Expr, Function, Step
+from argsmith.render.python import layout
+from argsmith.render.python.context import Context
+from argsmith.render.python.layout import Lines, Text, indent
+
+_OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
+    ast.Eq: ast.NotEq,
+    ast.In: ast.NotIn,
+    ast.Is: ast.IsNot,
+}
+_OPPOSITES |= {opposite: operator for operator, opposite in _OPPOSITES.items()}
+
+
+def function(context: Context, source: Function) -> Lines:
+    def annotation(expression: Expr) -> str:
+        # Callers pass an `Args` and steps a Namespace; only Any takes both.
+        is_namespace = expression.code.endswith("Args") or expression.code == "argparse.Namespace"
+        return "Any" if is_namespace else context.annotation(expression)
+
+    parameters = []
+    for parameter in source.parameters:
+        default = f" = {parameter.default.code}" if parameter.default else ""
+        context.modules.update(parameter.default.modules if parameter.default else ())
+        parameters.append(f"{parameter.name}: {annotation(parameter.annotation)}{default}")
+    results = [
+        step.value for step in s.walk(source.steps) if isinstance(step, s.Return) and step.value
+    ]
+    returns = annotation(source.returns) if source.returns else "Any" if results else "None"
+    typed = ast.Constant | ast.JoinedStr | ast.List | ast.ListComp | ast.Dict | ast.DictComp
+    if returns != "Any" and not all(isinstance(result.tree, typed) for result in results):
+        context.features.add("untyped_results")
+    body = Statements(context, source.steps, [p.name for p in source.parameters]).body()
+    return layout.function(source.name, parameters, returns, body, source.description)
+
+
+class Statements:
+    """The body of one function. With no `parameters` it is a command's steps, which has `parser`."""
+
+    def __init__(
+        self, context: Context, steps: tuple[Step, ...], parameters: list[str] | None = None
+    ) -> None:
+        self.context = context
+        self.steps = steps
+        self.in_function = parameters is not None
+        self.untyped = [name for name in _untyped_locals(steps) if name not in (parameters or ())]
+
+    def body(self) -> Lines:
+        lines = self._block(self.steps, 1, set())
+        return [f"{name}: Any" for name in self.untyped] + lines
+
+    def _block(self, steps: tuple[Step, ...], depth: int, imported: set[str]) -> Lines:
+        lines: Lines = []
+        for step in steps:
+            note = layout.comment(step.description, depth)
+            lines += [""] * bool(note and lines and lines[-1] and depth == 1)
+            code = self._step(step, depth, imported)
+            start = _after_imports(code)
+            lines += [*code[:start], *note, *code[start:]]
+        return lines
+
+    def _step(self, step: Step, depth: int, imported: set[str]) -> Lines:
+        tests, expressions, last = self._tests(step)
+        if not tests:
+            return self._action(step, depth, imported)
+        test = (
+            tests[0]
+            if len(tests) == 1
+            else ast.BoolOp(ast.And(), [t for test in tests for t in _conjuncts(test)])
+        )
+        lines = [*self.context.imports(expressions, imported), f"if {pysource.unparse(test)}:"]
+        if not isinstance(last, s.If):
+            return lines + indent(self._action(last, depth + 1, set(imported)))
+        if last.condition not in expressions:
+            return lines + indent(self._step(_unconditional(last), depth + 1, set(imported)))
+        lines += indent(self._block(last.then, depth + 1, set(imported)) or ["pass"])
+        return lines + self._otherwise(last.otherwise, depth, imported)
+
+    def _tests(self, step: Step) -> tuple[list[ast.expr], list[Expr], Step]:
+        """The conditions that one `if` can test, their expressions, and the step that they guard."""
+        tests, expressions = ([step.when.tree], [step.when]) if step.when else ([], [])
+        if isinstance(step, s.Require) and step.condition:
+            if tests and self._is_lazy(step.condition):
+                return tests, expressions, step
+            return (
+                [*tests, _negate(step.condition.tree)],
+                [*expressions, step.condition],
+                _failure(step),
+            )
+        if not isinstance(step, s.If) or (
+            tests and (step.otherwise or self._is_lazy(step.condition))
+        ):
+            return tests, expressions, step
+        return [*tests, step.condition.tree], [*expressions, step.condition], step
+
+    def _is_lazy(self, expression: Expr) -> bool:
+        return any(name in self.context.host for name in expression.names)
+
+    def _otherwise(self, steps: tuple[Step, ...], depth: int, imported: set[str]) -> Lines:
+        if not steps:
+            return []
+        if len(steps) == 1 and not steps[0].description:
+            chained = self._step(steps[0], depth, set(imported))
+            if chained[0].startswith("if "):
+                return [f"el{chained[0]}", *chained[1:]]
+        return ["else:", *indent(self._block(steps, depth + 1, set(imported)))]
+
+    def _action(self, step: Step, depth: int, imported: set[str]) -> Lines:
+        """The step itself, without its `when`."""
+
+        def block(steps: tuple[Step, ...]) -> Lines:
+            return indent(self._block(steps, depth + 1, set(imported)) or ["pass"])
+
+        if isinstance(step, s.Require) and step.condition:
+            return self._step(_unconditional(step), depth, imported)
+        own = [expression for expression in step.expressions if expression is not step.when]
+        lines = self.context.imports(own, imported, ["logging"] * isinstance(step, s.Warn))
+        match step:
+            case s.Set():
+                return lines + self._assignment(step, depth)
+            case s.Unset():
+                return [*lines, *(f"del {target.code}" for target in step.targets)]
+            case s.Defaults():
+                self.context.features.add("late_defaults")
+                return [*lines, f"parser.apply_defaults(args, {step.values.code})"]
+            case s.Require():
+                return lines + self._raise(step, depth)
+            case s.Warn():
+                first, *rest = layout.call("logging.warning", [_text(step.text)], depth, " " * 16)
+                rest = [*rest[:-1], rest[-1].rstrip()] if rest else []
+                return [*lines, f"{first.rstrip()}  # noqa: LOG015", *rest]
+            case s.Print():
+                return lines + layout.call(
+                    "print", [_text(step.text)] * bool(step.text.written), depth
+                )
+            case s.For():
+                return [
+                    *lines,
+                    f"for {_target(step.target)} in {step.iterable.code}:",
+                    *block(step.body),
+                ]
+            case s.Try():
+                caught = step.exception.code + (f" as {step.name}" if step.name else "")
+                return [
+                    *lines,
+                    "try:",
+                    *block(step.body),
+                    f"except {caught}:",
+                    *block(step.handler),
+                ]
+            case s.Call():
+                return [*lines, step.call.code]
+            case s.Return():
+                bare = any(isinstance(o, s.Return) and o.value for o in s.walk(self.steps))
+                return [
+                    *lines,
+                    f"return {_target(step.value)}" if step.value else "return" + " None" * bare,
+                ]
+        return ["continue" if isinstance(step, s.Continue) else "break"]
+
+    def _assignment(self, step: s.Set, depth: int) -> Lines:
+        target = _target(step.target)
+        if target in self.untyped and depth == 1:
+            self.untyped.remove(target)
+            target += ": Any"
+        value = _text(step.value)
+        line = f"{target} = {value}"
+        if isinstance(value, Text) and len(line) > layout.WIDTH - 4 * depth:
+            return [f"{target} = (", *indent(value.lines(layout.WIDTH - 4 * depth - 4)), ")"]
+        return [line]
+
+    def _raise(self, step: s.Require, depth: int) -> Lines:
+        message = [_text(step.message)] if step.message else []
+        if step.exception:
+            return (
+                layout.call(f"raise {step.exception.code}", message, depth)
+                if message
+                else [f"raise {step.exception.code}"]
+            )
+        if self.in_function:
+            self.context.features.add("failing_functions")
+            return layout.call(f"raise {self.context.helper('_UsageError')}", message, depth)
+        return layout.call("parser.error", message, depth)
+
+
+def _unconditional(step: Step) -> Step:
+    return replace(step, when=None)
+
+
+def _failure(step: s.Require) -> s.Require:
+    return replace(step, condition=None)
+
+
+def _after_imports(lines: Lines) -> int:
+    return next(
+        i for i, line in enumerate(lines) if line and not line.startswith(("import ", "from "))
+    )
+
+
+def _conjuncts(test: ast.expr) -> list[ast.expr]:
+    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
+
+
+def _negate(test: ast.expr) -> ast.expr:
+    match test:
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            return operand
+        case ast.Compare(left, [operator], [right]) if type(operator) in _OPPOSITES:
+            return ast.Compare(left, [_OPPOSITES[type(operator)]()], [right])
+    return ast.UnaryOp(ast.Not(), test)
+
+
+def _target(expression: Expr) -> str:
+    """Its source, with no brackets around a tuple."""
+    bare = isinstance(expression.tree, ast.Tuple) and len(expression.tree.elts) > 1
+    return expression.code[1:-1] if bare else expression.code
+
+
+def _text(expression: Expr) -> str | Text:
+    """An expression that can be split over lines if it is a string."""
+    tree = expression.tree
+    if not isinstance(tree, ast.JoinedStr):
+        plain = isinstance(tree, ast.Constant) and isinstance(tree.value, str)
+        return Text.of(ast.literal_eval(tree)) if plain else expression.code
+    if not expression.code.startswith('f"'):
+        return (
+            expression.code
+            if pysource.f_string_pieces(tree) is None
+            else Text.of(ast.literal_eval(expression.code))
+        )
+    pieces = pysource.f_string_pieces(tree) or []
+    fields = [
+        p
+        for p, part in zip(pieces, tree.values, strict=True)
+        if isinstance(part, ast.FormattedValue)
+    ]
+    cut = [
+        word for piece in pieces for word in ([piece] if piece in fields else layout.words(piece))
+    ]
+    return Text(tuple(cut), fields=frozenset(fields))
+
+
+def _untyped_locals(steps: tuple[Step, ...]) -> Iterable[str]:
+    """Locals whose type mypy could not infer from their first value."""
+    counts: Counter[str] = Counter()
+    for step in s.walk(steps):
+        if isinstance(step, s.Set | s.For):
+            tree = step.target.tree
+            parts = tree.elts if isinstance(tree, ast.Tuple | ast.List) else [tree]
+            empty = isinstance(step, s.Set) and step.value.code in ("[]", "{}", "set()")
+            counts.update([part.id for part in parts if isinstance(part, ast.Name)] * (1 + empty))
+    return [name for name, count in counts.items() if count > 1]

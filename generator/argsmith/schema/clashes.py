@@ -1,0 +1,103 @@
+"""Arguments of one command that cannot stand together."""
+
+from argsmith.diagnostics import suggest
+from argsmith.model.arguments import Argument
+from argsmith.model.commands import Command
+from argsmith.model.evaluate import given_problem
+from argsmith.model.source import Location
+from argsmith.schema.documents import Documents
+
+
+def check_command(documents: Documents, command: Command, outer_dests: set[str]) -> None:
+    """`outer_dests` are the attributes in which the parents note their subcommand."""
+    _check_flags(documents, command)
+    _check_names(documents, command, outer_dests)
+    _check_groups(documents, command)
+    for argument in command.arguments:
+        if argument.action == "version" and command.options.version is None:
+            hint = "set `version` in `x-parser`"
+            documents.error("there is no version to print", argument.keywords["x-action"], hint)
+
+
+def check_examples(documents: Documents, command: Command, place: Location) -> None:
+    for index, example in enumerate(command.examples):
+        if not isinstance(example, dict):
+            hint = 'write the given values, such as {"lr": 0.1}'
+            documents.error("an example of a command must be an object", place.child(index), hint)
+        elif found := given_problem(command, example):
+            documents.error(f"this example would be refused: {found}", place.child(index))
+
+
+def _check_flags(documents: Documents, command: Command) -> None:
+    owners: dict[str, list[Argument | str]] = {}
+
+    def claim(flag: str, owner: Argument | str, place: Location) -> None:
+        same = flag.replace("_", "-") if command.modern and flag.startswith("--") else flag
+        for other in owners.setdefault(same, []):
+            if isinstance(owner, Argument) and isinstance(other, Argument):
+                conditions = command.conditions(owner), command.conditions(other)
+                respelled = other is owner and command.modern and flag != owner.label
+                if respelled or (all(conditions) and conditions[0] != conditions[1]):
+                    continue  # two spellings, or variants that need not meet
+            name = other if isinstance(other, str) else other.name
+            hint = "rename one, or give it other `x-flags`"
+            documents.error(f"the flag `{flag}` is already taken by `{name}`", place, hint)
+        owners[same].append(owner)
+
+    for builtin in command.builtin_flags:
+        for flag in builtin.flags:
+            setting = "add_help" if builtin.kind == "help" else builtin.kind
+            claim(flag, f"x-parser.{setting}", command.keywords.get("x-parser", command.location))
+    for argument in command.arguments:
+        for flag in (*argument.flags, *argument.negative_flags):
+            claim(flag, argument, argument.keywords.get("x-flags", argument.location))
+
+
+def _check_names(documents: Documents, command: Command, outer_dests: set[str]) -> None:
+    own_dest = command.chooser.dest if command.chooser else None
+    rename = "set another `dest` in `x-parser.commands`"
+    if own_dest in outer_dests:
+        message = f"a parent command already notes its subcommand in `{own_dest}`"
+        documents.error(message, command.location, rename)
+    implied: dict[str, str] = {}
+    variables: dict[str, str] = {}
+    labels = {subcommand.name: subcommand.name for subcommand in command.subcommands}
+    for argument in command.arguments:
+        name, place = argument.name, argument.location
+        if argument.dest == own_dest or argument.dest in outer_dests:
+            documents.error(f"`{argument.dest}` already holds the subcommand", place, rename)
+        if "x-dest" not in argument.keywords and implied.setdefault(argument.dest, name) != name:
+            message = f"`{name}` and `{implied[argument.dest]}` both become `args.{argument.dest}`"
+            documents.error(message, place, "rename one; to share an attribute, use `x-dest`")
+        if argument.positional and labels.setdefault(argument.dest, name) != name:
+            message = f"the positional `{name}` would be mistaken for `{labels[argument.dest]}`"
+            documents.error(message, place, "give it an attribute of its own")
+        if argument.env and variables.setdefault(argument.env, name) != name:
+            message = f"`{variables[argument.env]}` already reads the variable `{argument.env}`"
+            documents.error(message, argument.keywords.get("x-env", place), "set another `x-env`")
+    words: set[str] = set()
+    for subcommand in command.subcommands:
+        for word in (subcommand.name, *subcommand.aliases):
+            if word.split() != [word] or word.startswith("-"):
+                documents.error(f"`{word}` cannot name a subcommand", subcommand.location)
+            elif word in words:
+                documents.error(f"`{word}` already names a subcommand", subcommand.location)
+            words.add(word)
+
+
+def _check_groups(documents: Documents, command: Command) -> None:
+    groups = {group.name: group for group in command.groups}
+    for argument in command.arguments:
+        if argument.group is None:
+            continue
+        place = argument.keywords["x-group"]
+        if argument.group not in groups:
+            hint = suggest(argument.group, groups) or "declare it in `x-groups`"
+            documents.error(f"there is no group `{argument.group}`", place, hint)
+        elif groups[argument.group].exclusive and (argument.required or argument.nargs == "..."):
+            hint = "make the group `required` instead"
+            documents.error("an argument of an exclusive group must be optional", place, hint)
+    used = {argument.group for argument in command.arguments}
+    for group in command.groups:
+        if group.exclusive and group.required and group.name not in used:
+            documents.error(f"the required group `{group.name}` has no arguments", group.location)

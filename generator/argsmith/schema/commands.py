@@ -1,0 +1,137 @@
+"""A command with its arguments and subcommands, turned into the model's Command."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from argsmith.diagnostics import refusal
+from argsmith.model.arguments import Argument
+from argsmith.model.commands import Command, Options
+from argsmith.schema import limits
+from argsmith.schema.arguments import ArgumentReader, text_of, variable_name
+from argsmith.schema.clashes import check_command, check_examples
+from argsmith.schema.constraints import Constraints
+from argsmith.schema.documents import Node
+from argsmith.schema.expressions import Scope
+from argsmith.schema.layers import Layers, may_enter
+from argsmith.schema.options import builtin_flags, read_chooser, read_groups, read_options
+from argsmith.schema.rules import RuleReader
+from argsmith.schema.steps import StepReader
+
+
+@dataclass(frozen=True)
+class Parent:
+    """What a subcommand takes from the commands above it."""
+
+    options: Options
+    env_prefix: str | None
+    path: tuple[Node, ...]  # the subcommands' schemas on the way down
+    chooser_dests: frozenset[str]
+
+
+def attributes_of(command: Command) -> set[str]:
+    """The attributes that this command itself adds to the namespace."""
+    chosen = {command.chooser.dest} if command.chooser and command.chooser.dest else set()
+    return chosen | {a.dest for a in command.arguments if a.stores or a.read_only}
+
+
+class CommandReader:
+    """Reads commands in two rounds, as steps can be checked only when all arguments are known."""
+
+    def __init__(self, constraints: Constraints) -> None:
+        self.constraints = constraints
+        self.documents = constraints.documents
+        self._count = 0
+        self._layers: dict[int, Layers] = {}  # by the id of each command
+
+    def read(
+        self, name: str, layers: Layers, scope: Scope, outer: Options | Parent | None = None
+    ) -> Command:
+        parent = outer if isinstance(outer, Parent) else None
+        inherited = outer.options if isinstance(outer, Parent) else outer
+        options = read_options(scope, layers, inherited, nested=parent is not None)
+        prefix = options.env_prefix
+        if parent and parent.env_prefix:
+            prefix = f"{parent.env_prefix}{variable_name(name)}_"
+        usual_dest = f"{name.replace('-', '_')}_command" if parent else "command"
+        dests = parent.chooser_dests if parent else frozenset()
+        own_dest = read_chooser(layers, usual_dest, 0).dest
+        path = parent.path if parent else ()
+        below = Parent(options, prefix, path, dests | {own_dest} if own_dest else dests)
+        members = list(self._members(layers, scope, below))
+        arguments = tuple(member for member in members if isinstance(member, Argument))
+        position = next((i for i, m in enumerate(members) if isinstance(m, Command)), None)
+        if position is None and (setting := layers.entries("x-parser").get("commands")):
+            self.documents.error("`commands` is set, but no property has `x-command`", setting[1])
+        own = layers.without_fragments()
+        settings = {key: place for key, (_, place) in layers.entries("x-parser").items()}
+        description = layers.get("x-description")
+        command = Command(
+            name=name,
+            options=options,
+            arguments=arguments,
+            location=layers.nodes[0].location,
+            keywords=layers.locations
+            | {f"x-parser.{key}": place for key, place in settings.items()},
+            title=own.get("title"),
+            description=text_of(own),
+            description_expr=description
+            and scope.expression(description, layers.at("x-description")),
+            examples=tuple(own.get("examples", ())),
+            builtin_flags=builtin_flags(options, arguments),
+            groups=read_groups(scope, layers),
+            chooser=None if position is None else read_chooser(layers, usual_dest, position),
+            subcommands=tuple(member for member in members if isinstance(member, Command)),
+            nolint=own.nolint,
+        )
+        layers.holders("x-nolint")  # that of a fragment is for the fragment's rules
+        if parent:
+            command = self._as_subcommand(command, layers, own)
+        rules = tuple(RuleReader(self.constraints).rules(command, layers))
+        command = replace(command, rules=rules)
+        check_command(self.documents, command, set(dests))
+        check_examples(self.documents, command, own.at("examples"))
+        self._layers[id(command)] = layers
+        return command
+
+    def _as_subcommand(self, command: Command, layers: Layers, own: Layers) -> Command:
+        hidden = layers.get("x-hidden", False)
+        if isinstance(hidden, str):
+            self.documents.error(
+                "a subcommand's `x-hidden` is true or false", layers.at("x-hidden")
+            )
+        aliases = tuple(layers.get("x-command").get("aliases", ()))
+        deprecated = own.get("deprecated", False)
+        return replace(command, aliases=aliases, deprecated=deprecated, hidden=hidden is True)
+
+    def _members(
+        self, layers: Layers, scope: Scope, parent: Parent
+    ) -> Iterator[Argument | Command]:
+        declared = sum(len(node.data["properties"]) for node in layers.holders("properties"))
+        required = {
+            name: node.at("required", index)
+            for node in layers.holders("required")
+            for index, name in enumerate(node.data["required"])
+        }
+        reader = ArgumentReader(scope, parent.options, parent.env_prefix)
+        for name, member in layers.named("properties"):
+            self._count += 1
+            if self._count > limits.ARGUMENTS or declared > 2 * limits.ARGUMENTS:
+                message = f"more than the limit of {limits.ARGUMENTS:,} arguments"
+                raise refusal(f"{message} after `$ref`s are followed", member.nodes[0].location)
+            if "x-command" not in member:
+                yield reader.read(name, member, self.constraints.of(member), required.get(name))
+            elif may_enter(self.documents, member.tops[0], list(parent.path)):
+                path = (*parent.path, member.tops[0])
+                yield self.read(name, member, scope, replace(parent, path=path))
+
+    def with_steps(self, command: Command, scope: Scope, inherited: set[str]) -> Command:
+        known = inherited | attributes_of(command)
+        below = {name for path in command.walk() for name in attributes_of(path[-1])}
+        reader = StepReader(scope.having("args", attributes=known | below), False, set())
+        steps = tuple(
+            step
+            for node in self._layers[id(command)].holders("x-steps")
+            for step in reader.steps(node.data["x-steps"], node.at("x-steps"))
+        )
+        subcommands = tuple(self.with_steps(sub, scope, known) for sub in command.subcommands)
+        return replace(command, steps=steps, subcommands=subcommands)

@@ -1,0 +1,238 @@
+"""Schema files as nodes, and the `$ref`s between them. No URL is ever opened."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+
+from referencing import Anchor, Registry, Specification
+from referencing.exceptions import Unresolvable
+
+from argsmith.diagnostics import BadInput, Diagnostic, refusal, suggest
+from argsmith.model.source import Location, Pointer
+from argsmith.model.values import Json
+from argsmith.schema import limits, metaschema
+from argsmith.schema.parsing import read_json
+
+_ONE = {
+    *("items", "contains", "unevaluatedItems", "propertyNames", "contentSchema"),
+    *("additionalProperties", "unevaluatedProperties", "not", "if", "then", "else"),
+}
+_LISTS = {"allOf", "anyOf", "oneOf", "prefixItems"}
+_MAPS = {
+    *("$defs", "definitions", "properties", "patternProperties", "dependentSchemas"),
+    *("x-parameters", "x-parsers"),
+}
+
+
+def _subschemas(data: Json) -> Iterator[tuple[Pointer, dict[str, Json]]]:
+    """The schema objects directly inside `data`, which may not be valid."""
+    for keyword, value in data.items() if isinstance(data, dict) else ():
+        if keyword in _ONE and isinstance(value, dict):
+            yield (keyword,), value
+        elif keyword in _LISTS and isinstance(value, list):
+            yield from (((keyword, i), v) for i, v in enumerate(value) if isinstance(v, dict))
+        elif keyword in _MAPS and isinstance(value, dict):
+            yield from (((keyword, k), v) for k, v in value.items() if isinstance(v, dict))
+
+
+def _text(data: Json, keyword: str) -> str | None:
+    value = data.get(keyword) if isinstance(data, dict) else None
+    return value if isinstance(value, str) else None
+
+
+# 2020-12, but it also looks inside our own keywords, and it survives invalid schemas.
+_DIALECT: Specification[Any] = Specification(  # type: ignore[call-arg]
+    name="argsmith",
+    id_of=lambda data: _text(data, "$id"),
+    subresources_of=lambda data: [schema for _, schema in _subschemas(data)],
+    anchors_in=lambda dialect, data: [
+        Anchor(name, dialect.create_resource(data))  # type: ignore[call-arg]
+        for name in filter(None, [_text(data, "$anchor")])
+    ],
+    maybe_in_subresource=lambda segments, resolver, subresource: resolver,
+)
+
+
+@dataclass(eq=False)
+class Node:
+    """One schema. By the time anyone has it, `data` holds only well-formed keywords."""
+
+    data: dict[str, Json]
+    location: Location
+    base: str = ""  # what `$id`s make of relative references
+    never: bool = False  # the schema `false`
+    checked: bool = False
+    used: set[str] = field(default_factory=set)  # the `x-` keywords that had an effect
+
+    def at(self, *steps: str | int, key: bool = False) -> Location:
+        return self.location.child(*steps, key=key)
+
+
+class Documents:
+    """The files of one schema, and what is wrong in them."""
+
+    def __init__(self) -> None:
+        self._found: dict[Diagnostic, None] = {}
+        self._nodes: dict[int, Node] = {}  # by the id of their data
+        self._roots: dict[str, Node | None] = {}  # by real path
+        self._registries: dict[object, Registry[Any]] = {}  # by source
+        self._targets: dict[Node, Node | None] = {}
+        self._bytes = 0
+        self._subschemas = 0
+        self.damaged: set[int] = set()  # the ids of objects that lost a bad key
+        self.has_cycle = False
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return list(self._found)
+
+    def error(self, message: str, place: Location, help: str | None = None) -> None:
+        self.report(Diagnostic(message, place, help))
+
+    def report(self, diagnostic: Diagnostic) -> None:
+        self._found[diagnostic] = None
+        if len(self._found) >= limits.DIAGNOSTICS:
+            raise refusal(f"stopped at the limit of {limits.DIAGNOSTICS} errors")
+
+    def count(self, each: int, added: int, place: Location) -> None:
+        """Hold one schema's size, and that of all so far, to the limits."""
+        self._subschemas += added
+        for size, limit in (each, limits.SUBSCHEMAS_EACH), (self._subschemas, limits.SUBSCHEMAS):
+            if size > limit:
+                message = f"more than the limit of {limit:,} subschemas after `$ref`s are followed"
+                raise refusal(message, place, "look for `$ref`s that multiply at each level")
+
+    def open(self, path: Path, wanted_at: Location | None = None) -> Node | None:
+        """The root of a file; None if it cannot be read, which is then reported."""
+        key = os.path.realpath(path)
+        if key not in self._roots:
+            self._roots[key] = None
+            if not os.path.isfile(path):
+                nearby = (
+                    [p.name for p in path.parent.glob("*.json")]
+                    if os.path.isdir(path.parent)
+                    else []
+                )
+                self.report(Diagnostic(f"no file `{path}`", wanted_at, suggest(path.name, nearby)))
+                return None
+            self._bytes += path.stat().st_size
+            if self._bytes > limits.TEXT_BYTES:
+                raise refusal(f"{path}: schema text is over the limit of 8 MiB", wanted_at)
+            try:
+                self._roots[key] = self._read(path)
+            except BadInput as bad:
+                self._found.update(dict.fromkeys(bad.diagnostics))
+        return self._roots[key]
+
+    def _read(self, path: Path) -> Node:
+        source, data = read_json(path)
+        place = Location(source)
+        if not isinstance(data, dict | bool):
+            raise refusal("a schema must be an object", place)
+        version = data.get("x-argsmith") if isinstance(data, dict) else None
+        if isinstance(version, int | float) and version > metaschema.FORMAT_VERSION:
+            message = f"format {version} is newer than this argsmith reads"
+            raise refusal(message, place.child("x-argsmith"), "upgrade argsmith")
+        try:
+            if isinstance(data, dict):
+                self._index(data, place, "")
+            registry: Registry[Any] = Registry().with_resource("", _DIALECT.create_resource(data))
+            self._registries[source] = registry.crawl()
+        except ValueError as error:
+            raise refusal(f"an `$id` is not a valid URI: {error}", place) from None
+        return self._node(data, place)
+
+    def _index(self, data: dict[str, Json], place: Location, base: str) -> None:
+        if len(self._nodes) > limits.SUBSCHEMAS:
+            message = f"more than the limit of {limits.SUBSCHEMAS:,} subschemas"
+            raise refusal(f"{message} (and at most {limits.ARGUMENTS:,} arguments)", place)
+        if identifier := _text(data, "$id"):
+            base = urljoin(base, identifier.rstrip("#"))
+        self._nodes[id(data)] = Node(data, place, base)
+        for steps, schema in _subschemas(data):
+            self._index(schema, place.child(*steps), base)
+
+    def _node(self, data: Json, place: Location) -> Node:
+        if isinstance(data, bool):
+            return Node({}, place, never=not data, checked=True)
+        node = self._nodes[id(data)]
+        if not node.checked:
+            node.checked = True
+            for diagnostic in metaschema.clean(node.data, node.location, self.damaged):
+                self.report(diagnostic)
+            dialect = node.data.get("$schema", "2020-12/schema").rstrip("#")
+            if "://" in dialect and not dialect.endswith(("2020-12/schema", metaschema.FILE_NAME)):
+                hint = "use https://json-schema.org/draft/2020-12/schema"
+                self.error(
+                    "`$schema` names a dialect that is not supported", node.at("$schema"), hint
+                )
+        return node
+
+    def child(self, node: Node, *steps: str | int) -> Node:
+        data: Any = node.data
+        for step in steps:
+            data = data[step]
+        return self._node(data, node.at(*steps))
+
+    def children(self, node: Node, keyword: str) -> list[Node]:
+        return [self.child(node, keyword, i) for i in range(len(node.data.get(keyword, ())))]
+
+    def target(self, node: Node) -> Node | None:
+        """What the node's `$ref` names; None if it has none or a bad one."""
+        if "$ref" not in node.data:
+            return None
+        if node not in self._targets:
+            try:
+                self._targets[node] = self._resolve(node, node.data["$ref"], node.at("$ref"))
+            except ValueError as error:
+                self._targets[node] = None
+                self.error(f"`$ref` is not valid: {error}", node.at("$ref"))
+        return self._targets[node]
+
+    def _resolve(self, node: Node, reference: str, place: Location) -> Node | None:
+        address, fragment = urldefrag(reference)
+        source, base = node.location.source, node.base
+        if address and urljoin(base, address) not in self._registries[source]:
+            if urlsplit(address).scheme or address.startswith("/"):
+                hint = "argsmith opens no URL: save a copy, and give its path from this file"
+                self.error(f"`$ref` `{reference}` is not a relative path", place, hint)
+                return None
+            root = self.open(Path(os.path.normpath(source.path.parent / unquote(address))), place)
+            if root is None or (not fragment and not root.data):
+                return root
+            source, base, reference = root.location.source, root.base, f"#{fragment}"
+        try:
+            data = self._registries[source].resolver(base).lookup(reference).contents
+        except (Unresolvable, TypeError, ValueError):
+            known = [n for n in self._nodes.values() if n.location.source is source][:2000]
+            names = [n.location.json_pointer for n in known] + [
+                name for n in known if (name := _text(n.data, "$anchor"))
+            ]
+            hint = suggest(f"{address}#{fragment}", [f"{address}#{name}" for name in names if name])
+            self.error(f"`$ref` `{node.data['$ref']}` leads nowhere", place, hint)
+            return None
+        if isinstance(data, bool) or id(data) in self._nodes:
+            return self._node(data, place)
+        self.error(f"`$ref` `{reference}` names something that is not a schema", place)
+        return None
+
+    def finish(self) -> None:
+        """Refuse `x-` keywords that had no effect, and check the schemas that nothing uses."""
+        reached = [node for node in self._nodes.values() if node.checked]
+        for node in reached if not self._found else ():
+            for keyword in node.data:
+                if keyword.startswith("x-") and keyword not in (*node.used, "x-argsmith"):
+                    if self._is_library(node):
+                        continue
+                    hint = "remove it, or move it to the argument or command that it is meant for"
+                    self.error(f"`{keyword}` has no effect here", node.at(keyword, key=True), hint)
+        for node in list(self._nodes.values()):
+            if not node.checked:
+                self.target(self._node(node.data, node.location))
+
+    def _is_library(self, node: Node) -> bool:
+        """Whether this is the root of a file that was opened only for something inside it."""
+        return not node.location.pointer and not node.used and node not in self._targets.values()

@@ -1,0 +1,224 @@
+"""Parse and check the Python expressions of a schema. Nothing is ever evaluated."""
+
+import ast
+import re
+import warnings
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+from argsmith import pysource
+from argsmith.diagnostics import BadInput, Diagnostic, refusal, suggest
+from argsmith.model.source import Location
+from argsmith.model.steps import Expr, Function, attribute_name
+from argsmith.schema import limits, vocabulary
+from argsmith.schema.documents import Documents
+
+_FORBIDDEN = {
+    ast.NamedExpr: "`:=`",
+    ast.Await: "`await`",
+    ast.Yield: "`yield`",
+    ast.YieldFrom: "`yield`",
+}
+_END_OF_FIELD = re.compile(r"(?P<echo>=\s*)?(?:!(?P<conversion>[rsa]))?(?P<end>[:}])")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What an expression may name, besides the vocabulary."""
+
+    documents: Documents
+    declared: frozenset[str] = frozenset()  # functions, enums, imports and entry points
+    variables: set[str] = field(default_factory=set)  # parameters, and the locals set so far
+    attributes: Collection[str] | None = None  # of `args`; None if they are not checked
+    signatures: dict[str, Function] = field(default_factory=dict)
+
+    def having(self, *variables: str, attributes: Collection[str] | None = None) -> "Scope":
+        return replace(self, variables={*self.variables, *variables}, attributes=attributes)
+
+    def expression(self, text: str, place: Location) -> Expr:
+        """If it is wrong, that is reported and the result is a harmless stand-in."""
+        try:
+            return self.checked(parse(text, place), text, place)
+        except BadInput as bad:
+            return self.failed(bad, place)
+
+    def text(self, text: str, place: Location) -> Expr:
+        """The body of an f-string."""
+        try:
+            return self.checked(_parse_text(text, 0, place, depth=0)[0], text, place)
+        except BadInput as bad:
+            return self.failed(bad, place)
+
+    def annotation(self, text: str, place: Location) -> Expr:
+        return self.having(*vocabulary.TYPE_NAMES).expression(text, place)
+
+    def checked(self, tree: ast.expr, written: str, place: Location) -> Expr:
+        checker = _Checker(self, place)
+        checker.visit(tree, frozenset(), 0)
+        if checker.problems:
+            raise BadInput(*checker.problems)
+        names, modules = tuple(checker.names), tuple(sorted(checker.modules))
+        return Expr(written, pysource.unparse(tree), tree, names, modules, place)
+
+    def failed(self, bad: BadInput, place: Location) -> Expr:
+        for diagnostic in bad.diagnostics:
+            self.documents.report(diagnostic)
+        return Expr("", "None", ast.Constant(None), (), (), place)
+
+
+def parse(text: str, place: Location) -> ast.expr:
+    if len(text) > limits.EXPRESSION_LENGTH:
+        message = f"an expression is over the limit of {limits.EXPRESSION_LENGTH:,} characters"
+        raise refusal(message, place, "split it into several steps")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text.strip(), mode="eval", feature_version=(3, 8)).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        reason = getattr(error, "msg", None) or str(error) or "it is nested too deeply"
+        hint = "text needs quotes of its own, as in \"'fast'\""
+        raise refusal(f"not a Python 3.8 expression: {reason}", place, hint) from None
+
+
+def _parse_text(text: str, at: int, place: Location, depth: int) -> tuple[ast.JoinedStr, int]:
+    """Text from `at` on, and where it ended: a format spec ends at its closing brace."""
+    hint = "write `{{` and `}}` for braces that are plain text"
+    parts: list[ast.expr] = []
+    plain = ""
+    while at < len(text) and not (depth and text[at] == "}"):
+        if text[at] not in "{}" or (not depth and text[at : at + 2] in ("{{", "}}")):
+            plain += text[at]
+            at += 2 if text[at] in "{}" else 1
+            continue
+        found = _parse_field(text, at + 1, place) if text[at] == "{" and depth < 2 else None
+        if found is None:
+            raise refusal(f"`{text[at : at + 30]}` is not a valid `{{expression}}`", place, hint)
+        value, end = found
+        spec, start, at = None, at + 1, end.end()
+        if end["end"] == ":":
+            spec, at = _parse_text(text, at, place, depth + 1)
+            if at == len(text):
+                raise refusal("a `{` in this text is never closed", place, hint)
+            at += 1
+        conversion = end["conversion"] or ("r" if end["echo"] and not spec else None)
+        plain += text[start : end.end("echo")] if end["echo"] else ""
+        parts += [ast.Constant(plain)] if plain else []
+        parts.append(ast.FormattedValue(value, ord(conversion) if conversion else -1, spec))
+        plain = ""
+    return ast.JoinedStr([*parts, ast.Constant(plain)] if plain else parts), at
+
+
+def _parse_field(text: str, start: int, place: Location) -> tuple[ast.expr, re.Match[str]] | None:
+    """The shortest expression from `start` that a field can end after."""
+    for end in _END_OF_FIELD.finditer(text, start, start + limits.EXPRESSION_LENGTH):
+        try:
+            return parse(text[start : end.start()], place), end
+        except BadInput:
+            continue
+    return None
+
+
+def dotted_name(node: ast.expr) -> str | None:
+    """`os.path.join`, if that is all the node is."""
+    if isinstance(node, ast.Attribute):
+        owner = dotted_name(node.value)
+        return owner and f"{owner}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else None
+
+
+class _Checker:
+    def __init__(self, scope: Scope, place: Location) -> None:
+        self.scope = scope
+        self.place = place
+        self.names: dict[str, None] = {}
+        self.modules: set[str] = set()
+        self.problems: list[Diagnostic] = []
+
+    def problem(self, message: str, help: str | None = None) -> None:
+        self.problems.append(Diagnostic(message, self.place, help))
+
+    def visit(self, node: ast.AST, bound: frozenset[str], depth: int, dotted: str = "") -> None:
+        """`bound` are the names of enclosing comprehensions; `dotted` the attributes after."""
+        if depth > limits.EXPRESSION_DEPTH:
+            message = f"an expression is deeper than the limit of {limits.EXPRESSION_DEPTH}"
+            raise refusal(message, self.place)
+        match node:
+            case ast.Name(id=name) if name not in bound:
+                self.name(name, dotted)
+            case ast.Attribute(value=owner, attr=name):
+                self.attribute(node, name, bound)
+                self.visit(owner, bound, depth + 1, f".{name}{dotted}")
+                return
+            case ast.Lambda(args=parameters):
+                bound |= {n.arg for n in ast.walk(parameters) if isinstance(n, ast.arg)}
+            case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                self.visit(node.generators[0].iter, bound, depth + 1)
+                targets = [n for loop in node.generators for n in ast.walk(loop.target)]
+                bound |= {n.id for n in targets if isinstance(n, ast.Name)}
+                inner = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
+                inner += [loop.iter for loop in node.generators[1:]]
+                for part in inner + [test for loop in node.generators for test in loop.ifs]:
+                    self.visit(part, bound, depth + 1)
+                if any(loop.is_async for loop in node.generators):
+                    self.problem("an expression cannot use `async`")
+                return
+            case ast.Subscript(slice=ast.Tuple(elts=items)) if ast.Starred in map(type, items):
+                self.problem("`*` in a subscript does not run on Python 3.8")
+            case ast.Call(func=ast.Name(id=name)) if name not in bound:
+                self.call(node, name)
+            case _ if type(node) in _FORBIDDEN:
+                self.problem(f"an expression cannot use {_FORBIDDEN[type(node)]}", "use a step")
+                return
+        for child in ast.iter_child_nodes(node):
+            self.visit(child, bound, depth + 1)
+
+    def name(self, name: str, attributes: str) -> None:
+        self.names[name] = None
+        own = self.scope.variables | self.scope.declared
+        if name in own or name in vocabulary.BUILT_INS or name in vocabulary.EXCEPTIONS:
+            return
+        hint = "declare anything else in `x-imports`"
+        if name in vocabulary.MODULES:
+            steps = f"{name}{attributes}".split(".")
+            if any(".".join(steps[:n]) in vocabulary.STANDARD_NAMES for n in (2, 3)):
+                self.modules.add(name)
+            else:
+                whole = ".".join(steps[:3])
+                near = suggest(whole, vocabulary.STANDARD_NAMES)
+                message = f"`{whole}` is not one of the standard names that a schema may use"
+                self.problem(message, f"{near} Or {hint}" if near else hint)
+        elif name in (self.scope.attributes or ()):
+            self.problem(f"unknown name `{name}`", f"did you mean `args.{name}`?")
+        else:
+            known = own | vocabulary.BUILT_INS | vocabulary.EXCEPTIONS | {"True", "False", "None"}
+            near = "did you mean `None`?" if name == "null" else suggest(name, known)
+            self.problem(f"unknown name `{name}`", near or hint)
+
+    def attribute(self, node: ast.AST, name: str, bound: frozenset[str]) -> None:
+        known = self.scope.attributes
+        if name.startswith("_"):
+            self.problem(f"the attribute `{name}` starts with `_`")
+        elif name in vocabulary.NEWER_METHODS:
+            self.problem(f"`{name}` does not exist on Python 3.8")
+        elif attribute_name(node) and "args" not in bound and known is not None:
+            if name not in known:
+                near = suggest(f"args.{name}", (f"args.{other}" for other in known))
+                close = near if suggest(name, known) else None
+                hint = close or "declare it in `properties`, with `readOnly` if it has no flag"
+                self.problem(f"`args.{name}` is not an argument", hint)
+
+    def call(self, node: ast.Call, name: str) -> None:
+        if name == "zip" and node.keywords:
+            self.problem("`zip` takes no keywords on Python 3.8")
+        function = None if name in self.scope.variables else self.scope.signatures.get(name)
+        named = [keyword.arg for keyword in node.keywords]
+        if function is None or None in named or ast.Starred in map(type, node.args):
+            return
+        rest = function.parameters[len(node.args) :]
+        missing = any(p.default is None and p.name not in named for p in rest)
+        if (
+            missing
+            or len(node.args) > len(function.parameters)
+            or {*named} - {p.name for p in rest}
+        ):
+            wanted = ", ".join(parameter.name for parameter in function.parameters)
+            self.problem(f"this call does not fit `{name}({wanted})`")

@@ -1,0 +1,119 @@
+"""From a schema file to the model, or to everything that is wrong with it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from argsmith.diagnostics import BadInput, Diagnostic
+from argsmith.model import names
+from argsmith.model.commands import Command, Module
+from argsmith.pysource import is_identifier
+from argsmith.schema import limits, metaschema
+from argsmith.schema.commands import CommandReader, attributes_of
+from argsmith.schema.constraints import Constraints
+from argsmith.schema.declarations import Declarations, read_body, read_signature
+from argsmith.schema.documents import Documents, Node
+from argsmith.schema.expressions import Scope
+from argsmith.schema.layers import Layers
+
+
+def load(path: Path) -> Module:
+    """Raises BadInput with every error, in the order of the files."""
+    documents = Documents()
+    stopped: tuple[Diagnostic, ...] = ()
+    module = None
+    try:
+        root = documents.open(path)
+        if root is not None:
+            module = _read(documents, root, path)
+            documents.finish()
+    except BadInput as bad:
+        stopped = bad.diagnostics
+    if module is None or stopped or documents.diagnostics:
+        raise BadInput(*sorted(documents.diagnostics, key=_order), *stopped)
+    return module
+
+
+def load_all(paths: Iterable[Path]) -> list[Module]:
+    """Schemas whose outputs go side by side. Raises BadInput with the errors of all."""
+    modules: dict[str, Module] = {}
+    errors: dict[str, Diagnostic] = {}  # by text: a shared fragment's errors come once
+    for path in {path.resolve(): path for path in paths}.values():
+        try:
+            module = load(path)
+        except BadInput as bad:
+            errors.update({diagnostic.as_text(): diagnostic for diagnostic in bad.diagnostics})
+            continue
+        other = modules.setdefault(module.name.casefold(), module)
+        if other is not module:
+            message = f"{other.command.location.source.path} is also called `{module.name}`"
+            errors[message] = Diagnostic(message, module.command.location, "rename one file")
+    if errors:
+        raise BadInput(*errors.values())
+    return list(modules.values())
+
+
+def _order(diagnostic: Diagnostic) -> tuple[str, tuple[int, int]]:
+    place = diagnostic.location
+    return (str(place.source.path), place.position) if place else ("", (0, 0))
+
+
+def _read(documents: Documents, root: Node, path: Path) -> Module:
+    name = path.name.partition(".")[0]
+    if not name:
+        documents.error("the file's name must not start with a dot", root.location)
+    if "x-argsmith" not in root.data and id(root.data) not in documents.damaged:
+        hint = f'add `"x-argsmith": {metaschema.FORMAT_VERSION}`'
+        documents.error("the format version `x-argsmith` is missing", root.location, hint)
+    root.used.add("x-argsmith")
+    own = Layers(documents, [root])
+    parsers = dict(own.named("x-parsers"))
+    for parser, layers in parsers.items():
+        if not is_identifier(parser) or parser.startswith("_"):
+            documents.error(f"`{parser}` is not a Python name", replace(layers.at(""), key=True))
+
+    declared = Declarations(documents, list(_with_subcommands([own, *parsers.values()])))
+    imports, enums = declared.imports(), declared.enums()
+    bodies = declared.entries("x-functions")
+    tops: list[tuple[str | None, Layers]] = [(None, own), *parsers.items()]
+    exports = [declared.exports(layers, parser) for parser, layers in tops]
+    scope = Scope(documents, frozenset(declared.names).union(names.STANDARD))
+    scope.signatures.update({n: read_signature(scope, n, *entry) for n, entry in bodies.items()})
+
+    constraints = Constraints(documents)
+    reader = CommandReader(constraints)
+    commands: list[Command] = []
+    for (key, layers), exported in zip(tops, exports, strict=True):
+        parameters = declared.parameters(layers, constraints)
+        inner = scope.having(*(parameter.name for parameter in parameters))
+        command = reader.read(key or name, layers, inner, commands[0].options if commands else None)
+        command = reader.with_steps(command, inner, set())
+        inherited = commands[0].keywords if commands else {}
+        keywords = {k: place for k, place in inherited.items() if k.startswith("x-parser.")}
+        keywords |= command.keywords
+        commands.append(
+            replace(command, parameters=parameters, exports=exported, keywords=keywords)
+        )
+
+    attributes = {
+        a for command in commands for way in command.walk() for a in attributes_of(way[-1])
+    }
+    functions = [read_body(scope, f, bodies[n][0], attributes) for n, f in scope.signatures.items()]
+    return Module(
+        name, path.name, commands[0], tuple(commands[1:]), tuple(functions), enums, imports
+    )
+
+
+def _with_subcommands(commands: list[Layers]) -> Iterator[Layers]:
+    """Each command's schema once, however often it is used."""
+    seen: set[tuple[Node, ...]] = set()
+    met = 0
+    for layers in commands:  # grows on the way
+        yield layers
+        for _, member in layers.named("properties"):
+            met += 1
+            if met > limits.ARGUMENTS:
+                return  # reading the commands will refuse this
+            if "x-command" in member and tuple(member.tops) not in seen:
+                seen.add(tuple(member.tops))
+                commands.append(member)

@@ -1,0 +1,124 @@
+"""How the words of an argument are read, worked out from its type and its `x-` keywords."""
+
+from argsmith.model import values as v
+from argsmith.model.arguments import Nargs, Word
+from argsmith.model.values import JsonType, Value
+from argsmith.model.wording import requirement, type_names
+from argsmith.schema.expressions import Scope
+from argsmith.schema.layers import Layers
+
+_WORD_KEYWORDS = ("x-words", "x-converter", "x-json", "x-separator")
+
+
+def is_only(value: Value, kind: JsonType) -> bool:
+    """Whether the value has this type and no other, null aside."""
+    return set(value.types or ()) - {"null"} == {kind}
+
+
+def reads_a_word(layers: Layers) -> bool:
+    return any(keyword in layers for keyword in (*_WORD_KEYWORDS, "x-nargs"))
+
+
+class WordReader:
+    """Reads one use of an argument. Each `Layers` list starts with the innermost schema."""
+
+    def __init__(self, scope: Scope, own: Layers) -> None:
+        self.scope = scope
+        self.own = own
+
+    def _error(self, message: str, keyword: str, help: str | None = None) -> None:
+        self.scope.documents.error(message, self.own.at(keyword), help)
+
+    def use(self, value: Value, stack: list[Layers]) -> tuple[Nargs, Word, bool]:
+        """The `nargs`, the word, and whether the words are read together."""
+        nargs = self._nargs(value, stack)
+        if nargs in (None, "?"):
+            return nargs, self.word(value, stack), False
+        if is_only(value, "object"):
+            holder = _holder(stack, "x-converter")
+            if holder is None:
+                hint = "name a function that takes the list of words"
+                self._error("an object with `x-nargs` needs an `x-converter`", "x-nargs", hint)
+                return nargs, Word(value, ("object",)), True
+            converter = self.scope.expression(holder.get("x-converter"), holder.at("x-converter"))
+            return nargs, Word(value, ("object",), converter=converter), True
+        if value.types is not None and "array" not in value.types:
+            hint = 'use `"type": "array"`, with the type of each word in `items`'
+            self._error(f"`x-nargs` {nargs} gives a list", "x-nargs", hint)
+        return nargs, *self.each(value, stack)
+
+    def each(self, value: Value, stack: list[Layers]) -> tuple[Word, bool]:
+        """For a list with a word per item: the word, and whether they are read together."""
+        parts = self._parts(value, stack)
+        return (Word(value, ("array",), parts=parts), True) if parts[1:] else (parts[0], False)
+
+    def _nargs(self, value: Value, stack: list[Layers]) -> Nargs:
+        if holder := _holder(stack, "x-nargs"):
+            nargs: Nargs | float = holder.get("x-nargs")
+            return int(nargs) if isinstance(nargs, float) else nargs
+        one_word = any(layers.get(k) for layers in stack for k in ("x-json", "x-separator"))
+        if one_word or not is_only(value, "array"):
+            return None
+        least, most = value.size("array")
+        return least if least and least == most and least <= 100 else "+" if least else "*"
+
+    def _parts(self, value: Value, outer: list[Layers], keywords: bool = True) -> tuple[Word, ...]:
+        """A word for each prefix item and one for the rest."""
+        indexes = [*range(value.prefix_length), None]
+        return tuple(
+            self.word(value.item(i), [outer[0].item(i), *(outer if keywords else [])], outer)
+            for i in indexes
+        )
+
+    def word(self, value: Value, stack: list[Layers], outer: list[Layers] | None = None) -> Word:
+        """`outer` are the layers of a list whose `x-converter` also reads this item."""
+        holder = _holder(stack, "x-words")
+        words = self._words(holder) if holder else ()
+        if holder := _holder(stack, "x-separator"):
+            if not is_only(value, "array"):
+                self._error("`x-separator` needs an array", "x-separator", 'add `"type": "array"`')
+            parts = self._parts(value, stack, keywords=False)
+            return Word(value, ("array",), words, separator=holder.get("x-separator"), parts=parts)
+        if holder := _holder([*stack, *(outer or ())], "x-converter"):
+            converter = self.scope.expression(holder.get("x-converter"), holder.at("x-converter"))
+            return Word(value, value.types or (), words, converter)
+        holder = _holder(stack, "x-json")
+        types = self._types(value, stack[0]) if not (holder and holder.get("x-json")) else None
+        if types is None:
+            return Word(value, value.types or (), words, json=True)
+        return Word(value, types, words)
+
+    def _types(self, value: Value, layers: Layers) -> tuple[JsonType, ...] | None:
+        """The types that a plain word is tried as; None if it is a JSON word."""
+        place = layers.at("type")
+        if value.types is None:
+            for constraint in value.constraints:
+                if not _suits_a_string(constraint):
+                    message = f'with no `type` this is a string, so "{requirement(constraint)}"'
+                    hint = "add a `type`, or `x-json`"
+                    self.scope.documents.error(f"{message} would never apply", place, hint)
+            return ("string",)
+        containers = {"array", "object"} & set(value.types)
+        if containers and "string" in value.types:
+            message = f"a word cannot be read as {type_names(value.types)}"
+            self.scope.documents.error(message, place, 'add `"x-json": true`, or keep one type')
+        return None if containers else value.types or ("string",)
+
+    def _words(self, layers: Layers) -> tuple[tuple[str, v.Json], ...]:
+        words: dict[str, v.Json] = {}
+        for text, result in layers.get("x-words").items():
+            if not v.same(words.setdefault(text.lower(), result), result):
+                message = f"`{text}` is listed twice with different values, as case is ignored"
+                self.scope.documents.error(message, layers.at("x-words", text))
+        return tuple(words.items())
+
+
+def _holder(stack: list[Layers], keyword: str) -> Layers | None:
+    return next((layers for layers in stack if keyword in layers), None)
+
+
+def _suits_a_string(constraint: v.Constraint) -> bool:
+    if isinstance(constraint, v.Size):
+        return constraint.of == "string"
+    general = v.Choices | v.Pattern | v.Not | v.AnyOf | v.OneOf | v.Conditional
+    return isinstance(constraint, general)
