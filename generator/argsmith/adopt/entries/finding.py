@@ -241,6 +241,7 @@ class _Finder:
         # What the program computed before parsing is not there for the steps.
         computed = [s for s in before if isinstance(s, ast.Assign) and syntax.calls([s])]
         local = {n for n in syntax.names_bound(computed) if "parser" not in n.lower()}
+        local |= syntax.names_bound([statement]) - {namespace}
         around = ending.Surroundings.of(self.tree, local)
         moved = ending.post_processing(rest, namespace or "", around)
         staying = [s for s in rest if ending.concerns(s, namespace or "", around)]

@@ -41,6 +41,11 @@ def read_tree(path: Path) -> ast.Module:
         raise refusal(f"{path} cannot be read as Python: {error}") from None
 
 
+def read_lines(path: Path) -> list[str]:
+    with tokenize.open(path) as file:
+        return file.read().split("\n")
+
+
 def own_nodes(statements: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """Every node in the order written, but not those inside a definition."""
     stack = list(statements)[::-1]

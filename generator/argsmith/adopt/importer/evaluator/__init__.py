@@ -1,0 +1,1 @@
+"""A partial evaluator: it works out what the syntax trees settle, and runs none of their code."""

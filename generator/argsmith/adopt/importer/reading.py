@@ -1,0 +1,174 @@
+"""Evaluate one entry point of a script."""
+
+import argparse
+import ast
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from argsmith.adopt.entries import Entry, Script, shortened, syntax
+from argsmith.adopt.importer import values as v
+from argsmith.adopt.importer.evaluator.calls import Finished, Returned
+from argsmith.adopt.importer.evaluator.machine import Machine
+from argsmith.adopt.importer.snapshot import PROGRAM, Parser, snapshot
+from argsmith.adopt.importer.steps.library import Library
+from argsmith.adopt.importer.values import Site, Stuck, Value
+from argsmith.model.values import type_of
+
+_WORDS = ("args", "argv", "arguments", "args_list", "arg_list", "input_args", "raw_args")
+_PRINTS = re.compile(r"(^|_)(print|log|show|display|dump)(_|$)")
+_NAMESPACES = ("args", "opt", "opts", "options", "flags", "hparams", "arguments")
+
+
+@dataclass
+class Reading:
+    entry: Entry
+    machine: Machine
+    script: v.Module
+    site: Site
+    parser: Parser | None = None  # None: only running shows it
+    parameters: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def printing_helpers(self) -> list[str]:
+        """Carry the functions that print a namespace, as call sites import them with the parser."""
+        found = []
+        for name, function in self.script.scope.names.items():
+            if isinstance(function, v.Function) and function.scope is self.script.scope:
+                parameters = list(syntax.parameters(function.node))
+                if _PRINTS.search(name) and len(parameters) == 1 and parameters[0] in _NAMESPACES:
+                    found.append(self._helper(function, parameters[0]))
+        return list(filter(None, found))
+
+    def _helper(self, function: v.Function, parameter: str) -> str | None:
+        try:
+            return self.machine.carrier.functions.carry(function, {parameter: v.Namespace(None)})
+        except Stuck as stuck:
+            self.machine.notes.leave(function.scope.site(function.node), str(stuck))
+            return None
+
+
+def read(script: Script, entry: Entry, library: Library, pinned: set[str]) -> Reading:
+    """`pinned` are the parameters to hold at their defaults. Raises `Pinned` to ask for more."""
+    machine = Machine(script, library)
+    machine.carrier.is_main = entry is script.entries[0]
+    module = v.Module(script.module, script.path, shortened(script, entry), is_script=True)
+    module.scope.names["__name__"] = script.module if entry.definition else "__main__"
+    machine.repository.modules[script.module] = module
+    place = entry.definition or (entry.cut.statement if entry.cut else script.tree.body[0])
+    reading = Reading(entry, machine, module, module.scope.site(place))
+    result = None
+    with suppress(Finished, Returned):
+        machine.statements.block(module.tree.body, module.scope)
+        if entry.definition:
+            machine.replacing = entry.kind != "program"
+            result = _call(reading, pinned)
+    carrier = machine.carrier
+    returned = [v.parser_of(leaf) for leaf in v.leaves(result)]
+    candidates = [carrier.parser, *returned, *machine.recorder.made[::-1]]
+    real = next((p for p in candidates if isinstance(p, argparse.ArgumentParser)), None)
+    if real:
+        reading.parser = snapshot(real, reading.site)
+        _add_early_flags(reading, reading.parser)
+    if entry.kind == "parse" and not isinstance(result, v.Namespace):
+        machine.notes.leave(
+            reading.site, f"the module's `{entry.export}` returns only the namespace"
+        )
+    for statement in entry.cut.staying if entry.cut else ():
+        site = module.scope.site(statement)
+        machine.notes.leave(site, "it is bound up with the program's own work, so it stays there")
+        machine.notes.uncarried.add(site)
+    return reading
+
+
+def _call(reading: Reading, pinned: set[str]) -> Value:
+    """Call the entry point as a caller would."""
+    machine, entry, site = reading.machine, reading.entry, reading.site
+    owner, _, name = entry.name.rpartition(".")
+    callee = machine.repository.lookup(owner or name, reading.script.scope)
+    first: list[Value] = []
+    if isinstance(callee, v.Class):
+        kind, made_by = callee, v.Unknown("it uses an object of the script")
+        instance = v.Instance(kind, made_by)
+        if owner and isinstance(start := kind.find("__init__"), v.Function):
+            machine.calls.enter(start, [instance], {})
+        method = machine.expressions.attribute(instance, name if owner else "__init__", kind.scope)
+        callee, first = (
+            (method.callee, [*method.arguments]) if isinstance(method, v.Partial) else (method, [])
+        )
+    if not isinstance(callee, v.Function):
+        return None
+    machine.carrier.outermost = callee.node
+    given = _arguments(reading, callee, len(first), pinned)
+    result = machine.calls.enter(callee, first, given)
+    if entry.kind == "class":
+        parse = first[0].of.find("parse_args")
+        if isinstance(parse, v.Function):
+            machine.carrier.outermost = parse.node
+            machine.calls.enter(parse, first, {})
+        return first[0]
+    if owner and entry.kind != "program":
+        machine.notes.change(site, f"the module's `{name}` is a function, not a method")
+    passed = given.get(entry.parser_parameter or "")
+    return passed if entry.kind == "extend" else result
+
+
+def _arguments(
+    reading: Reading, function: v.Function, skipped: int, pinned: set[str]
+) -> dict[str, Value]:
+    """What to call it with. A parameter stays open if a schema can vary all that it decides."""
+    machine, site, spec = reading.machine, reading.site, function.node.args
+    given: dict[str, Value] = {}
+    read = {name for statement in function.body for name in syntax.names_read(statement)}
+    for name, node in list(syntax.parameters(function.node).items())[skipped:]:
+        default = machine.expressions.value(node, function.scope) if node else None
+        is_words = name in _WORDS and reading.entry.kind in ("parse", "program")
+        if name == reading.entry.parser_parameter:
+            given |= {} if node else {name: machine.recorder.construct([PROGRAM], {}, site)}
+            if reading.entry.kind == "parse":
+                machine.notes.leave(site, f"the module's `{function.name}` takes no `{name}`")
+        elif is_words or (reading.entry.kind == "program" and not node):
+            given[name] = None if is_words else v.Unknown(f"`{name}` comes from the caller")
+            if is_words and name != "argv" and reading.entry.kind == "parse":
+                machine.notes.change(site, f"the module calls the parameter `{name}` `argv`")
+        elif name in pinned or not v.is_json(default) or reading.entry.kind == "program":
+            if reading.entry.kind != "program" and node:
+                held = f"`{name}` is held at `{ast.unparse(node)}`"
+                machine.notes.leave(
+                    site, f"the parameter {held}: a schema cannot vary what it decides"
+                )
+        else:
+            given[name] = v.Parameter(name)
+            machine.library.variables.add(name)
+            machine.pinnable |= {name} if node else set()
+            reading.parameters[name] = _parameter(function, name, default, has_default=bool(node))
+    for spread in filter(None, (spec.vararg, spec.kwarg)):
+        if spread.arg in read and reading.entry.kind != "program":
+            machine.notes.leave(site, f"the module's entry point takes no `{spread.arg}`")
+    return given
+
+
+def _parameter(
+    function: v.Function, name: str, default: Value, has_default: bool
+) -> dict[str, Any]:
+    schema: dict[str, Any] = {}
+    nodes = list(syntax.own_nodes(function.body))
+    tests = [n.test for n in nodes if isinstance(n, ast.If | ast.IfExp)]
+    tests += [n.operand for n in nodes if isinstance(n, ast.UnaryOp) and isinstance(n.op, ast.Not)]
+    uses = [n for n in nodes if isinstance(n, ast.Name) and n.id == name]
+    if default is not None:
+        schema["type"] = type_of(default)
+    elif not has_default and uses and all(use in tests for use in uses):
+        schema["type"] = "boolean"
+    return schema | ({"default": default} if has_default else {})
+
+
+def _add_early_flags(reading: Reading, parser: Parser) -> None:
+    """The flags that a first parser takes out of the command line. Help never showed them."""
+    holder = argparse.ArgumentParser(PROGRAM, add_help=False)
+    holder._actions += reading.machine.carrier.early
+    for argument in snapshot(holder, reading.site).arguments:
+        argument.values["help"] = argparse.SUPPRESS
+        parser.arguments.append(argument)
+        remark = "this flag of a first parser is now a hidden flag of the only one"
+        reading.machine.notes.change(argument.site, remark)

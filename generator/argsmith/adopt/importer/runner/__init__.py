@@ -1,0 +1,1 @@
+"""`--run`: execute the script up to its parse call, and add what that shows to the reading."""
