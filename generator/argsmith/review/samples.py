@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from argsmith.model import values as v
 from argsmith.model.evaluate import accepts
+from argsmith.model.rules import branches
 from argsmith.model.steps import Expr
 from argsmith.model.values import Json, Value
 
@@ -48,17 +49,6 @@ def facets(value: Value) -> Iterator[Value]:
     for constraint in value.constraints:
         for inner in branches(constraint):
             yield from facets(inner)
-
-
-def branches(constraint: v.Constraint) -> tuple[Value, ...]:
-    match constraint:
-        case v.AnyOf(options) | v.OneOf(options):
-            return options
-        case v.Not(inner) | v.Dependent(_, inner):
-            return (inner,)
-        case v.Conditional(test, then, otherwise):
-            return test, then, otherwise
-    return ()
 
 
 def tests_of(name: str, *rules: Value) -> list[Value]:

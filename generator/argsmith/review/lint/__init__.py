@@ -19,7 +19,7 @@ def unknown_nolint(scope: Scope) -> Iterator[Finding]:
     command = scope.command
     owners: list[Command | Argument] = [command, *command.arguments]
     lists = [(owner.nolint, owner.keywords.get("x-nolint", owner.location)) for owner in owners]
-    lists += [(relation.nolint, relation.location) for relation in command.rules]
+    lists += [(relation.nolint - command.nolint, relation.location) for relation in command.rules]
     known = {each.name for each in RULES}
     for names, location in lists:
         for name in sorted(names - known):

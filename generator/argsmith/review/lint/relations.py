@@ -8,10 +8,11 @@ from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Rule
 from argsmith.model.evaluate import accepts
+from argsmith.model.rules import branches, participants
 from argsmith.model.values import Json, Value
 from argsmith.model.wording import show
 from argsmith.review.lint.rule import Finding, Scope, rule
-from argsmith.review.samples import branches, combinations, facets, samples, tests_of
+from argsmith.review.samples import combinations, facets, samples, tests_of
 
 _TRIES = 2000  # combinations of the other values in one `if`
 
@@ -145,8 +146,7 @@ def _tests(value: Value, name: str) -> Iterator[Value]:
 
 def _differs(command: Command, test: Value, argument: Argument, value: Json) -> bool | None:
     """The test's result without the argument, if giving `value` can change it; else None."""
-    named = (v.HasKey, v.Member, v.Dependent)
-    names = [c.name for part in facets(test) for c in part.constraints if isinstance(c, named)]
+    names = [name for constraint in test.constraints for name in participants(constraint)]
     others = {
         name: samples(member.value, *tests_of(name, test)) if isinstance(member, Argument) else [{}]
         for name in names

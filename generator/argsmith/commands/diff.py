@@ -1,0 +1,14 @@
+"""`argsmith diff`: list the changes between two schemas."""
+
+import argparse
+import sys
+
+from argsmith.review.diff import compare
+from argsmith.review.diff.report import FORMATS
+from argsmith.schema.loader import load
+
+
+def run(args: argparse.Namespace) -> int:
+    changes = compare(load(args.old), load(args.new))
+    sys.stdout.write(FORMATS[args.format](changes))
+    return int(any(change.breaking for change in changes))
