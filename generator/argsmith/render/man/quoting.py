@@ -25,12 +25,17 @@ _SENTENCE_END = re.compile(r"[.!?][)\]*]*$")
 
 @functools.cache
 def templates() -> jinja2.Environment:
-    return environment(fact=fact, filled=filled, tag=tag, word=word, unfilled=unfilled)
+    return environment(**{f.__name__: f for f in (word, signature, fact, tag, filled, unfilled)})
 
 
 def word(text: str) -> str:
     """What may stand between the double quotes of a macro's argument."""
     return _SPECIAL.sub(_escape, visible(text))
+
+
+def signature(text: Text) -> str:
+    """Names in bold, and in italics the words that the user replaces."""
+    return _lines("".join(_span(span, "I") for span in text))
 
 
 def fact(item: tuple[Span, Text]) -> str:
@@ -45,11 +50,15 @@ def tag(text: Text) -> str:
 
 def filled(text: Text) -> str:
     """Short lines, which roff joins again."""
-    return "\n".join(map(_guarded, _LINE.findall("".join(map(_span, text))))) or r"\&"
+    return _lines("".join(map(_span, text)))
 
 
 def unfilled(listing: Listing) -> str:
     return "\n".join(r"\&" + word(line.rstrip()) for line in listing.lines)
+
+
+def _lines(quoted: str) -> str:
+    return "\n".join(map(_guarded, _LINE.findall(quoted))) or r"\&"
 
 
 def _guarded(line: str) -> str:
@@ -58,12 +67,12 @@ def _guarded(line: str) -> str:
     return r"\&" * line.startswith(".") + line + r"\&" * bool(_SENTENCE_END.search(line))
 
 
-def _span(span: Span) -> str:
+def _span(span: Span, font: str = "B") -> str:
     if isinstance(span, Link):
         return _span(span.label)
     if isinstance(span, Code):
         text = _FIXED_SPACE.sub(r"\\~", word(span.text))
-        return rf"\fB{text}\fR"
+        return rf"\f{'B' if span.strong else font}{text}\fR"
     return word(span)
 
 

@@ -103,7 +103,9 @@ def sections(context: Context, scope: Scope) -> Iterator[Section]:
 
 
 def notes(context: Context, scope: Scope) -> list[Section]:
-    blocks = scope.prose(scope.command.options.epilog)
+    blocks = scope.prose(
+        usage.expanded(scope.command.options.epilog or "", context.module, scope.path)
+    )
     inherited = scope.name and scope.command.options.epilog == context.module.command.options.epilog
     if not blocks or inherited:
         return []

@@ -62,16 +62,27 @@ def of_expression(expression: Expr) -> Iterator[Effect]:
 
 def of_step(step: Step) -> Iterator[Effect]:
     """Of the step itself, not of the steps inside it or of functions that it calls."""
-    target = step.target if isinstance(step, s.Set | s.For) else None
-    if target:
-        yield from _changed(target.tree)
-    if isinstance(step, s.Unset):
-        yield from (Effect("removes", name) for each in step.targets for name in each.attributes)
-    if isinstance(step, s.Require):
-        tests = filter(None, (step.when, step.condition or step.message))
-        yield from (Effect("checks", name) for test in tests for name in test.attributes)
+    targets: tuple[Expr, ...] = ()
+    tests: list[Expr | None] = []
+    match step:
+        case s.Set(target=target) | s.For(target=target):
+            targets = (target,)
+        case s.Unset():
+            targets = step.targets
+        case s.Defaults(values=Expr(tree=ast.Dict(keys))):
+            names = [key.value for key in keys if isinstance(key, ast.Constant)]
+            yield from (Effect("changes", str(name)) for name in names)
+        case s.Require():
+            tests = [step.when, step.condition or step.message]
+        case s.If() if any(isinstance(inner, s.Require) for inner in step.then + step.otherwise):
+            tests = [step.condition]
+    for target in targets:
+        removed = attribute_name(target.tree) if isinstance(step, s.Unset) else None
+        yield from [Effect("removes", removed)] if removed else _changed(target.tree)
+    yield from (Effect("checks", name) for test in tests if test for name in test.attributes)
+    assigned = set(map(id, targets))
     for expression in step.expressions:
-        if expression is not target:
+        if id(expression) not in assigned:
             yield from of_expression(expression)
 
 
@@ -137,6 +148,8 @@ def _changed(target: ast.AST) -> Iterator[Effect]:
             yield from _changed(owner)
         case _ if name := attribute_name(target):
             yield Effect("changes", name)
+        case ast.Attribute(owner):
+            yield from _changed(owner)
 
 
 def _is_environ(node: ast.AST) -> bool:

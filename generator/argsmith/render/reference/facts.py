@@ -169,7 +169,12 @@ def _default(argument: Argument, *, modern: bool) -> Text:
         return [literal(value), f", though a given value {argument.default_problem}"]
     if not modern and argument.action in ("append", "extend", "append_const"):
         return [literal(value), ", which each use adds to"]
-    return [_typed(argument, value, modern)]
+    typed = _typed(argument, value, modern)
+    return (
+        ["the value ", typed]
+        if argument.word and typed == literal(value) and argument.flags
+        else [typed]
+    )
 
 
 def _alone(argument: Argument) -> Text:

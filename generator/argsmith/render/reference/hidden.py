@@ -31,32 +31,42 @@ def gives_hidden(command: Command, given: dict[str, Json]) -> bool:
 
 
 class Hidden:
-    """The names that belong to hidden things alone."""
+    """The attributes and words that belong to hidden things alone."""
 
     def __init__(self, module: Module) -> None:
-        hidden: set[str] = set()
-        shown: set[str] = set()
+        attributes: dict[bool, set[str]] = {True: set(), False: set()}  # by whether hidden
+        words: dict[bool, set[str]] = {True: set(), False: set()}
         for path in module.walk():
             inside = any(map(is_hidden, path))
-            (hidden if inside else shown).update([path[-1].name, *path[-1].aliases])
+            words[inside].update([path[-1].name, *path[-1].aliases])
             for a in path[-1].arguments:
-                names = [a.dest, *a.flags, *a.negative_flags, *filter(None, [a.env])]
-                (hidden if inside or is_hidden(a) else shown).update(names)
-        self.names = hidden - shown
+                hidden = inside or is_hidden(a)
+                attributes[hidden].add(a.dest)
+                words[hidden].update(a.flags, a.negative_flags, filter(None, [a.env]))
+        self._attributes = attributes[True] - attributes[False]
+        self._words = words[True] - words[False]
 
     def in_text(self, text: str) -> bool:
         """Whether it names a hidden flag. Other names are ordinary words too."""
-        return any(word[0] == "-" and word in self.names for word in TOKEN.findall(text))
+        return any(word[0] == "-" and word in self._words for word in TOKEN.findall(text))
 
     def in_code(self, expressions: Iterable[Expr]) -> bool:
-        return bool(self.names) and any(
+        return bool(self._attributes or self._words) and any(
             self._in_node(node) for expression in expressions for node in ast.walk(expression.tree)
         )
 
     def _in_node(self, node: ast.AST) -> bool:
         match node:
-            case ast.Attribute(ast.Name("args"), name):
-                return name in self.names
+            case (
+                ast.Attribute(ast.Name("args"), name)
+                | ast.Call(_, [ast.Name("args"), ast.Constant(str(name)), *_])
+                | ast.Subscript(_, ast.Constant(str(name)))
+            ):
+                return name in self._attributes
+            case ast.Dict(keys):
+                return any(
+                    isinstance(k, ast.Constant) and k.value in self._attributes for k in keys
+                )
             case ast.Constant(str(text)):
-                return text in self.names or self.in_text(text)
+                return text in self._words or self.in_text(text)
         return False

@@ -17,6 +17,7 @@ from argsmith.render.reference.document import (
     Text,
     separated,
 )
+from argsmith.render.reference.effects import of_expression
 from argsmith.render.reference.facts import Fact, literal
 from argsmith.render.reference.scope import Scope
 from argsmith.render.reference.steps import Outliner
@@ -37,6 +38,8 @@ def functions(context: Context) -> list[Section]:
     entries = []
     for function, heading in context.pending:  # grows on the way
         blocks = scope.prose(function.description)
+        for default in filter(None, (parameter.default for parameter in function.parameters)):
+            context.note_variables(of_expression(default), [context.function_link(function.name)])
         if place := context.places.get(function.name):
             blocks.append(Paragraph(["Its steps are listed under ", *place, "."]))
         elif function.steps:
@@ -60,7 +63,7 @@ def entry_points(context: Context) -> list[Section]:
             parts: list[Text] = [
                 context.scopes[0].sentence(enum.description or ""),
                 ["An enum: ", *separated(members, ", "), "."],
-                ["It is ", _origin(enum.origin), " if that can be imported."]
+                ["It is ", *_origin(enum.origin), " if that can be imported."]
                 if enum.origin
                 else [],
             ]
@@ -68,7 +71,7 @@ def entry_points(context: Context) -> list[Section]:
     blocks: list[Block] = [Paragraph(["In the module ", Code(module.name), ":"]), Facts(items)]
     sections = [Section(1, context.headings.claim("Python API"), blocks)]
     imports: list[Fact] = [
-        (Code(found.name), ["imported as ", _origin(found)])
+        (Code(found.name), _origin(found))
         for found in module.imports
         if context.is_shown(found.name)
     ]
@@ -125,5 +128,6 @@ def _definition(function: Function) -> str:
     return f"{function.name}({', '.join(parameters)})"
 
 
-def _origin(found: HostImport) -> Code:
-    return Code(f"{found.module}.{found.attribute}" if found.attribute else found.module)
+def _origin(found: HostImport) -> Text:
+    module: Text = ["the module ", Code(found.module)]
+    return [Code(found.attribute), " from ", *module] if found.attribute else module

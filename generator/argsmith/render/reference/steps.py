@@ -14,6 +14,7 @@ from argsmith.render.reference.scope import Scope
 
 _DEEPEST_CALL = 5  # a function that is called further in is described on its own
 _REPEATED = 8  # a step with more effects than this is not spelled out under each argument
+_JUMPS: dict[type[Step], str] = {s.Break: "leave the loop", s.Continue: "go on to the next round"}
 _VERBS = {"changes": "Changed by", "removes": "Removed by", "checks": "Checked by"}
 
 
@@ -150,6 +151,8 @@ class Outliner:
                 return ["set ", self._target(step.target), " to ", Code(step.value.code)]
             case s.Unset():
                 return ["remove ", *listed(map(self._target, step.targets))]
+            case s.Defaults():
+                return ["take what the user did not give from ", Code(step.values.code)]
             case s.Require():
                 return self._requirement(step)
             case s.Warn():
@@ -168,7 +171,7 @@ class Outliner:
                 return ["return ", Code(code)]
             case s.Return():
                 return ["leave ", Code(inside.name)] if inside else ["skip the remaining steps"]
-        return ["leave the loop" if isinstance(step, s.Break) else "go on to the next round"]
+        return [_JUMPS[type(step)]]
 
     def _requirement(self, step: s.Require) -> Text:
         text: list[Span] = ["stop with the error"]

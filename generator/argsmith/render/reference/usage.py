@@ -1,5 +1,6 @@
 """How things are typed: an argument's form, a command's synopsis, and whole command lines."""
 
+import itertools
 import re
 import shlex
 from collections.abc import Iterable
@@ -33,6 +34,12 @@ def program(module: Module, path: tuple[Command, ...]) -> str:
     if not first or (rest and first != module.name and not re.search(r"\.| -", prog)):
         return shell_word(module.name)
     return shell_words(["python"] * first.endswith(".py") + [first, *rest])
+
+
+def expanded(text: str, module: Module, path: tuple[Command, ...]) -> str:
+    """A usage line or an epilog, with the program's name filled in."""
+    prog = " ".join([program(module, path), *(inner.name for inner in path[1:])])
+    return text.replace("%(prog)s", prog)
 
 
 def words_form(argument: Argument) -> str:
@@ -71,12 +78,9 @@ def flags_signature(flags: Iterable[str], words: str | None) -> list[Span]:
 def synopsis(module: Module, path: tuple[Command, ...]) -> list[str]:
     """Only what must be given is spelled out: a list of a hundred flags helps nobody."""
     command = path[-1]
-    start = program(module, path)
     if command.options.usage:
-        prog = " ".join([start, *(inner.name for inner in path[1:])])
-        usage = command.options.usage.replace("%(prog)s", prog)
-        return usage.expandtabs().strip().splitlines()
-    parts = [start]
+        return expanded(command.options.usage, module, path).expandtabs().strip().splitlines()
+    parts = [program(module, path)]
     for outer, inner in zip(path, [*path[1:], None], strict=True):
         parts += _level(outer, inner)
     return _wrapped(parts, "")
@@ -84,26 +88,27 @@ def synopsis(module: Module, path: tuple[Command, ...]) -> list[str]:
 
 def examples(module: Module, path: tuple[Command, ...]) -> list[str]:
     """The lines of every example that can be typed."""
+    start = [program(module, path)]
+    for outer, inner in itertools.pairwise(path):  # an example has no values for its parents
+        start += [_use(a) for a in outer.arguments if a.required and not is_hidden(a)]
+        start.append(shell_word(inner.name))
     lines: list[str] = []
     for given in path[-1].examples:
-        for inner in reversed(path[1:]):
-            given = {inner.name: given}
-        words = None if gives_hidden(path[0], given) else spell_command(path[0], given)
+        words = None if gives_hidden(path[-1], given) else spell_command(path[-1], given)
         if words is not None:
-            parts = [program(module, path), *_placeholders(path)]
-            for word in map(shell_word, words):
-                if word[0] != "-" and parts[-1][0] == "-" and " " not in parts[-1]:
-                    parts[-1] += f" {word}"
-                else:
-                    parts.append(word)
-            lines += _wrapped(parts, " \\")
+            lines += _wrapped([*start, *_paired(map(shell_word, words))], " \\")
     return lines
 
 
-def _placeholders(path: tuple[Command, ...]) -> list[str]:
-    """A subcommand's example has no values for what its parents require."""
-    needed = [a for outer in path[:-1] for a in outer.arguments if a.required and not is_hidden(a)]
-    return [_use(argument) for argument in needed]
+def _paired(words: Iterable[str]) -> list[str]:
+    """A flag stays on one line with the word after it."""
+    parts: list[str] = []
+    for word in words:
+        if parts and parts[-1][0] == "-" and " " not in parts[-1] and word[0] != "-":
+            parts[-1] += f" {word}"
+        else:
+            parts.append(word)
+    return parts
 
 
 def _level(command: Command, chosen: Command | None) -> list[str]:

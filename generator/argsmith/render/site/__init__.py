@@ -1,0 +1,1 @@
+"""The reference pages as a static site, built by Sphinx."""

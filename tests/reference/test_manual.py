@@ -1,0 +1,43 @@
+"""The manual builds with the reference, and the pages also build in a plain Sphinx project."""
+
+import subprocess
+import sys
+
+from argsmith.render import markdown
+from argsmith.schema.loader import load
+from reference.readers import SCHEMAS, parts
+from support import needs
+
+
+def sphinx(*words):
+    for name in "sphinx", "myst_parser", "furo":
+        needs.package(name)
+    command = [sys.executable, "-m", "sphinx", "-W", "--keep-going", "-q", *map(str, words)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_manual_and_the_reference_build_together_without_warnings(tmp_path):
+    out = tmp_path / "site"
+    sphinx("-c", needs.ROOT / "docs", "-d", tmp_path / "doctrees", needs.ROOT, out)
+    assert "url=docs/index.html" in (out / "index.html").read_text(encoding="utf-8")
+    front = (out / "docs/index.html").read_text(encoding="utf-8")
+    for schema in SCHEMAS:
+        assert f'href="../generated/docs/{schema.name.partition(".")[0]}.html"' in front
+    assert '"generate --check"' in (out / "searchindex.js").read_text(encoding="utf-8")
+
+
+def test_plain_sphinx_has_the_anchors_that_github_has(tmp_path):
+    pages = {}
+    for path in SCHEMAS:
+        if path.name.startswith(("trainer.", "habana_ssd.")):
+            pages |= markdown.render(load(path))
+    index = "# Index\n\n```{toctree}\n:glob:\n\n*\n```\n"
+    conf = 'extensions = ["myst_parser"]\nmyst_heading_anchors = 4\n'
+    for name, text in {**pages, "index.md": index, "conf.py": conf}.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    sphinx(tmp_path, tmp_path / "_build")
+    for name, text in pages.items():
+        html = (tmp_path / "_build" / name).with_suffix(".html").read_text(encoding="utf-8")
+        assert [anchor for anchor in parts(text) if f'id="{anchor}"' not in html] == []
+        assert "–" not in html  # what smart quotes make of `--`
