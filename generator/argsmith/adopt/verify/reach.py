@@ -1,0 +1,90 @@
+"""Which of a schema's steps ran, going by the lines of its module that did."""
+
+import ast
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from argsmith.adopt.verify.report import Gap
+from argsmith.model.commands import Command, Module
+from argsmith.model.steps import If, Require, Step, walk
+from argsmith.render import python
+
+_MARK = re.compile(r"\s*# argsmith-step-(\d+)\b")
+
+
+class StepMap:
+    """Steps are found by rendering again with numbers for comments, which changes no code."""
+
+    def __init__(self, module: Module, commands: Sequence[Command], source: str) -> None:
+        self._steps: list[Step] = []
+        marked = python.draft(
+            replace(
+                module,
+                command=self._command(module.command),
+                parsers=tuple(map(self._command, module.parsers)),
+                functions=tuple(replace(f, steps=self._marked(f.steps)) for f in module.functions),
+            )
+        )
+        pairs = zip(_statements(marked), _statements(source), strict=True)
+        statements = sorted(pairs, key=lambda pair: pair[0].lineno, reverse=True)
+        self._statements: dict[int, ast.stmt] = {}
+        for line, text in enumerate(marked.split("\n"), 1):
+            if mark := _MARK.match(text):
+                while statements[-1][0].lineno < line:
+                    statements.pop()
+                self._statements[int(mark[1])] = statements[-1][1]
+        others = [c for c in module.commands if not any(c is wanted for wanted in commands)]
+        unwanted = {id(s) for c in others for path in c.walk() for s in walk(path[-1].steps)}
+        self._wanted = [n for n, step in enumerate(self._steps) if id(step) not in unwanted]
+        self.count = len(self._wanted)
+
+    def gaps(self, arcs: Iterable[tuple[int, int]]) -> list[Gap]:
+        ran = {line for _, line in arcs}
+
+        def has_run(statement: ast.stmt) -> bool:
+            return not ran.isdisjoint(range(statement.lineno, (statement.end_lineno or 0) + 1))
+
+        gaps = []
+        for number in self._wanted:
+            step, statement = self._steps[number], self._statements.get(number)
+            if statement is None:
+                continue  # it makes no code
+            effect = statement
+            if isinstance(statement, ast.If) and (step.when or isinstance(step, Require)):
+                effect = statement.body[0]
+                while isinstance(step, Require) and isinstance(effect, ast.If):
+                    effect = effect.body[0]
+            if not has_run(statement):
+                gaps.append(Gap(step.location, f"never ran: {_title(step)}"))
+            elif not has_run(effect):
+                problem = "never failed" if isinstance(step, Require) else "`when` never held"
+                gaps.append(Gap(step.location, f"{problem}: {_title(step)}"))
+        return gaps
+
+    def _command(self, command: Command) -> Command:
+        steps = self._marked(command.steps)
+        inner = tuple(map(self._command, command.subcommands))
+        return replace(command, steps=steps, subcommands=inner)
+
+    def _marked(self, steps: Iterable[Step]) -> tuple[Step, ...]:
+        marked = []
+        for step in steps:
+            changes: dict[str, Any] = {"description": f"argsmith-step-{len(self._steps)}"}
+            self._steps.append(step)
+            for name, value in vars(step).items():
+                if value and any(value is block for block in step.blocks):
+                    changes[name] = self._marked(value)
+            marked.append(replace(step, **changes))
+        return tuple(marked)
+
+
+def _statements(source: str) -> list[ast.stmt]:
+    return [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
+
+
+def _title(step: Step) -> str:
+    own = [e.written for e in step.expressions if e is not step.when]
+    keyword = "if" if isinstance(step, If) else type(step).__name__.lower()
+    return step.description or " ".join([keyword, *own[:1]])[:80]

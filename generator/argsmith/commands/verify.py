@@ -1,0 +1,24 @@
+"""`argsmith verify`: search for a command line on which a script and a schema disagree."""
+
+import argparse
+import os
+import shutil
+import sys
+
+from argsmith.adopt.entries import resolve
+from argsmith.adopt.verify import verify
+from argsmith.adopt.verify.cases import read_cases
+from argsmith.diagnostics import refusal
+from argsmith.schema.loader import load
+
+
+def run(args: argparse.Namespace) -> int:
+    module = load(args.schema)
+    script = resolve(args.script, args.root)
+    cases = read_cases(args.cases, script.path.name) if args.cases else []
+    python = shutil.which(args.python) if args.python else sys.executable
+    if python is None:
+        raise refusal(f"--python `{args.python}` is not a program")
+    report = verify(module, script, exact=args.exact, cases=cases, python=os.path.abspath(python))
+    print(report.as_text(), end="")
+    return 1 if report.difference else 0
