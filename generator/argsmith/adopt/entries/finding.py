@@ -1,7 +1,8 @@
 """Find a script's entry points by reading its syntax tree."""
 
 import ast
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -35,11 +36,15 @@ class Entry:
     kind: Kind
     definition: ast.FunctionDef | ast.ClassDef | None  # None for `module`
     cut: Cut | None = None  # of a program
+    variable: str | None = None  # the global that holds the parser, if the script never parses
+    qualified: bool = False  # whether another entry point has a method of the same name
 
     @property
     def export(self) -> str | None:
         """The name under which the generated module offers it; None: plain `parse_args`."""
-        return None if self.kind == "program" else self.name.rpartition(".")[2]
+        if self.kind == "program" or self.definition is None:
+            return None
+        return self.name.replace(".", "_") if self.qualified else self.name.rpartition(".")[2]
 
     @property
     def parser_parameter(self) -> str | None:
@@ -86,6 +91,10 @@ def resolve(given: str, root: Path | None = None) -> Script:
     tree = syntax.read_tree(path)
     finder = _Finder(tree)
     entries = [finder.named(name, path)] if name else finder.outermost()
+    if not entries and (inner := [n for n in ast.walk(tree) if syntax.is_declaration(n)]):
+        place = f"{path}:{min(getattr(node, 'lineno', 0) for node in inner)}"
+        hint = "move that code into a top-level function, and name it as SCRIPT:ENTRY"
+        raise refusal(f"{place} declares arguments where no caller can reach them", help=hint)
     if not entries:
         hint = "name the file that calls `add_argument`, and its function as SCRIPT:ENTRY"
         raise refusal(f"{path} neither builds nor runs an argparse parser", help=hint)
@@ -122,16 +131,20 @@ class _Finder:
         found = [e for name in self.bodies if (e := self._entry(name)) and self._adds(e)]
         used = {name for entry in found for name in self._reach(entry.name)[1:]}
         found = [entry for entry in found if entry.name not in used]
-        return [entry for entry in found if entry.kind != "extend"] or found
+        found = [entry for entry in found if entry.kind != "extend"] or found
+        exports = [entry.export for entry in found]
+        return [replace(entry, qualified=exports.count(entry.export) > 1) for entry in found]
 
     def _adds(self, entry: Entry) -> bool:
+        if entry.variable:
+            return not any(map(self._parses, self.bodies))
         if entry.cut is None:
             return any(map(self._declares, (*self._reach(entry.name), "module"))) or (
                 entry.kind == "parse" and self._parses(entry.name)
             )
         others = [e for name in self._reach(entry.name)[1:] if (e := self._entry(name))]
         others = [e for e in others if e.kind in ("parse", "build", "class")]
-        if not syntax.is_parse_call(entry.cut.call):
+        if not any(entry.cut.call in calls for calls in self._parse_calls.values()):
             return False
         if any(other.kind == "parse" for other in others):
             return False
@@ -142,6 +155,9 @@ class _Finder:
     def _entry(self, name: str) -> Entry | None:
         node = self.definitions.get(name)
         reach = self._reach(name)
+        guards = [statement for statement in self.tree.body if syntax.is_main_guard(statement)]
+        if node and any(g.lineno <= node.lineno <= (g.end_lineno or 0) for g in guards):
+            return None  # importing the script does not define it
         if isinstance(node, ast.ClassDef):
             return Entry(name, "class", node) if self._is_parser_class(node) else None
         if "." in name and self._is_parser_class(self.definitions[name.partition(".")[0]]):
@@ -151,11 +167,25 @@ class _Finder:
                 return Entry(name, "parse", node)
             cut = next(filter(None, map(self._cut, reach)), None)
             return Entry(name, "program", node, cut) if cut else None
-        if node is None or not any(map(self._declares, reach)):
+        if not any(map(self._declares, reach)):
             return None
+        if node is None:
+            variable = self._global_parser()
+            return Entry(name, "build", None, variable=variable) if variable else None
         parameter = Entry(name, "build", node).parser_parameter
         needs_parser = parameter and syntax.parameters(node)[parameter] is None
         return Entry(name, "extend" if needs_parser else "build", node)
+
+    def _global_parser(self) -> str | None:
+        made = [
+            target.id
+            for node in self.tree.body
+            if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call)
+            if syntax.last_name(node.value.func).endswith("ArgumentParser")
+            for target in node.targets
+            if isinstance(target, ast.Name)
+        ]
+        return made[-1] if made else None
 
     def _is_parser_class(self, node: ast.AST) -> bool:
         for base in map(syntax.last_name, getattr(node, "bases", ())):
@@ -171,7 +201,16 @@ class _Finder:
         return any(map(syntax.is_declaration, self.calls[name]))
 
     def _parses(self, name: str) -> bool:
-        return any(map(syntax.is_parse_call, self.calls[name]))
+        return bool(self._parse_calls[name])
+
+    @cached_property
+    def _parse_calls(self) -> dict[str, list[ast.Call]]:
+        """By definition: its own, or else a call such as `args = helpers.parse(parser)`."""
+        return {
+            name: [call for call in self.calls[name] if syntax.is_parse_call(call)]
+            or [call for call in _delegations(body) if not self._callees(call)]
+            for name, body in self.bodies.items()
+        }
 
     def _callees(self, call: ast.Call) -> list[str]:
         name = syntax.last_name(call.func)
@@ -201,7 +240,7 @@ class _Finder:
         return [
             call
             for call in self.calls[name]
-            if syntax.is_parse_call(call)
+            if call in self._parse_calls[name]
             or any(c not in seen and self._returns_namespace(c, seen) for c in self._callees(call))
         ]
 
@@ -247,6 +286,14 @@ class _Finder:
         staying = [s for s in rest if ending.concerns(s, namespace or "", around)]
         staying = [s for s in staying if s not in moved]
         return Cut(block, statement, call, namespace, tuple(moved), tuple(staying))
+
+
+def _delegations(body: list[ast.stmt]) -> Iterator[ast.Call]:
+    for node in syntax.own_nodes(body):
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Call() as call) if name in syntax.NAMESPACES:
+                if any(syntax.last_name(given).endswith("parser") for given in call.args):
+                    yield call
 
 
 def _gives(value: ast.expr | None, calls: list[ast.Call], holders: set[str]) -> bool:

@@ -29,6 +29,9 @@ def program(script: Script, entry: Entry) -> ast.Module:
     `__name__` must be `__main__` if the entry has no definition, and `script.module` otherwise.
     """
     tree = shortened(script, entry)
+    if entry.variable:
+        body = [statement for statement in tree.body if not syntax.is_main_guard(statement)]
+        return ast.Module([*body, *ast.parse(f"{STOP}({entry.variable})").body], [])
     if entry.definition is None:
         return tree
     owner, _, method = entry.name.rpartition(".")

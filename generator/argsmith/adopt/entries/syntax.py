@@ -10,6 +10,8 @@ from argsmith.diagnostics import refusal
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
+# What scripts call their namespace.
+NAMESPACES = frozenset({"args", "arguments", "FLAGS", "flags", "hparams", "opt", "options", "opts"})
 PARSE_METHODS = frozenset(
     {"parse_args", "parse_known_args", "parse_intermixed_args", "parse_known_intermixed_args"}
 )

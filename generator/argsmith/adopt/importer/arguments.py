@@ -52,7 +52,8 @@ class Property:
     def _shape(self) -> Keywords:
         action, nargs = self.argument.action, self.argument.nargs
         if not isinstance(action, str):
-            return self._or_leave("action", self._custom) or self._use()
+            switch = {"type": "boolean", "x-action": "store_true"}
+            return self._or_leave("action", self._custom) or (switch if nargs == 0 else self._use())
         if action in _SWITCHES:
             is_plain = action == "store_true" and self.values["default"] is False
             return {"type": "boolean"} | ({} if is_plain else {"x-action": action})
@@ -73,10 +74,12 @@ class Property:
         try:
             function = self.machine.carrier.functions.action(kind)
             if self.values["type"] not in (None, v.Imported("builtins", "str")) or nargs == 0:
-                raise Stuck("it has a `type` too, or takes no words")
-            converter = self.writer.value(function, "all")
+                raise Stuck("goes with a `type`, or takes no words")
         except Stuck as stuck:
-            raise Stuck(f"`{kind.name}` only stores its words now, as {stuck}") from None
+            raise Stuck(
+                f"the flag only stores what it is given, as `{kind.name}` {stuck}"
+            ) from None
+        converter = self.writer.value(function, "all")
         self.machine.notes.change(
             self.argument.site, f"the action `{kind.name}` is now a converter"
         )
@@ -116,7 +119,7 @@ class Property:
         if converter is None or name in _TYPES:
             return {"type": _TYPES.get(name or "str")}
         if isinstance(converter, str):
-            raise Stuck("a schema has no registry of types")
+            raise Stuck(f"only running shows what `{converter}` is registered as")
         kind = "boolean" if _gives_booleans(converter) else _CONVERTS_TO.get(name or "")
         return ({"type": kind} if kind else {}) | {
             "x-converter": self.writer.value(converter, "all")

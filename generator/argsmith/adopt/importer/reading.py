@@ -18,7 +18,6 @@ from argsmith.model.values import type_of
 
 _WORDS = ("args", "argv", "arguments", "args_list", "arg_list", "input_args", "raw_args")
 _PRINTS = re.compile(r"(^|_)(print|log|show|display|dump)(_|$)")
-_NAMESPACES = ("args", "opt", "opts", "options", "flags", "hparams", "arguments")
 
 
 @dataclass
@@ -36,7 +35,11 @@ class Reading:
         for name, function in self.script.scope.names.items():
             if isinstance(function, v.Function) and function.scope is self.script.scope:
                 parameters = list(syntax.parameters(function.node))
-                if _PRINTS.search(name) and len(parameters) == 1 and parameters[0] in _NAMESPACES:
+                if (
+                    _PRINTS.search(name)
+                    and len(parameters) == 1
+                    and parameters[0] in syntax.NAMESPACES
+                ):
                     found.append(self._helper(function, parameters[0]))
         return list(filter(None, found))
 
@@ -63,6 +66,8 @@ def read(script: Script, entry: Entry, library: Library, pinned: set[str]) -> Re
         if entry.definition:
             machine.replacing = entry.kind != "program"
             result = _call(reading, pinned)
+    if entry.variable:
+        result = module.scope.names.get(entry.variable)
     carrier = machine.carrier
     returned = [v.parser_of(leaf) for leaf in v.leaves(result)]
     candidates = [carrier.parser, *returned, *machine.recorder.made[::-1]]
@@ -90,7 +95,8 @@ def _call(reading: Reading, pinned: set[str]) -> Value:
     if isinstance(callee, v.Class):
         kind, made_by = callee, v.Unknown("it uses an object of the script")
         instance = v.Instance(kind, made_by)
-        if owner and isinstance(start := kind.find("__init__"), v.Function):
+        needs_object = owner and not getattr(kind.find(name), "decorators", None)
+        if needs_object and isinstance(start := kind.find("__init__"), v.Function):
             machine.calls.enter(start, [instance], {})
         method = machine.expressions.attribute(instance, name if owner else "__init__", kind.scope)
         callee, first = (
@@ -108,7 +114,7 @@ def _call(reading: Reading, pinned: set[str]) -> Value:
             machine.calls.enter(parse, first, {})
         return first[0]
     if owner and entry.kind != "program":
-        machine.notes.change(site, f"the module's `{name}` is a function, not a method")
+        machine.notes.change(site, f"the module's `{entry.export}` is a function, not a method")
     passed = given.get(entry.parser_parameter or "")
     return passed if entry.kind == "extend" else result
 

@@ -1,11 +1,10 @@
 """What `import` prints: what was left behind, the lint findings, and how to switch over."""
 
-import os
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from argsmith.adopt.entries import Entry, Script, syntax
+from argsmith.adopt.entries import Cut, Entry, Script, syntax
 from argsmith.adopt.importer.notes import Notes
 from argsmith.adopt.importer.values import Site
 from argsmith.diagnostics import Diagnostic, printable
@@ -64,16 +63,17 @@ def _switch(script: Script, schema: Path, module: Module, notes: Notes) -> Itera
     name = f"{script.path.stem}_cli" if script.path.stem.isidentifier() else "cli"
     target = script.path.with_name(f"{name}.py")
     entry = f":{script.entries[0].name}" if script.named else ""
-    root = ["--root", script.root] if script.root != script.path.parent else []
+    root = ["--root", str(script.root)] if script.root != script.path.parent else []
     yield "To switch over:"
     yield "  1. " + _command("verify", schema, f"{script.path}{entry}", *root)
     yield "  2. " + _command("vendor", schema, target)
     yield f"  3. In {script.path}:"
     source = ".".join([*script.module.split(".")[:-1], name])
     defined = {getattr(node, "name", None) for node in script.tree.body}
-    shared = [d.name for d in (*module.functions, *module.enums) if d.name in defined]
+    declared = [*(f.name for f in module.functions), *(enum.name for enum in module.enums)]
+    shared = [name for name in declared if name in defined]
     used = [name for name in shared if name not in _converters(module)]
-    exports = [entry.export or "parse_args" for entry in script.entries]
+    exports = [entry.export or _usual(entry) for entry in script.entries]
     yield f"     add `from {source} import {', '.join(dict.fromkeys([*exports, *used]))}`"
     for each in script.entries:
         yield from (f"     {line}" for line in _edits(each))
@@ -81,6 +81,15 @@ def _switch(script: Script, schema: Path, module: Module, notes: Notes) -> Itera
         yield f"     remove {join([f'`{name}`' for name in shared], 'and')}, which the module has"
     if notes.left:
         yield "     keep or rewrite what was left behind"
+
+
+def _usual(entry: Entry) -> str:
+    """The standard entry point that a program calls."""
+    return "parse_args" if entry.cut and not _keeps_unknown(entry.cut) else "build_parser"
+
+
+def _keeps_unknown(cut: Cut) -> bool:
+    return "known" in syntax.last_name(cut.call.func)
 
 
 def _converters(module: Module) -> set[str]:
@@ -91,16 +100,17 @@ def _converters(module: Module) -> set[str]:
 def _edits(entry: Entry) -> Iterator[str]:
     if cut := entry.cut:
         line = cut.call.lineno
-        known = "known" in syntax.last_name(cut.call.func)
-        call = "build_parser().parse_known_args()" if known else "parse_args()"
-        also = ", and import `build_parser` too" if known else ""
-        yield f"make the parse call on line {line} `{call}`{also}"
+        call = "build_parser().parse_known_args()" if _keeps_unknown(cut) else "parse_args()"
+        yield f"make the parse call on line {line} `{call}`"
         yield "remove the code that builds the parser"
         if cut.moved:
             spans = [_lines(statement.lineno, statement.end_lineno) for statement in cut.moved]
             yield f"remove the statements that became steps (lines {', '.join(spans)})"
+    elif entry.variable:
+        yield f"replace the code that builds the parser by `{entry.variable} = build_parser()`"
     elif node := entry.definition:
-        yield f"remove `{entry.name}` (lines {_lines(node.lineno, node.end_lineno)}) and its helpers"
+        lines = _lines(node.lineno, node.end_lineno)
+        yield f"remove `{entry.name}` (lines {lines}), and any helper that only it uses"
 
 
 def _lines(first: int, last: int | None) -> str:
@@ -108,4 +118,4 @@ def _lines(first: int, last: int | None) -> str:
 
 
 def _command(*words: str | Path) -> str:
-    return shlex.join(["argsmith", *map(os.fspath, words)])
+    return shlex.join(["argsmith", *map(str, words)])

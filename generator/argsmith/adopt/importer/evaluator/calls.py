@@ -82,6 +82,8 @@ class Calls:
                 return v.Partial(arguments[0], tuple(arguments[1:]), keywords, made_by)
             case v.Imported() if name == "vars" and namespaces:
                 return v.Residual(call_of("vars", machine.quoter.value(namespaces[0])))
+            case v.Imported() if name == "vars" and any(map(_is_defaults, given)):
+                return vars(given[0])
             case v.Imported() if name == "isinstance" and parsers == arguments[:1]:
                 return _PARSER_CLASS in ast.unparse(node.args[-1])
             case v.Imported() if name == "getattr" and len(arguments) == 2:
@@ -94,7 +96,9 @@ class Calls:
                 return self.instantiate(callee, arguments, keywords, made_by, scope.site(node))
             case v.Function() | v.Imported() if namespaces and not _only_looks(name):
                 return machine.carrier.passed_on(node, scope)
-            case v.Function() if v.is_plain(given) and not callee.decorators - {"staticmethod"}:
+            case v.Function() if all(map(v.is_settled, given)) and not callee.decorators - {
+                "staticmethod"
+            }:
                 made_by = machine.expressions.residual(node, scope)
                 return self.attempt(callee, arguments, keywords, made_by)
             case v.Class() if not given and not callee.bases:
@@ -115,6 +119,8 @@ class Calls:
             return machine.recorder.construct([], named, site)
         if parsers:
             machine.leave(scope.site(node), f"`{label}` gets the parser, and cannot be read")
+            if syntax.last_name(node.func).startswith("parse") and not machine.carrier.parser:
+                return machine.recorder.call(parsers[0], "parse_args", [], {}, scope.site(node))
             return parsers[0]
         if syntax.is_declaration(node) or syntax.is_parse_call(node):
             raise Stuck(f"only running shows which parser `{label.rpartition('.')[0]}` is")
@@ -192,8 +198,13 @@ class Calls:
             return callee.derives_from(_PARSER_CLASS) or any(_speaks(c.node) for c in classes)
         if not isinstance(callee, v.Function) or callee in seen:
             return False
-        if _speaks(callee.node) or (callee.owner and self.is_relevant(callee.owner)):
+        if _speaks(callee.node):
             return True
+        if owner := callee.owner:
+            methods = (owner.find(syntax.last_name(c.func)) for c in syntax.calls(callee.body))
+            inner = any(self.is_relevant(method, (*seen, callee)) for method in methods)
+            if inner or (callee.name == "__init__" and self.is_relevant(owner)):
+                return True
         if len(seen) > 3 or not (callee.scope.module.is_script or not seen):
             return False
         return any(
@@ -249,6 +260,10 @@ class Calls:
 def _speaks(node: ast.AST) -> bool:
     """Whether a definition itself declares arguments or parses."""
     return any(syntax.is_declaration(n) or syntax.is_parse_call(n) for n in ast.walk(node))
+
+
+def _is_defaults(value: Value) -> bool:
+    return isinstance(value, argparse.Namespace)
 
 
 def _only_looks(name: str | None) -> bool:

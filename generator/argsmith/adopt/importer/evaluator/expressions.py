@@ -82,7 +82,7 @@ class Expressions:
                 return self._inherited(owner, name, None, scope)
             case v.Super(instance, after):
                 return self._inherited(instance, name, after, scope)
-            case argparse._ActionsContainer() | argparse.Action():
+            case argparse._ActionsContainer() | argparse.Action() | argparse.Namespace():
                 member = getattr(owner, name, v.Unknown(f"argparse has no `{name}`"))
                 return v.Method(owner, name) if callable(member) else member
             case str() | list() | dict() | set() | tuple() if hasattr(owner, name):

@@ -3,6 +3,7 @@
 import argparse
 import ast
 import math
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -115,6 +116,10 @@ class Quoter:
                 return self.value(value)
             case ast.Attribute(value=owner, attr="__dict__"):
                 return call_of("vars", self.expression(owner, scope, inner))
+            case ast.Attribute(value=owner, attr=name, ctx=ast.Load()) if self.is_private(
+                node, scope
+            ):
+                return call_of("getattr", self.expression(owner, scope, inner), ast.Constant(name))
             case ast.Attribute() if (value := self._member(node, scope, inner)) is not _OPEN:
                 return self.value(value)
             case ast.Call() if not syntax.names_read(node.func) & inner:
@@ -127,6 +132,12 @@ class Quoter:
         if isinstance(result, ast.arg) and result.arg == NAMESPACE:
             result.arg += "_"
         return result
+
+    def is_private(self, node: ast.expr, scope: Scope) -> bool:
+        """Whether it is `args._name`: data like any other, which a step can name only as text."""
+        if not isinstance(node, ast.Attribute) or not re.match("_[^_]", node.attr):
+            return False
+        return isinstance(self.machine.calls.named(node.value, scope), v.Namespace)
 
     def _member(self, node: ast.expr, scope: Scope, inner: frozenset[str]) -> Value:
         """What `a.b.c` is, where `a.b` is a module, a class or an object of the script."""

@@ -34,6 +34,7 @@ class Recorder:
     def __init__(self, machine: "Machine") -> None:
         self.machine = machine
         self.made: list[argparse.ArgumentParser] = []
+        self.registry: dict[tuple[Value, ...], Value] = {}  # of `parser.register`
 
     def construct(
         self,
@@ -92,7 +93,7 @@ class Recorder:
             case _ if method in syntax.PARSE_METHODS:
                 return self._parse(owner, method, given, keywords, site)
             case "register":
-                self.machine.leave(site, "a schema has no registry of types and actions")
+                self.registry[tuple(self._plain(given[:2], "its name"))] = given[-1]
                 return None
         raise NotFolded
 
@@ -131,6 +132,9 @@ class Recorder:
         self, owner: Any, flags: list[Value], keywords: dict[str, Value], site: Site
     ) -> argparse.Action:
         self._plain(flags, "its flags")
+        for key in ("type", "action"):
+            if isinstance(keywords.get(key), str):
+                keywords[key] = self.registry.get((key, keywords[key]), keywords[key])
         stored = {key: keywords.pop(key) for key in _STORED if key in keywords}
         kind, custom = keywords.get("action"), None
         if isinstance(kind, v.Imported) and kind.dotted.removeprefix("argparse.") in ACTIONS:
@@ -140,6 +144,9 @@ class Recorder:
             custom = keywords.pop("action")
             known = ("dest", "nargs", "const", "default", "required")
             keywords = {key: value for key, value in keywords.items() if key in known}
+            if keywords.get("nargs") == 0 or _takes_no_words(custom):
+                keywords = {key: value for key, value in keywords.items() if key != "nargs"}
+                keywords = {"const": True} | keywords | {"action": "store_const"}
         if not v.is_plain(keywords.get("required")):
             self.machine.pin(keywords.pop("required"))
             self.machine.leave(site, "only running shows whether it is `required`")
@@ -171,6 +178,8 @@ class Recorder:
     ) -> Value:
         named = dict(zip(("args", "namespace"), given, strict=False)) | keywords
         words = named.get("args")
+        if words in ([], (), "") and "known" not in method:
+            return _defaults(parser)
         if self.machine.loading or (words is not None and v.is_plain(words)):
             return v.Unknown("it parses words other than the command line's")
         if named.get("namespace") is not None:
@@ -213,6 +222,26 @@ class Recorder:
             for condition in self.machine.conditions:
                 self.machine.pin(v.Residual(condition))
             raise Stuck(f"argparse refuses it: {error}") from None
+
+
+def _takes_no_words(action: Value) -> bool:
+    """Whether an action class of the script is a switch."""
+    if not isinstance(action, v.Class):
+        return False
+    classes = [kind.node for kind in action.lineage() if isinstance(kind, v.Class)]
+    stated = any("nargs=0" in ast.unparse(node) for node in classes)
+    return stated or action.derives_from("TrueAction", "FalseAction", "ConstAction")
+
+
+def _defaults(parser: argparse.ArgumentParser) -> argparse.Namespace:
+    """What an empty command line gives."""
+    found: dict[str, Value] = {}
+    for action in parser._actions:
+        if argparse.SUPPRESS not in (action.dest, action.default):
+            converted = isinstance(action.default, str) and action.type is not None
+            unknown = v.Unknown(f"only running shows the default of `{action.dest}`")
+            found.setdefault(action.dest, unknown if converted else action.default)
+    return argparse.Namespace(**parser._defaults | found)
 
 
 def _constant(value: Value) -> Value:

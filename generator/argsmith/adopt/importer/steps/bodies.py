@@ -43,16 +43,17 @@ def carry_or_leave(machine: "Machine", node: ast.stmt, scope: Scope) -> list[Sou
     try:
         steps = translate(machine, node, scope, "own")
     except Stuck as stuck:
-        machine.notes.leave(site, str(stuck))
-        machine.notes.uncarried.add(site)
-        _lose(machine, node, scope)
+        leave(machine, node, scope, str(stuck))
         return []
     if steps:
         machine.notes.carried.add(site)
     return steps
 
 
-def _lose(machine: "Machine", node: ast.stmt, scope: Scope) -> None:
+def leave(machine: "Machine", node: ast.stmt, scope: Scope, reason: str) -> None:
+    """Report a statement, and forget what it would have set."""
+    machine.notes.leave(scope.site(node), reason)
+    machine.notes.uncarried.add(scope.site(node))
     nodes = list(syntax.own_nodes([node]))
     for part in syntax.changed_parts(nodes):
         for inner in ast.walk(part):

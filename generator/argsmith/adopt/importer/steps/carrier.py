@@ -69,7 +69,10 @@ class Carrier:
             more = any(syntax.is_declaration(c) or syntax.is_parse_call(c) for c in later)
             if more or machine.calls.involves_parser(statement, scope):
                 return False
-        self.steps += bodies.carry_or_leave(machine, statement, scope)
+        if self.is_outermost(scope) and _only_feeds_result(statement, rest, scope):
+            bodies.leave(machine, statement, scope, "it is for a result other than the namespace")
+        else:
+            self.steps += bodies.carry_or_leave(machine, statement, scope)
         return True
 
     def passed_on(self, node: ast.Call, scope: Scope) -> Value:
@@ -172,3 +175,13 @@ class Carrier:
             if any(isinstance(node, ast.Name) and node.id == NAMESPACE for node in nodes):
                 return True
         return False
+
+
+def _only_feeds_result(statement: ast.stmt, rest: list[ast.stmt], scope: Scope) -> bool:
+    """Whether it works out `extra` for a `return args, extra`, and nothing else reads that."""
+    match statement, rest:
+        case ast.Assign(targets=[ast.Name(id=name)]), [*between, ast.Return(ast.Tuple() as result)]:
+            used = any(name in syntax.names_read(other) for other in between)
+            is_namespace = isinstance(scope.names.get(name), v.Namespace)
+            return name in syntax.names_read(result) and not used and not is_namespace
+    return False

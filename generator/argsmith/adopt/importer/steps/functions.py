@@ -61,7 +61,7 @@ class Functions:
         call = kind.find("__call__")
         names = [*syntax.parameters(call.node)] if isinstance(call, v.Function) else []
         if len(names) < 4 or isinstance(kind.find("__init__"), v.Function):
-            raise Stuck("it has no plain `__call__`, or has an `__init__` of its own")
+            raise Stuck("has an `__init__`, or no plain `__call__`")
         itself, parser, namespace, words, *others = names
         *body, last = call.body
         match last:
@@ -70,10 +70,10 @@ class Functions:
             ):
                 body.append(ast.copy_location(ast.Return(result), last))
             case _:
-                raise Stuck("it does not end by storing a value")
+                raise Stuck("does not end by storing a value")
         read = {name for statement in body for name in syntax.names_read(statement)}
         if read & {itself, parser, namespace, *others}:
-            raise Stuck("it needs more than its words")
+            raise Stuck("needs more than its words")
         node = ast.parse(f"def {kind.name}({words}): pass").body[0]
         assert isinstance(node, ast.FunctionDef)
         node.body = body

@@ -41,13 +41,11 @@ class Translator:
                 return self._call(call)
             case ast.Assign(targets=[first, *others], value=value):
                 steps = self._assign(first, value)
-                again = ast.parse(ast.unparse(first), mode="eval").body
-                return steps + [step for other in others for step in self._assign(other, again)]
+                return steps + [s for other in others for s in self._assign(other, _loaded(first))]
             case ast.AnnAssign(target=target, value=ast.expr() as value):
                 return self._assign(target, value)
             case ast.AugAssign(target=target, op=kind, value=value):
-                before = ast.parse(ast.unparse(target), mode="eval").body
-                return self._assign(target, ast.BinOp(before, kind, value))
+                return self._assign(target, ast.BinOp(_loaded(target), kind, value))
             case ast.Delete(targets=targets):
                 return [step for target in targets for step in self._delete(target)]
             case ast.Assert(test=test, msg=message):
@@ -126,7 +124,9 @@ class Translator:
         if isinstance(target, ast.Name) and isinstance(self._named(target), v.Namespace):
             return self.replace_namespace(value)
         owner = self._named(target.value) if isinstance(target, ast.Attribute) else None
-        if isinstance(target, ast.Attribute) and isinstance(owner, v.Imported | v.Module):
+        by_text = isinstance(owner, v.Imported | v.Module)
+        by_text = by_text or self.machine.quoter.is_private(target, self.scope)
+        if isinstance(target, ast.Attribute) and by_text:
             parts = self._tree(target.value), ast.Constant(target.attr), self._tree(value)
             return [{"call": self.writer.expression(call_of("setattr", *parts), self.carry)}]
         tree = self._tree(value)
@@ -238,3 +238,8 @@ class Translator:
             reference(v.Imported("importlib", "import_module")), [ast.Constant(name)], []
         )
         return [{"call": self.writer.expression(load)}]
+
+
+def _loaded(target: ast.expr) -> ast.expr:
+    """The expression that reads what a target assigns."""
+    return ast.parse(ast.unparse(target), mode="eval").body
