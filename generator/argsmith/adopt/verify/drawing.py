@@ -104,7 +104,7 @@ class Explorer:
         done.update(keys)
         self.run_all(self._all_at_once(base, new))
         self._combine(base)
-        self.run_all(base.plus(use) for item in new for use in item.uses())
+        self.run_all(base.plus(use) for use in self._each_value(new))
         self.run_all(line for item in new for line in self._misuses(base, item))
         self._combine(base)
         self._wander(self._combine(base))
@@ -174,6 +174,16 @@ class Explorer:
         flags = [item for item in items if item.flags and item.dest not in ("help", "version")]
         for start in range(0, len(flags), 8):
             yield base.plus(*(item.uses()[0] for item in flags[start : start + 8]))
+
+    def _each_value(self, items: list[Input]) -> Iterator[Use]:
+        """A converter that several arguments share gets all of its words only once."""
+        tried: set[tuple[object, ...]] = set()
+        for item in items:
+            for index, use in enumerate(item.uses()):
+                key = (item.converters, item.nargs, use.words[1:] or use.words[0].partition("=")[2])
+                if len(item.converters) < 2 or index < 3 or key not in tried:
+                    tried.add(key)
+                    yield use
 
     def _misuses(self, base: Line, item: Input) -> Iterator[Line]:
         """Other flags and spellings, abbreviations, and too few or too many words."""

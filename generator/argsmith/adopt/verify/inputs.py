@@ -46,6 +46,7 @@ class Input:
     place: tuple[int, int] = (0, 0)
     words: dict[str, None] = field(default_factory=dict)  # in the order in which to try them
     lists: list[tuple[str, ...]] = field(default_factory=list)  # several words at once
+    converters: tuple[str, ...] = ()  # which code reads its words on each side, if any does
     rivals: tuple[str, ...] = ()  # the others of its exclusive group
 
     def add(self, words: Iterable[str]) -> None:
@@ -134,6 +135,7 @@ def _learn(target: Input, item: Json, code: Code) -> None:
     usual = _USUAL.get(item["type"]) if not item["custom"] else None
     target.add((usual or _FOR_CONVERTERS)[: 1 if choices else None])
     if usual is None:
+        target.converters += (f"{item['type']} {item['converter']} {item['custom']} {choices}",)
         target.add([",".join(default)] if default else [])
         target.add(code.converter_words(*item["converter"]) if item["converter"] else ())
     if item["nargs"] not in (None, "?"):

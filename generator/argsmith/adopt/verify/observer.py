@@ -14,6 +14,7 @@ import argparse
 import ast
 import contextlib
 import datetime
+import gc
 import importlib.util
 import io
 import json
@@ -114,8 +115,10 @@ class Server:
 
     def isolate(self, case: dict[str, Any]) -> None:
         """Fix everything that a module can read."""
-        shutil.rmtree(self.folder, ignore_errors=True)
-        os.makedirs(self.folder, exist_ok=True)
+        os.chdir(self.subject["scratch"])
+        if not os.path.isdir(self.folder) or os.listdir(self.folder):
+            shutil.rmtree(self.folder, ignore_errors=True)
+            os.makedirs(self.folder, exist_ok=True)
         os.chdir(self.folder)
         for name, text in case.get("files", {}).items():
             os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
@@ -148,6 +151,20 @@ class Server:
                     exec(code, vars(self.new_module()))  # noqa: S102
         for name, method in methods.items():
             setattr(argparse.ArgumentParser, name, method)
+
+    def warm_up(self) -> None:
+        """Do once what every case would otherwise do again, such as compiling argparse's patterns."""
+        vars(argparse).update(_=str)  # no translations are looked for
+        for words in (["--a", "1", "--b", "--c", "-1", "--d", "1", "2"], ["--c"], ["x"], ["-h"]):
+            parser = argparse.ArgumentParser(description="A " * 99)
+            for flag, nargs in (("--a", None), ("--c", "?"), ("--d", "+"), ("--e" * 40, "*")):
+                parser.add_argument(flag, nargs=nargs)  # type: ignore[arg-type]
+            parser.add_argument("--b", action="store_true")
+            with contextlib.suppress(SystemExit):
+                parser.parse_args(words)
+        sys.stdout.flush()
+        gc.collect()
+        gc.disable()
 
     def answer(self, case: dict[str, Any]) -> bytes:
         reading, writing = os.pipe()
@@ -191,15 +208,14 @@ class Run:
         self.watch_reports()
         if self.case.get("explore"):
             self.watch_reads()
-            sys.settrace(self.trace)
         try:
             self.run()
         except BaseException as error:  # noqa: BLE001
             code = error.code if isinstance(error, SystemExit) else 1
             self.seen["exit"] = code if isinstance(code, int) else int(code is not None)
             self.seen["exception"] = [self.type_name(error), self.steady(str(error))]
-            frames = traceback.extract_tb(error.__traceback__)
-            own = [f"{f.filename}:{f.lineno}" for f in frames if self.server.is_own(f.filename)]
+            places = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
+            own = [f"{file}:{line}" for file, line in places if self.server.is_own(file)]
             self.seen["raised_at"] = own[-1] if own else None
         sys.settrace(None)
         after = self.surroundings()
@@ -270,6 +286,10 @@ class Run:
         self.before = self.surroundings()
         self.forget_output()
         del self.logs[:], self.warnings[:]
+        if self.case.get("explore"):
+            for frame, _ in traceback.walk_stack(sys._getframe()):
+                frame.f_trace = self.trace(frame, "call", None)
+            sys.settrace(self.trace)
 
     def forget_output(self) -> None:
         for stream in (self.out, self.err):
@@ -277,7 +297,7 @@ class Run:
             stream.truncate()
 
     def surroundings(self) -> set[str]:
-        found = {f"variable {name}={value}" for name, value in dict(os.environ).items()}
+        found = {f"variable {name}={value}" for name, value in os.environ.items()}
         for folder, folders, files in os.walk(self.server.folder):
             names = [*(f"{name}/" for name in folders), *files]
             found.update(f"file {folder}/{n}".replace(self.server.folder + "/", "") for n in names)
@@ -297,12 +317,14 @@ class Run:
                 self.seen.setdefault("parsers", []).append(describe(parser))
 
         def helping(parser: argparse.ArgumentParser) -> None:
+            sys.settrace(None)
             self.seen["help"] = outline(parser)
             self.seen["usage"] = parser.format_usage()
 
         described: list[argparse.ArgumentParser] = []
         for name in _PARSE_METHODS:
             spy(argparse.ArgumentParser, name, lambda parser, *_: parsing(parser))
+        spy(argparse.ArgumentParser, "error", lambda *_: sys.settrace(None))  # to save time
         spy(argparse.ArgumentParser, "print_help", lambda parser, *_: helping(parser))
 
     def watch_reports(self) -> None:
@@ -353,7 +375,7 @@ class Run:
 
         def step(frame: types.FrameType, event: str, value: object) -> Any:
             nonlocal previous
-            if self.seen["parsed"] and event in ("line", "return"):
+            if event in ("line", "return"):
                 line = frame.f_lineno if event == "line" else 0
                 self.arcs.add((file, previous, line or 0))
                 previous = line
@@ -373,6 +395,8 @@ class Run:
 
     def steady(self, text: str) -> str:
         """Without addresses, and without the name that the subject happens to run under."""
+        if "<" not in text:
+            return text
         names = "|".join(map(re.escape, ("__main__", *self.local_names)))
         text = re.sub(rf"(<(?:class '|enum ')?)(?:{names})\.", r"\1", text)
         return re.sub(r"(?<=<function )\S*<locals>\.| at 0x[0-9a-f]+(?=>)", "", text)
@@ -452,6 +476,7 @@ def main() -> None:
     if server.subject["preload"]:
         server.preload()
     os.dup2(nothing, 2)
+    server.warm_up()
     for line in cases:
         answers.write(server.answer(json.loads(line)).rstrip() + b"\n")
         answers.flush()

@@ -15,11 +15,11 @@ _MARK = re.compile(r"\s*# argsmith-step-(\d+)\b")
 
 
 class StepMap:
-    """Steps are found by rendering again with numbers for comments, which changes no code."""
+    """`source` is the module with a number for each step's comment, so that it can be found."""
 
-    def __init__(self, module: Module, commands: Sequence[Command], source: str) -> None:
+    def __init__(self, module: Module, commands: Sequence[Command]) -> None:
         self._steps: list[Step] = []
-        marked = python.draft(
+        self.source = python.draft(
             replace(
                 module,
                 command=self._command(module.command),
@@ -27,14 +27,15 @@ class StepMap:
                 functions=tuple(replace(f, steps=self._marked(f.steps)) for f in module.functions),
             )
         )
-        pairs = zip(_statements(marked), _statements(source), strict=True)
-        statements = sorted(pairs, key=lambda pair: pair[0].lineno, reverse=True)
+        self.tree = ast.parse(self.source)
+        statements = [node for node in ast.walk(self.tree) if isinstance(node, ast.stmt)]
+        statements.sort(key=lambda statement: statement.lineno, reverse=True)
         self._statements: dict[int, ast.stmt] = {}
-        for line, text in enumerate(marked.split("\n"), 1):
+        for line, text in enumerate(self.source.split("\n"), 1):
             if mark := _MARK.match(text):
-                while statements[-1][0].lineno < line:
+                while statements[-1].lineno < line or _only_declares(statements[-1]):
                     statements.pop()
-                self._statements[int(mark[1])] = statements[-1][1]
+                self._statements[int(mark[1])] = statements[-1]
         others = [c for c in module.commands if not any(c is wanted for wanted in commands)]
         unwanted = {id(s) for c in others for path in c.walk() for s in walk(path[-1].steps)}
         self._wanted = [n for n, step in enumerate(self._steps) if id(step) not in unwanted]
@@ -53,9 +54,9 @@ class StepMap:
                 continue  # it makes no code
             effect = statement
             if isinstance(statement, ast.If) and (step.when or isinstance(step, Require)):
-                effect = statement.body[0]
+                effect = statement.body[-1]
                 while isinstance(step, Require) and isinstance(effect, ast.If):
-                    effect = effect.body[0]
+                    effect = effect.body[-1]
             if not has_run(statement):
                 gaps.append(Gap(step.location, f"never ran: {_title(step)}"))
             elif not has_run(effect):
@@ -80,8 +81,8 @@ class StepMap:
         return tuple(marked)
 
 
-def _statements(source: str) -> list[ast.stmt]:
-    return [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
+def _only_declares(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.AnnAssign) and statement.value is None
 
 
 def _title(step: Step) -> str:

@@ -20,7 +20,6 @@ from argsmith.diagnostics import refusal
 from argsmith.model.commands import Command, Module, Parameter
 from argsmith.model.steps import walk
 from argsmith.model.values import Json
-from argsmith.render import python as render
 
 _GENERATED = "<generated module>"
 
@@ -34,8 +33,9 @@ def verify(
     python: str = sys.executable,
     time_limit: float = Subject.time_limit,
 ) -> Report:
-    search = _Search(module, script, exact, python, time_limit)
     matched, notes = _match(module, script)
+    steps = StepMap(module, [command for _, command in matched])
+    search = _Search(module, steps, script, exact, python, time_limit)
     names = [_label(script, entry) for entry, _ in matched]
     report = Report(script.path.name, names, search.tally, notes=notes)
     try:
@@ -47,7 +47,6 @@ def verify(
             search.entry(entry, command, [replace(case, entry=None) for case in own])
     except Difference as difference:
         return replace(report, difference=difference)
-    steps = StepMap(module, [command for _, command in matched], search.source)
     return replace(report, steps=steps.count, gaps=steps.gaps(search.tally.module_arcs))
 
 
@@ -78,15 +77,21 @@ def _match(module: Module, script: Script) -> tuple[list[tuple[Entry, Command]],
 
 class _Search:
     def __init__(
-        self, module: Module, script: Script, exact: bool, python: str, time_limit: float
+        self,
+        module: Module,
+        steps: StepMap,
+        script: Script,
+        exact: bool,
+        python: str,
+        time_limit: float,
     ) -> None:
         self.module, self.script, self.exact = module, script, exact
-        self.source = render.source(module)
+        self.tree = steps.tree
         self.tally = Tally()
         arguments = [a for path in module.walk() for a in path[-1].arguments]
         single = [a.choices[0] for a in arguments if a.choices and len(a.choices) == 1]
         self.generated = Subject(
-            self.source,
+            steps.source,
             _GENERATED,
             "generated",
             tuple(map(str, script.search_path)),
@@ -112,7 +117,7 @@ class _Search:
 
     def direct(self, cases: Sequence[Case], entry: Entry) -> list[str]:
         """Run the cases that say themselves what to call, and how."""
-        offered = {n.name for n in ast.parse(self.source).body if hasattr(n, "name")}
+        offered = {n.name for n in self.tree.body if hasattr(n, "name")}
         offered &= {n.name for n in self.script.tree.body if hasattr(n, "name")}
         script = self.original(shortened(self.script, entry), entry)
         for name in dict.fromkeys(case.entry for case in cases if case.entry in offered):
@@ -134,7 +139,7 @@ class _Search:
             extends=entry.kind == "extend" and dict(command.exports).get(entry.name) == "build",
             ignore_unknown=lenient,
         )
-        code = Code({script.path: tree, _GENERATED: ast.parse(self.source)})
+        code = Code({script.path: tree, _GENERATED: self.tree})
         label, before = _label(self.script, entry), self.tally.accepted
         with Pair(label, script, generated, self.tally, exact=self.exact) as pair:
             first, *others = _keywords(command.parameters)
@@ -195,9 +200,7 @@ def _callable(module: Module, command: Command, entry: Entry) -> str:
     """The name in the generated module that stands for the entry point."""
     if entry.export in dict(command.exports):
         return entry.export or ""
-    usual = "parse_args" if command is module.command else f"parse_{command.name}_args"
-    parsing = [name for name, kind in command.exports if kind == "parse"]
-    return next(iter([*parsing, *dict(command.exports)]), usual)
+    return "parse_args" if command is module.command else command.exports[0][0]
 
 
 def _keywords(parameters: Sequence[Parameter]) -> list[dict[str, Json]]:
