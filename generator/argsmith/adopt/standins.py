@@ -6,9 +6,11 @@ standard library. Load it by its path, call `install`, and run the script with `
 
 from __future__ import annotations
 
+import argparse
 import ast
 import builtins
 import functools
+import linecache
 import os
 import sys
 import types
@@ -53,6 +55,8 @@ class StandIn:
     def __call__(self, /, *args: object, **kwargs: object) -> Any:
         if len(args) == 1 and not kwargs and _is_definition(args[0]):
             return args[0]  # a decorator
+        if args and isinstance(args[0], (argparse.Namespace, argparse.ArgumentParser)):
+            return _read(self, args[0])  # `args = adjust(args)`, `parser = extend(parser)`
         shown = [*map(_show, args), *(f"{key}={_show(value)}" for key, value in kwargs.items())]
         return StandIn(f"{self._stand_in_name}({', '.join(shown)})")
 
@@ -230,8 +234,7 @@ class _MissingFinder(_OwnFinder):
 @functools.lru_cache(maxsize=None)  # noqa: UP033
 def _optional_lines(path: str) -> set[int]:
     """The lines in a `try` whose handlers get by without what it imports."""
-    with open(path, "rb") as file:
-        tree = ast.parse(file.read())
+    tree = ast.parse("".join(linecache.getlines(path)))
     lines: set[int] = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Try) and node.handlers:

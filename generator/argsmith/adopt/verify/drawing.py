@@ -52,8 +52,11 @@ Trial = Callable[[Case], tuple[Observation, Observation]]
 class Explorer:
     """Puts lines for one subcommand to `trial`, and follows up those that reach new code."""
 
-    def __init__(self, route: Route, start: Case, trial: Trial, code: Code) -> None:
+    def __init__(
+        self, route: Route, start: Case, trial: Trial, code: Code, done: set[object]
+    ) -> None:
         self.route, self.start, self.trial, self.code = route, start, trial, code
+        self.done = done  # the arguments and clusters that have had their lines, here or before
         self.inputs = list(route.inputs)
         self.random = random.Random(0)
         self.features: set[tuple[object, ...]] = set()
@@ -61,15 +64,18 @@ class Explorer:
         self.corpus: list[Line] = []  # each reached something new
         self.accepted: list[Line] = []
         self.pending: list[Line] = []
-        self.clusters: dict[tuple[str, ...], None] = {}  # those that were tried
         self.stand_ins = False
 
     def run(self, line: Line) -> Observation:
         script, module = self.trial(line.case(self.start))
         both = (script, module)
         features = {("arc", *arc) for seen in both for arc in seen.arcs}
+        # Files are told apart by their endings, since the rest of a name is often ours.
+        reads = {**script.file_reads, **module.file_reads}
+        present = {os.path.normpath(name) for name in line.files}
         features |= {
-            ("file", *read, read[0] in line.files) for s in both for read in s.file_reads.items()
+            (use, os.path.splitext(name)[1], os.path.normpath(name) in present, is_inside(name))
+            for name, use in reads.items()
         }
         self.stand_ins |= bool(script.missing)
         for name in (name for seen in both for name in seen.env_reads):
@@ -80,7 +86,7 @@ class Explorer:
             self.features |= features
             self.lines_run |= {(file, n) for seen in both for file, _, n in seen.arcs if n}
             self.corpus.append(line)
-            self.pending += self._with_files(line, {**script.file_reads, **module.file_reads})
+            self.pending += self._with_files(line, reads)
             self.pending += [replace(line, stand_ins_true=True)] * self.stand_ins
         if script.accepted:
             self.accepted.append(line)
@@ -91,17 +97,14 @@ class Explorer:
             self.run(line)
             self._follow_up()
 
-    def explore(self, done: set[object]) -> None:
-        """`done` holds the arguments that need no lines of their own again, and gains these."""
+    def explore(self) -> None:
         named = Line(self.route.names)
         self.run_all([named, named.plus(Use("", ("--help",), (len(self.route.names), 0)))])
         base = self._find_base(named)
         self.run_all(self._structure(base))
         if not self.accepted:
             return
-        keys = [(i.dest, i.flags, i.nargs, self.route.names[: i.place[0]]) for i in self.inputs]
-        new = [i for i, key in zip(self.inputs, keys, strict=True) if key not in done]
-        done.update(keys)
+        new = [item for item in self.inputs if self._is_new(item)]
         self.run_all(self._all_at_once(base, new))
         self._combine(base)
         self.run_all(base.plus(use) for use in self._each_value(new))
@@ -109,6 +112,12 @@ class Explorer:
         self._combine(base)
         self._wander(self._combine(base))
         self._combine(base)
+
+    def _is_new(self, *items: Input, stage: str = "alone") -> bool:
+        key = stage, *((i.dest, i.flags, self.route.names[: i.place[0]]) for i in items)
+        new = key not in self.done
+        self.done.add(key)
+        return new
 
     def _follow_up(self) -> None:
         for _ in range(_MOST):
@@ -222,9 +231,9 @@ class Explorer:
         """Try the values of inputs that meet in one condition together. Return all such inputs."""
         clusters = self._hints()
         hot = [item for item in self.inputs if any(item.dest in c for c in clusters)]
-        self.run_all(base.plus(use) for item in hot for use in item.uses())
-        fresh = [c for c in clusters if c not in self.clusters]
-        self.clusters |= dict.fromkeys(fresh)
+        fresh = [c for c in clusters if self._is_new(*(i for i in hot if i.dest in c), stage="mix")]
+        touched = [item for item in hot if any(item.dest in cluster for cluster in fresh)]
+        self.run_all(base.plus(use) for item in touched for use in item.uses())
         most = min(_COMBINATIONS, _MOST // (len(fresh) or 1) + 1)
         for cluster in fresh:
             options = [[None, *self._readable(base, i)] for i in hot if i.dest in cluster]
@@ -251,14 +260,13 @@ class Explorer:
 
     def _wander(self, hot: list[Input]) -> None:
         """Change lines that reached something new at random, for as long as that pays."""
-        if not self.inputs:
-            return
         base = self.accepted[0]
+        hot = hot if self._is_new(*hot, stage="wander") else []
         uses = [found for item in hot if (found := self._readable(base, item))]
         every = [item.uses()[:1] for item in self.inputs if item.dest not in ("help", "version")]
         waited = 0
         for _ in range(_MOST):
-            if waited > (_PATIENCE if hot else _PATIENCE // 4) or not (uses or every):
+            if waited > (_PATIENCE if hot else _PATIENCE // 8) or not (uses or every):
                 return
             line = self.random.choice(self.random.choice([self.corpus or [base], self.accepted]))
             for _ in range(self.random.randint(1, 5)):

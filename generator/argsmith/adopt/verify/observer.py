@@ -144,7 +144,8 @@ class Server:
         methods = {name: getattr(argparse.ArgumentParser, name) for name in _PARSE_METHODS}
         for name in methods:
             setattr(argparse.ArgumentParser, name, refuse)
-        for node in self.tree.body:
+        later = ast.parse("\n".join(f"import {name}" for name in self.subject["late_imports"]))
+        for node in (*self.tree.body, *later.body):
             if isinstance(node, (ast.Import, ast.ImportFrom)):
                 with contextlib.suppress(BaseException):
                     code = compile(ast.Module([node], []), self.subject["path"], "exec")

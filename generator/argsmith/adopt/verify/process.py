@@ -33,6 +33,7 @@ class Subject:
     program: str = "prog.py"  # `sys.argv[0]`
     lines: tuple[int, ...] = ()  # each statement's line in `path`, if `source` was rewritten
     aliases: tuple[str, ...] = ()  # other modules whose classes count as its own
+    late_imports: tuple[str, ...] = ()  # modules that it imports only when it needs them
     entry: str | None = None  # what to call; None: it calls `STOP` with its result
     extends: bool = False  # whether the entry point is passed a parser
     ignore_unknown: bool = False  # how a parser that it returns is used

@@ -2,13 +2,14 @@
 
 import ast
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from argsmith.adopt.verify.report import Gap
 from argsmith.model.commands import Command, Module
-from argsmith.model.steps import If, Require, Step, walk
+from argsmith.model.steps import Require, Step, walk
 from argsmith.render import python
 
 _MARK = re.compile(r"\s*# argsmith-step-(\d+)\b")
@@ -87,5 +88,5 @@ def _only_declares(statement: ast.stmt) -> bool:
 
 def _title(step: Step) -> str:
     own = [e.written for e in step.expressions if e is not step.when]
-    keyword = "if" if isinstance(step, If) else type(step).__name__.lower()
-    return step.description or " ".join([keyword, *own[:1]])[:80]
+    keyword = "raise" if isinstance(step, Require) and not step.condition else type(step).__name__
+    return step.description or textwrap.shorten(" ".join([keyword.lower(), *own[:1]]), 70)

@@ -98,6 +98,7 @@ class _Search:
             package=script.module.rpartition(".")[0],
             program=script.path.name,
             aliases=(script.module,),
+            late_imports=tuple(dict.fromkeys(item.module for item in module.imports)),
             one_choice=tuple(choice for choice in single if isinstance(choice, str)),
             stand_ins=True,
             python=python,
@@ -110,6 +111,7 @@ class _Search:
             self.generated,
             source=source,
             lines=lines,
+            late_imports=(),
             path=str(self.script.path.resolve()),
             name=self.script.module if entry.definition else "__main__",
             lenient=True,
@@ -164,8 +166,8 @@ class _Search:
         if not script.parsed:
             return  # the script does not take these keywords
         for route in routes([*script.parsers, *module.parsers], command, code):
-            explorer = Explorer(route, start, pair, code)
-            explorer.explore(done)
+            explorer = Explorer(route, start, pair, code, done)
+            explorer.explore()
             for name in self._helpers() if entry.definition else ():
                 for line in (*explorer.accepted[:3], *explorer.accepted[-3:]):
                     pair(replace(line.case(start), then=name))
