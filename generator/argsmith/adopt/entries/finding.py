@@ -18,7 +18,7 @@ TOP_LEVEL = ("module", "__main__")  # both name the script itself, run as a prog
 _WORK = ("main", "run", "train")  # a function that calls one of these does more than parse
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cut:
     """The place where a program parses, and what it does to the namespace afterwards."""
 

@@ -10,6 +10,8 @@ from argsmith.diagnostics import refusal
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
+_NESTING = 200
+
 # What scripts call their namespace.
 NAMESPACES = frozenset({"args", "arguments", "FLAGS", "flags", "hparams", "opt", "options", "opts"})
 PARSE_METHODS = frozenset(
@@ -35,12 +37,18 @@ def read_tree(path: Path) -> ast.Module:
     """The tree of a Python file, decoded as Python would."""
     try:
         with tokenize.open(path) as file, warnings.catch_warnings(action="ignore"):
-            return ast.parse(file.read(), str(path))
+            tree = ast.parse(file.read(), str(path))
     except SyntaxError as error:
         place = f"{path}:{error.lineno}" if error.lineno else path
         raise refusal(f"{place} is not valid Python: {error.msg}") from None
     except (ValueError, RecursionError, MemoryError) as error:
         raise refusal(f"{path} cannot be read as Python: {error}") from None
+    level: list[ast.AST] = [tree]
+    for _ in range(_NESTING):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
+        raise refusal(f"{path} is nested too deeply: the limit is {_NESTING} levels")
+    return tree
 
 
 def read_lines(path: Path) -> list[str]:

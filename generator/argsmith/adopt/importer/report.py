@@ -76,7 +76,10 @@ def _switch(script: Script, schema: Path, module: Module, notes: Notes) -> Itera
     exports = [entry.export or _usual(entry) for entry in script.entries]
     yield f"     add `from {source} import {', '.join(dict.fromkeys([*exports, *used]))}`"
     for each in script.entries:
-        yield from (f"     {line}" for line in _edits(each))
+        yield from (
+            f"     {line}"
+            for line in _edits(each, {s.line for s in notes.left if s.path == script.path})
+        )
     if shared:
         yield f"     remove {join([f'`{name}`' for name in shared], 'and')}, which the module has"
     if notes.left:
@@ -97,15 +100,14 @@ def _converters(module: Module) -> set[str]:
     return {name for word in words if word and word.converter for name in word.converter.names}
 
 
-def _edits(entry: Entry) -> Iterator[str]:
+def _edits(entry: Entry, left: set[int]) -> Iterator[str]:
     if cut := entry.cut:
         line = cut.call.lineno
         call = "build_parser().parse_known_args()" if _keeps_unknown(cut) else "parse_args()"
         yield f"make the parse call on line {line} `{call}`"
         yield "remove the code that builds the parser"
-        if cut.moved:
-            spans = [_lines(statement.lineno, statement.end_lineno) for statement in cut.moved]
-            yield f"remove the statements that became steps (lines {', '.join(spans)})"
+        if spans := [_lines(s.lineno, s.end_lineno) for s in cut.moved if s.lineno not in left]:
+            yield f"remove the statements that became steps, at line {join(spans, 'and')}"
     elif entry.variable:
         yield f"replace the code that builds the parser by `{entry.variable} = build_parser()`"
     elif node := entry.definition:

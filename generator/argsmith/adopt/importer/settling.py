@@ -33,7 +33,10 @@ def settle(script: Script, complete: Callable[[Reading], None] | None = None) ->
     refused: dict[Site, str] = {}  # statements: the next round does without them
     removed: dict[Pointer, str] = {}  # anything else is taken out of the finished schema
     for _ in range(_ROUNDS):
-        document = compose(script, refused, complete)
+        try:
+            document = compose(script, refused, complete)
+        except RecursionError:
+            raise refusal(f"{script.path} and its imports are nested too deeply") from None
         for pointer, reason in removed.items():
             _remove(document, pointer, reason)
         text = layout.dumps(document.data)

@@ -3,6 +3,7 @@
 import argparse
 import ast
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from argsmith.adopt.importer import values as v
@@ -13,6 +14,8 @@ from argsmith.adopt.importer.values import Scope, Stuck, Value
 
 if TYPE_CHECKING:
     from argsmith.adopt.importer.evaluator.machine import Machine
+
+_LARGE = 2000  # nodes
 
 
 class Expressions:
@@ -29,9 +32,12 @@ class Expressions:
 
     def residual(self, node: ast.expr, scope: Scope) -> Value:
         try:
-            return v.Residual(self.machine.quoter.expression(node, scope))
+            tree = self.machine.quoter.expression(node, scope)
         except Stuck as stuck:
             return v.Unknown(str(stuck))
+        if next(islice(ast.walk(tree), _LARGE, None), None):
+            return v.Unknown("only running shows it, as its expression would be too long")
+        return v.Residual(tree)
 
     def values(self, nodes: list[ast.expr], scope: Scope) -> list[Value]:
         found = []

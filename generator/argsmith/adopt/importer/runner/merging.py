@@ -1,6 +1,7 @@
 """Combine reading and running. Running says which arguments exist; reading keeps expressions."""
 
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from argsmith.adopt.entries import Entry, Script
 from argsmith.adopt.importer import values as v
@@ -107,6 +108,11 @@ class _Merger:
             elif argument.when or argument.site in self.notes.changed:
                 old = argument.section
                 argument.section = old and titled[old.title, old.description]
+                here = _resolved(argument.site)
+                position += sum(
+                    other.site.path == here.path and other.site < here
+                    for other in takewhile(lambda a: _key(a) not in known, arguments[position:])
+                )
                 arguments.insert(position, argument)
                 position += 1
         for why, seen in again.items():
@@ -161,6 +167,7 @@ class _Merger:
         steady = {
             name
             for name, value in (call.names.items() if call else ())
+            if not _has_unknown(value)
             if all(_same(value, repeat.names.get(name)) for repeat in repeats)
         }
         values = {}

@@ -1,0 +1,164 @@
+"""Import public training scripts, verify each result, and print the table of docs/importing.md.
+
+    unshare -n python benchmarks/imports.py CHECKOUTS [--only PATTERN] [--keep DIR]
+
+CHECKOUTS holds a folder OWNER+NAME for each repository of imports.tsv, at the listed commit.
+This executes the scripts, so run it without a network.
+"""
+
+import argparse
+import csv
+import re
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from argsmith.adopt.entries import Script, program, resolve
+from argsmith.adopt.importer.runner.merging import Runner
+from argsmith.adopt.importer.settling import settle
+from argsmith.adopt.verify import verify
+from argsmith.adopt.verify.cases import Case
+from argsmith.adopt.verify.process import Observer, Subject, rewritten
+from argsmith.diagnostics import BadInput
+from argsmith.model.commands import Module
+from argsmith.render import python
+from argsmith.schema.loader import load
+
+_COMPARED = ("flags", "dest", "nargs", "required", "type", "choices", "default", "exclusive")
+
+
+@dataclass
+class Row:
+    label: str
+    mode: str = "read"
+    right: int = 0
+    arguments: int = 0
+    verdict: str = "refused"
+    carried: int = 0
+    statements: int = 0
+    left: int = 0
+
+    @property
+    def passes(self) -> bool:
+        return self.right == self.arguments > 0 and self.verdict.startswith("same")
+
+
+def measure(label: str, script: Script, schema: Path) -> Row:
+    row = Row(label)
+    result = settle(script)
+    if any("only running shows" in text for texts in result.notes.left.values() for text in texts):
+        row.mode, result = "`--run`", settle(script, Runner(script).complete)
+    notes = result.notes
+    row.carried, row.statements = len(notes.carried), len(notes.carried | notes.uncarried)
+    row.left = len(notes.left)
+    schema.write_text(result.text, encoding="utf-8")
+    module = load(schema)
+    try:
+        row.right, row.arguments = compare_arguments(script, module)
+        report = verify(module, script)
+    except BadInput as bad:
+        print(f"{label}: {bad}", file=sys.stderr)
+        return row
+    row.verdict = "differs" if report.difference else f"same on {report.tally.lines:,} lines"
+    if report.difference:
+        print(f"{label}: {report.as_text()}", file=sys.stderr)
+    return row
+
+
+def compare_arguments(script: Script, module: Module) -> tuple[int, int]:
+    """How many arguments are alike in the two real parsers, and how many either of them has."""
+    (entry,) = script.entries
+    source, lines = rewritten(program(script, entry))
+    folders = tuple(map(str, script.search_path))
+    generated = Subject(python.source(module), "<generated>", "generated", folders, stand_ins=True)
+    original = replace(
+        generated,
+        source=source,
+        lines=lines,
+        path=str(script.path.resolve()),
+        name=script.module if entry.definition else "__main__",
+        package=script.module.rpartition(".")[0],
+        lenient=True,
+    )
+    sides = []
+    for subject in (original, replace(generated, entry="build_parser")):
+        with Observer(subject) as observer:
+            runs = [observer.observe(Case(), describe=True, again=bool(n)).parsers for n in (0, 1)]
+        first, second = (dict(a for parser in run for a in described(parser)) for run in runs)
+        # A default that is drawn at random is alike if both sides draw it.
+        sides.append({k: a | ({} if a == second[k] else {"default": 0}) for k, a in first.items()})
+    ours, theirs = sides
+    wrong = [key for key in ours | theirs if not alike(ours.get(key), theirs.get(key))]
+    for key in wrong[:5]:
+        print(f"{script.path}: {ours.get(key)} became {theirs.get(key)}", file=sys.stderr)
+    return len(ours | theirs) - len(wrong), len(ours | theirs)
+
+
+def described(parser: Any, *above: str) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
+    for argument in parser["arguments"]:
+        if argument["dest"] != "help":
+            yield (*above, *argument["flags"], argument["dest"]), argument
+    for name, inner in parser["commands"].items():
+        yield from described(inner, *above, name)
+
+
+def alike(original: dict[str, Any] | None, generated: dict[str, Any] | None) -> bool:
+    if original is None or generated is None:
+        return False
+    # A switch never uses its `type`, and what a custom action does is for verify to try.
+    untyped = original["custom"] or original["nargs"] == 0
+    keys = [key for key in _COMPARED if key != "type" or not untyped]
+    # Two converters of one name are numbered in a schema.
+    generated = generated | {"type": re.sub(r"_\d+$", "", generated["type"])}
+    return all(original[key] == generated[key] for key in keys)
+
+
+def table(rows: list[Row]) -> str:
+    lines = [
+        "| Script | Mode | Arguments right | `verify` | Statements carried | Left behind |",
+        "| --- | --- | --- | --- | --- | --- |",
+    ]
+    for row in rows:
+        carried = f"{row.carried} of {row.statements}" if row.statements else "none"
+        cells = [row.label, row.mode, f"{row.right} of {row.arguments}", row.verdict, carried]
+        lines.append(f"| {' | '.join(cells)} | {row.left} |")
+    done, total = sum(row.carried for row in rows), sum(row.statements for row in rows)
+    lines += [
+        "",
+        f"{sum(row.passes for row in rows)} of {len(rows)} scripts have every argument right and "
+        f"pass `verify`. {done} of {total} statements were carried ({done / (total or 1):.0%}).",
+    ]
+    return "\n".join(lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Import public scripts and verify the results.")
+    parser.add_argument("checkouts", type=Path)
+    parser.add_argument("--only", default="", help="the rows whose label matches this pattern")
+    parser.add_argument("--keep", type=Path, help="a folder to leave the schemas in")
+    args = parser.parse_args()
+    listed = Path(__file__).with_suffix(".tsv").read_text(encoding="utf-8").splitlines()
+    rows = []
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = args.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        for number, item in enumerate(csv.DictReader(listed, delimiter="\t"), 1):
+            name = item["repository"]
+            label = f"[{name}](https://github.com/{name}) `{item['script']}`"
+            root = args.checkouts / name.replace("/", "+") / item["root"]
+            if re.search(args.only, label):
+                try:
+                    script = resolve(str(root / item["script"]), root)
+                    rows.append(measure(label, script, folder / f"script{number}.schema.json"))
+                except BadInput as bad:
+                    print(f"{label}: {bad}", file=sys.stderr)
+                    rows.append(Row(label))
+                print(table(rows[-1:]).split("\n")[2], file=sys.stderr, flush=True)
+    print(table(rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,65 @@
+import json
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from argsmith.adopt.entries import Script, resolve
+from argsmith.adopt.importer.notes import Notes
+from argsmith.adopt.importer.runner.merging import Runner
+from argsmith.adopt.importer.settling import settle
+from argsmith.model.commands import Module
+from argsmith.render import python
+from argsmith.schema.loader import load
+from importer.kinds import HEAD
+from support.project import import_file
+
+
+@dataclass
+class Imported:
+    script: Script
+    schema: dict
+    notes: Notes
+    model: Module
+    folder: Path
+
+    @property
+    def properties(self):
+        return self.schema["properties"]
+
+    def left(self):
+        """The text of each line that was left behind -> why."""
+        return {
+            site.path.read_text(encoding="utf-8").split("\n")[site.line - 1].strip(): "; ".join(why)
+            for site, why in self.notes.left.items()
+        }
+
+    def parse(self, *words):
+        path = self.folder / "generated.py"
+        path.write_text(python.source(self.model), encoding="utf-8")
+        return vars(import_file(path).parse_args(list(words)))
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write a script, or several files, and return the path of `train.py`."""
+
+    def write(files):
+        for name, text in ({"train.py": files} if isinstance(files, str) else files).items():
+            (tmp_path / name).write_text(HEAD + textwrap.dedent(text), encoding="utf-8")
+        return tmp_path / "train.py"
+
+    return write
+
+
+@pytest.fixture
+def imported(save, tmp_path):
+    def run_import(files, entry="", *, run=False):
+        script = resolve(f"{save(files)}{entry}")
+        result = settle(script, Runner(script).complete if run else None)
+        path = tmp_path / "train.schema.json"
+        path.write_text(result.text, encoding="utf-8")
+        return Imported(script, json.loads(result.text), result.notes, load(path), tmp_path)
+
+    return run_import

@@ -1,0 +1,39 @@
+"""The five originals, imported at test time and compared with what they themselves do."""
+
+import sys
+
+import pytest
+
+from argsmith.adopt.entries import resolve
+from argsmith.adopt.importer.settling import settle
+from argsmith.adopt.verify.comparing import mismatches
+from argsmith.render import python
+from argsmith.schema.loader import load
+from golden import five
+from support import needs
+
+
+@pytest.mark.parametrize("version", ["current", "newest"])
+@pytest.mark.parametrize("name", five.SCRIPTS)
+def test_every_entry_point_matches_byte_for_byte(name, version, tmp_path):
+    root = needs.shared("originals", name)
+    result = settle(resolve(str(root / five.SCRIPTS[name]), root))
+    assert result.notes.left == {}
+    schema = tmp_path / f"{name}.schema.json"
+    schema.write_text(result.text, encoding="utf-8")
+    source = python.source(load(schema))
+    interpreter = sys.executable if version == "current" else needs.newest_python()
+    found = {}
+    with (
+        five.original(name, interpreter) as script,
+        five.generated(source, root, interpreter) as new,
+    ):
+        for case in five.cases(name):
+            new.ask(case)
+            ours, theirs = script.observe(case), new.observe(case)
+            assert ours.parsed or case.parser, ours.summary
+            found[case.name] = mismatches(ours, theirs, exact=True)
+            if ours.stderr != theirs.stderr:
+                found[case.name].append((ours.stderr, theirs.stderr))
+    assert len(found) > 50
+    assert {case: mismatch for case, mismatch in found.items() if mismatch} == {}
