@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from argsmith.model.arguments import Word
+from argsmith.model.arguments import Argument, Word
 from argsmith.model.spelling import spell_word
 from argsmith.model.values import AnyOf, Json, OneOf, Value
 
@@ -29,17 +29,19 @@ class Offers:
         )
 
 
-def offers(word: Word, complete: str | None) -> Offers:
+def offers(word: Word, argument: Argument) -> Offers:
     """Free text gets file names, as it does from a shell that knows nothing of the command."""
     listed, free_text = _choices(word.value)
     spelled = [text for text, _ in word.words]
     spelled += filter(None, (spell_word(word, value) for value in listed))
     if word.types and set(word.types) <= {"boolean", "null"} and not (word.words or listed):
         spelled += filter(None, (spell_word(word, value) for value in (True, False, None)))
-    may_be_path = free_text and not word.json and (not word.types or "string" in word.types)
+    is_text = not word.json and (not word.types or "string" in word.types)
+    may_be_path = is_text and free_text and not argument.choices_expr
+    complete = argument.complete or ("file" if may_be_path else None)
     return Offers(
         tuple(dict.fromkeys(filter(can_be_typed, spelled))),
-        globs(complete) if complete else ("*",) if may_be_path else (),
+        globs(complete) if complete else (),
     )
 
 

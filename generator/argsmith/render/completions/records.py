@@ -22,7 +22,7 @@ misread needs a new VERSION, and the engines must go on reading the old ones.
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -68,7 +68,7 @@ def records(module: Module) -> list[str]:
 @dataclass(frozen=True)
 class _Slot:
     mode: Mode = "required"
-    offers: Offers = Offers()  # noqa: RUF009
+    offers: Offers = field(default_factory=Offers)
     commands: tuple[tuple[str, str, str], ...] = ()  # word, command, summary
     repeats: bool = False
     separator: str | None = None
@@ -131,7 +131,7 @@ class _Builder:
         number = self._slots[slot, following] = str(len(self._slots))
         split = (slot.separator, self._chain(slot.parts)) if slot.separator else ()
         self.add("slot", number, number if slot.repeats else following, slot.mode, *split)
-        words = {word: (_NONE, "") for word in slot.offers.words}
+        words = dict.fromkeys(slot.offers.words, (_NONE, ""))
         words |= {word: (command, text) for word, command, text in slot.commands}
         for word, rest in words.items():
             self.add("word", number, word, *rest)
@@ -172,7 +172,7 @@ def _slots(argument: Argument) -> list[_Slot]:
     if argument.word is None:
         return []
     words = (argument.gathers and argument.word.parts) or (argument.word,)
-    slots = [_Slot() if argument.hidden is True else _slot(w, argument.complete) for w in words]
+    slots = [_Slot() if argument.hidden is True else _slot(w, argument) for w in words]
     match argument.nargs:
         case None:
             return slots[:1]
@@ -186,10 +186,10 @@ def _slots(argument: Argument) -> list[_Slot]:
             return _sized(slots, 0 if argument.nargs == "*" else 1, None)
 
 
-def _slot(word: Word, complete: str | None) -> _Slot:
+def _slot(word: Word, argument: Argument) -> _Slot:
     if word.separator is None or not can_be_typed(word.separator):
-        return _Slot(offers=offers(word, complete))
-    parts = [_Slot(offers=offers(part, complete)) for part in word.parts] or [_Slot()]
+        return _Slot(offers=offers(word, argument))
+    parts = [_Slot(offers=offers(part, argument)) for part in word.parts] or [_Slot()]
     _, most = word.value.size("array")
     parts = _sized(parts, 0, most if most and most <= _LONGEST_COUNT else None)
     whole = Offers(tuple(filter(can_be_typed, (text for text, _ in word.words))))
