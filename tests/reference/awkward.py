@@ -34,9 +34,11 @@ PIECES = [
         "--amp",
         "--name",
     ],
+    *["www.a.example/", "http://a.example/_x"],
     "<img src=x onerror=alert(1)>",
 ]
 
+ADDRESS = "https://example.org/~a/__init__.py?b=1&c=2#L3"
 NAMES = ["a.b", "a_b", "A_B", "学習率", "*", "_", "<b>", "x]:y", "1"]
 _TITLES = ["", " ", "???", "1. #", "a: b"]
 ODD_NAMES = {

@@ -1,5 +1,6 @@
 """What a page says of arguments, commands and rules."""
 
+import inspect
 import shlex
 
 import pytest
@@ -110,7 +111,7 @@ def test_every_default_and_example_of_the_trainer_parses(tmp_path):
     (tmp_path / "trainer.py").write_text(python.source(module), encoding="utf-8")
     parse = import_file(tmp_path / "trainer.py").parse_args
     page = parts(markdown.render(module)["trainer.md"])
-    lines = page["examples"].listings[0].replace("\\\n", "").splitlines()
+    lines = page["examples"].listings[0].replace("\\\n", "").split("\n\n")
     assert [parse(shlex.split(line)[2:]).command for line in lines] == [
         "train", "train", "evaluate", "export"
     ]  # fmt: skip
@@ -218,7 +219,7 @@ def test_variants_exports_and_host_imports(tmp_path):
         "Parser(demo, trt=False)",
         "parse_args(argv=None, *, demo, trt=False)",
         "build_parser(*, demo, trt=False)",
-        "finish(args)",
+        "finish(args, *, demo, trt=False)",
         "Args",
         "parse_cnn_args(argv=None)",
         "CnnArgs",
@@ -298,3 +299,23 @@ def test_odd_names_and_empty_texts(tmp_path):
     assert len(page["rules"].links) == 2 * len(names[:-1])
     signatures = [part.lines[0] for part in page.values() if part.facts("Type")]
     assert sorted(signatures) == sorted(f"--{name} `M`" for name in names)
+
+
+def test_the_entry_points_are_those_of_the_module(tmp_path):
+    other = {"type": "object", "x-exports": {"get_cnn": "build", "cnn_args": "parse"}}
+    schema = {
+        "x-parser": {"config": True},
+        "x-parameters": {"trt": {**SWITCH, "default": False}, "demo": SWITCH},
+        "x-exports": {"get_parser": "build", "Parser": "class", "get_args": "parse"},
+        "x-parsers": {"cnn": other},
+    }
+    module = module_of(tmp_path, schema)
+    listed = [line.partition(": ")[0] for line in page_of(tmp_path, schema)["python-api"].lines[1:]]
+    assert len(listed) == 13
+    for text in listed:
+        name, bracket, _ = text.partition("(")
+        found = getattr(module, name)
+        if bracket:
+            signature = inspect.signature(found)
+            bare = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
+            assert text == f"{name}{inspect.Signature(bare)}"

@@ -25,7 +25,7 @@ TRAIN = {
         "loss_scale": {"type": "number", "default": 1.0},
         "loss_scale_window": {"type": "integer"},
         "batch_size": {"type": "integer", "x-flags": ["-b", "--batch_size"]},
-        "amp": {"type": "boolean"},
+        "amp": {"type": "boolean", "description": f"See {awkward.ADDRESS}."},
         "secret": {"type": "boolean", "x-hidden": True},
         "fit": {
             "type": "object",
@@ -157,6 +157,11 @@ def test_rules_steps_and_arguments_link_to_each_other(page, site):
     expect_to_land_on(page, "--loss-scale")
     page.click("#batch_size a:text('step 1.1')")
     expect_to_land_on(page, "1.1 Set args.batch_size to 2.")
+
+
+def test_an_address_in_a_description_is_a_link(page, site):
+    page.goto(f"{site.as_uri()}/train.html")
+    assert page.get_attribute("#amp a.external", "href") == awkward.ADDRESS
 
 
 def test_the_index_leads_to_every_page_whatever_its_name(page, site):

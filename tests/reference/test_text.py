@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from argsmith.render import man, markdown
 from argsmith.render.stamp import stamped_name
 from reference import awkward
-from reference.readers import DIALECTS, man_of, man_text, markdown_of, parts, tokens
+from reference.readers import DIALECTS, man_of, man_text, markdown_of, parts, plain, tokens
 from support import needs
 from support.project import model_of
 
@@ -44,6 +44,15 @@ def test_markdown_keeps_awkward_help(tmp_path, text, dialect):
     entry = parts(markdown_of(tmp_path, schema), dialect)["name"]
     assert entry.lines[1] == text
     assert entry.facts("Choices") == [f"'{text}' or x"]
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_an_address_becomes_a_link_without_backslashes(tmp_path, dialect):
+    text = f"See ({awkward.ADDRESS})."
+    found = tokens(markdown_of(tmp_path, described(text)), dialect)
+    (paragraph,) = [token for token in found if token.content.startswith("See")]
+    assert plain(paragraph) == text
+    assert paragraph.children[1].attrs["href"] == awkward.ADDRESS
 
 
 @settings(max_examples=120)

@@ -10,22 +10,29 @@ from argsmith.render.reference.document import Code, Item, Link, Listing, Span, 
 from argsmith.render.templating import environment
 
 # An underscore between letters is harmless. A final `!` would make an image of a link after it.
-_MARKUP = re.compile(r"[\\`*\[\]<>&|~${}#]|(?<![^\W_])_|_(?![^\W_])|!$")
+# GitHub would make a link of what follows `www.` or `://`, backslashes and all.
+_MARKUP = re.compile(r"[\\`*\[\]<>&|~${}#]|(?<![^\W_])_|_(?![^\W_])|!$|(?<=www)\.|:(?=//)")
 # What opens a block: lists, rules, comments, targets and fences, MyST's included.
 _OPENING = re.compile(r"^\d+(?=[.)](?:\s|$))|^(?=[-+=%:]|\(.*\)=$)")
+_ADDRESS = re.compile(r"(\bhttps?://[\w~:/?#@!$&*+,;=%.-]*[\w/=#])", re.ASCII)
 _TICKS = re.compile(r"`+")
 _DEEPEST = 6  # parsers drop what is nested much further; the numbers still show the structure
 
 
 @functools.cache
 def templates() -> jinja2.Environment:
-    return environment(inline=inline, line=line, label=label, fenced=fenced, marker=marker)
+    return environment(**{f.__name__: f for f in (plain, inline, line, label, fenced, marker)})
+
+
+def plain(text: str) -> str:
+    """For a heading, or the label of a link."""
+    return _MARKUP.sub(r"\\\g<0>", visible(text))
 
 
 def inline(text: Text) -> str:
     """Neighbours of one kind are joined first: two code spans that touch would read as one."""
     spans: list[Span] = []
-    for span in [text] if isinstance(text, str) else filter(None, text):
+    for span in filter(None, text):
         match spans[-1:], span:
             case [str(before)], str():
                 spans[-1] = before + span
@@ -33,7 +40,7 @@ def inline(text: Text) -> str:
                 spans[-1] = Code(before + after)
             case _:
                 spans.append(span)
-    return "".join(map(_span, spans))
+    return "".join(_prose(span) if isinstance(span, str) else _span(span) for span in spans)
 
 
 def line(text: Text) -> str:
@@ -48,7 +55,7 @@ def label(span: Span) -> str:
 def fenced(listing: Listing) -> str:
     lines: Sequence[str] = [visible(text) for text in listing.lines]
     fence = _longer_than_any("\n".join(lines), least=3)
-    return "\n".join([fence + listing.language, *lines, fence])
+    return "\n".join([f"{fence}text", *lines, fence])
 
 
 def marker(item: Item) -> str:
@@ -59,12 +66,18 @@ def marker(item: Item) -> str:
     return f"{' ' * indent}- **{item.number}**"
 
 
+def _prose(text: str) -> str:
+    """A web address becomes a link."""
+    parts = enumerate(_ADDRESS.split(text))
+    return "".join(f"<{part}>" if index % 2 else plain(part) for index, part in parts)
+
+
 def _span(span: Span) -> str:
     if isinstance(span, Link):
         return f"[{_span(span.label)}](#{span.anchor})"
     if isinstance(span, Code):
         return f"**{_code(span.text)}**" if span.strong else _code(span.text)
-    return _MARKUP.sub(r"\\\g<0>", visible(span))
+    return plain(span)
 
 
 def _code(text: str) -> str:
@@ -75,4 +88,6 @@ def _code(text: str) -> str:
 
 
 def _longer_than_any(text: str, least: int) -> str:
+    if "`" not in text:
+        return "`" * least
     return "`" * max([least, *(len(run) + 1 for run in _TICKS.findall(text))])

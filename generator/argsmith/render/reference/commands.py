@@ -66,7 +66,7 @@ def sections(context: Context, scope: Scope) -> Iterator[Section]:
     level, headings = level_of(scope), context.headings
     if lines := usage.examples(context.module, scope.path):
         heading = scope.claim(headings, "Examples", "Example command lines")
-        yield Section(level, heading, [Listing(lines, "sh")])
+        yield Section(level, heading, [Listing(lines)])
     if scope.children:
         yield Section(level, scope.claim(headings, "Commands", "List of commands"), _list(scope))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 # Control characters, separators that end a line somewhere, and code points that are not text.
 UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -41,7 +41,6 @@ class Listing:
 
     kind: ClassVar[str] = "listing"
     lines: Sequence[str]
-    language: Literal["text", "sh", "python"] = "text"
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from argsmith import pysource
 from argsmith.model import steps as s
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Module
@@ -162,4 +163,4 @@ def _is_environ(node: ast.AST) -> bool:
 def _variable(key: ast.expr, *, sets: bool = False) -> Effect:
     if isinstance(key, ast.Constant) and isinstance(key.value, str):
         return Effect("sets" if sets else "reads", key.value)
-    return Effect("sets any" if sets else "reads any", ast.unparse(key))
+    return Effect("sets any" if sets else "reads any", pysource.unparse(key))

@@ -13,7 +13,6 @@ from argsmith.render.reference.document import (
     Link,
     Paragraph,
     Section,
-    Span,
     Text,
     separated,
 )
@@ -27,6 +26,8 @@ _DOES = {
     "build": "returns the parser, or adds the flags to one that is passed in",
     "class": "the parser, as a subclass of ArgumentParser",
 }
+_FINISH = "runs the checks and steps on a namespace that was parsed elsewhere"
+_FROM_CONFIG = "returns the namespace for a mapping of config keys, with no command line"
 
 
 def functions(context: Context) -> list[Section]:
@@ -83,27 +84,25 @@ def entry_points(context: Context) -> list[Section]:
 
 
 def _entry_points(scope: Scope) -> Iterator[Fact]:
-    command = scope.command
-    whose: list[Span] = []
-    if scope.name:
-        whose = [" (for ", Link(Code(scope.name), scope.heading.anchor), ")"]
-    for name, kind in command.exports:
+    command, parser = scope.command, scope.name
+    whose: Text = [" (for ", Link(Code(parser), scope.heading.anchor), ")"] if parser else []
+    exports = dict(command.exports)
+    for name, kind in exports.items():
         yield Code(_export(command, name, kind)), [_DOES[kind], *whose]
-    if scope.name:
-        yield Code(names.args_type(scope.name)), ["the namespace's type, for type checkers", *whose]
-        return
-    keywords = ["*"] * bool(command.parameters) + _parameters(command)
-    standard = {
-        "parse_args": (["argv=None", *keywords], _DOES["parse"]),
-        "build_parser": (keywords, "returns the parser, to which a program may add flags"),
-        "finish": (["args"], "runs the checks and steps on a namespace that was parsed elsewhere"),
-    }
+    standard: dict[str, tuple[list[str], str]] = {}
+    if not parser:
+        standard["parse_args"] = ["argv=None"], _DOES["parse"]
+        standard["build_parser"] = [], "returns the parser, to which a program may add flags"
+    if not parser or "build" in exports.values():
+        standard[names.finish_function(parser) if parser else "finish"] = ["args"], _FINISH
     if command.options.config:
-        standard["from_config"] = ["mapping"], "the same checks and steps, with no command line"
-    for name, (parameters, does) in standard.items():
-        if name not in dict(command.exports):
-            yield Code(f"{name}({', '.join(parameters)})"), [does]
-    yield Code("Args"), ["the namespace's type, for type checkers"]
+        name = names.config_function(parser) if parser else "from_config"
+        standard[name] = ["mapping"], _FROM_CONFIG
+    keywords = ["*"] * bool(command.parameters) + _parameters(command)
+    for name, (first, does) in standard.items():
+        if name not in exports:
+            yield Code(f"{name}({', '.join(first + keywords)})"), [does, *whose]
+    yield Code(names.args_type(parser)), ["the namespace's type, for type checkers", *whose]
 
 
 def _parameters(command: Command) -> list[str]:

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from argsmith import pysource
 from argsmith.model import steps as s
 from argsmith.model.steps import Expr, Function, Step, attribute_name
 from argsmith.render.reference import effects
@@ -188,7 +189,7 @@ class Outliner:
         text: list[Span] = ['"']
         for part in tree.values if isinstance(tree, ast.JoinedStr) else [tree]:
             if isinstance(part, ast.FormattedValue):
-                text.append(Code(f"{{{ast.unparse(part.value)}}}"))
+                text.append(Code(f"{{{pysource.unparse(part.value)}}}"))
             elif isinstance(part, ast.Constant):
                 text += self.scope.spans(str(part.value))
         return [*text, '"']

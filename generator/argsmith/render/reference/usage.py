@@ -96,8 +96,8 @@ def examples(module: Module, path: tuple[Command, ...]) -> list[str]:
     for given in path[-1].examples:
         words = None if gives_hidden(path[-1], given) else spell_command(path[-1], given)
         if words is not None:
-            lines += _wrapped([*start, *_paired(map(shell_word, words))], " \\")
-    return lines
+            lines += ["", *_wrapped([*start, *_paired(map(shell_word, words))], " \\")]
+    return lines[1:]
 
 
 def _paired(words: Iterable[str]) -> list[str]:
