@@ -8,6 +8,7 @@ from argsmith.model.arguments import Argument, Word
 from argsmith.model.commands import Command, Module
 from argsmith.model.evaluate import accepts
 from argsmith.model.values import Json, Value
+from argsmith.render.python.shapes import word_count
 from argsmith.render.stamp import stamp
 
 Keywords = dict[str, Json]
@@ -15,6 +16,13 @@ Keywords = dict[str, Json]
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _BOUNDS = {">=": "minimum", ">": "exclusiveMinimum", "<=": "maximum", "<": "exclusiveMaximum"}
 _SIZES = {"string": "Length", "array": "Items", "object": "Properties"}
+_RESULTS: dict[str, tuple[v.JsonType]] = {
+    "switch": ("boolean",),
+    "count": ("integer",),
+    "append_const": ("array",),
+}
+_NUMERAL = r"^[-+]?[0-9_]*\.?[0-9_]*[0-9]\.?(?:[eE][-+]?[0-9]+)?$"
+_STRING = Value((v.Types(("string",)),))
 _SYNTAX = re.compile(r"[\^$\\.*+?()[\]{}|/]")  # all that ECMA-262 lets a backslash quote
 
 
@@ -37,7 +45,8 @@ def _document(module: Module, command: Command) -> str:
 def _command(command: Command) -> Keywords:
     """`required` and the rules are left out: a flag or another file may yet meet them."""
     properties = {a.name: _argument(a) for a in command.arguments if a.stores}
-    properties |= {c.name: _command(c) for c in command.subcommands}
+    for subcommand in command.subcommands:  # null is how YAML writes an empty section
+        properties[subcommand.name] = _command(subcommand) | {"type": ["object", "null"]}
     notes = _present(title=command.title, description=command.description)
     notes |= _present(deprecated=command.deprecated)
     return {**notes, "type": "object", "properties": properties, "additionalProperties": False}
@@ -49,27 +58,70 @@ def _argument(argument: Argument) -> Keywords:
     if default and not argument.default_expr and accepts(argument.value, default.value):
         notes["default"] = default.value
     notes |= _present(examples=list(argument.examples))
-    options = [keywords(argument.value), *_as_words(argument)]
-    return notes | (options[0] if len(options) == 1 else {"anyOf": options})
+    return notes | keywords(_setting(argument))
 
 
-def _as_words(argument: Argument) -> list[Keywords]:
-    """What a file may hold besides a value of the argument's own type."""
-    word = argument.word
-    return _word_forms(word) if word else []
+def _setting(argument: Argument) -> Value:
+    """What a file may hold for the argument: its value, with words wherever words are named."""
+    word, value = argument.word, argument.value
+    if word is None:
+        kinds = _RESULTS.get(argument.action)
+        return value + Value((v.Types(kinds),)) if kinds and value.types is None else value
+    lists = [value] * (argument.action == "append")
+    if argument.takes_many and not argument.gathers:
+        lists.append(value.item() if lists else value)
+    setting = _of_word(word, whole=argument.gathers)
+    for outer in reversed(lists):
+        setting = _with_items(outer, [setting])
+    if argument.action == "store" and argument.takes_many:
+        (least, most), (fewest, greatest) = setting.size("array"), word_count(argument)
+        setting += Value((v.Size("array", ">=", fewest),) if least < fewest else ())
+        setting += Value(
+            (v.Size("array", "<=", greatest),) if greatest and greatest != most else ()
+        )
+    return setting
 
 
-def _word_forms(word: Word) -> list[Keywords]:
-    forms: list[Keywords] = []
-    if word.words:
-        texts = [text for text, _ in word.words]
-        unchecked = [value for _, value in word.words if not accepts(word.value, value)]
-        distinct = {json.dumps(value): value for value in [*texts, *unchecked]}
-        forms.append({"enum": list(distinct.values())})
-        forms.append({"type": "string", "pattern": f"^(?:{'|'.join(map(_any_case, texts))})$"})
-    if word.converter and not word.checks_text:
-        forms.append({"type": "string"})
-    return forms
+def _of_word(word: Word, *, whole: bool = False) -> Value:
+    """`whole`: it stands for several words, so a string is not read as one."""
+    value = word.value
+    if word.parts:
+        value = _with_items(value, [_of_word(part) for part in word.parts])
+    elif value.types is None and word.types:
+        value += Value((v.Types(word.types),))
+    forms = []
+    if word.words and not whole:
+        texts = tuple(text for text, _ in word.words)
+        pattern = f"^(?:{'|'.join(map(_any_case, texts))})$"
+        # The choices are for completion: the pattern covers them.
+        forms += [Value((v.Choices(texts),)), _STRING + Value((v.Pattern(pattern, pattern),))]
+        if {"integer", "number"} & set(word.types):
+            forms.append(_STRING + Value((v.Pattern(_NUMERAL, _NUMERAL),)))
+    if word.converter and not word.checks_text and not whole:
+        forms.append(_STRING)
+    return Value((v.AnyOf((value, *forms)),)) if forms else value
+
+
+def _with_items(value: Value, items: list[Value]) -> Value:
+    """A list like `value` with these first items, the last of which stands for all the rest."""
+    kept = _without_items(value)
+    if kept.types is None:
+        kept += Value((v.Types(("array",)),))
+    *first, rest = items
+    prefix = (v.Item(index, item) for index, item in enumerate(first))
+    return kept + Value((*prefix, v.Items(len(first), rest)))
+
+
+def _without_items(value: Value) -> Value:
+    kept: list[v.Constraint] = []
+    for constraint in value.constraints:
+        if isinstance(constraint, v.AnyOf | v.OneOf):
+            arrays = [o for o in constraint.options if o.types is None or "array" in o.types]
+            if len(arrays) == 1:  # as in `Value.item`, which has taken these items over
+                constraint = type(constraint)(tuple(map(_without_items, constraint.options)))
+        if not isinstance(constraint, v.Item | v.Items):
+            kept.append(constraint)
+    return Value(tuple(kept))
 
 
 def _any_case(text: str) -> str:

@@ -47,6 +47,15 @@ def default_changed(pair: ArgumentPair) -> Iterator[Change]:
         yield pair.change(not unused, message, "x-default default", old, new, uses)
 
 
+def default_reread(pair: ArgumentPair) -> Iterator[Change]:
+    old, new = pair.old, pair.new
+    if old.word != new.word and old.default == new.default and (misread(old) or misread(new, old)):
+        message = "its default is not a valid word, and is now read in another way"
+        texts = default_of(old), default_of(new)
+        uses = probes.leaving_out(pair.path, old.name, refused=True)
+        yield pair.change(True, message, "default", *texts, uses)
+
+
 def requirement_changed(pair: ArgumentPair) -> Iterator[Change]:
     if pair.old.required != pair.new.required:
         old, new = ("required" if a.required else "optional" for a in (pair.old, pair.new))
@@ -103,6 +112,15 @@ def default_of(argument: Argument) -> str | None:
     return "null" if argument.stores else None
 
 
+def misread(argument: Argument, *earlier: Argument) -> bool:
+    """Whether stock argparse reads an invalid default as a word, which may fail every run."""
+    word, default = argument.word, argument.default
+    if not (word and default and isinstance(default.value, str)):
+        return False
+    converts = word.words or word.converter or word.json or word.types != ("string",)
+    return bool(converts) and any(each.default_problem for each in (argument, *earlier))
+
+
 def shown(value: Json | Expr) -> str | None:
     """A keyword's value, or None if it is not set."""
     if isinstance(value, Expr):
@@ -139,6 +157,7 @@ RULES = (
     dest_changed,
     property_renamed,
     default_changed,
+    default_reread,
     requirement_changed,
     condition_changed,
     variable_changed,

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from argsmith.model.commands import Command, Module
@@ -17,6 +18,15 @@ _STARTS = 3  # of a command's own `examples`
 _LONGEST = 400  # words on a line
 
 
+@dataclass(frozen=True)
+class _Candidate:
+    probe: Probe
+    chain: tuple[Command, ...]  # the old commands that it runs
+    line: Line
+    control: Line  # without the probe; the steps are taken to accept it, but for `guessed`
+    guessed: tuple[str, ...]
+
+
 class Finder:
     """Examples for one independent command."""
 
@@ -29,13 +39,13 @@ class Finder:
     def example(self, change: Change) -> Example | None:
         root, module = self._pair.old, self._modules[0]
         for probe in itertools.islice(change.probes, _PROBES):
-            for line, control, chain in self._candidates(probe):
-                shown = [self._show(change, probe, line, control, chain, t) for t in self._trials]
+            for candidate in self._candidates(probe):
+                shown = [self._show(change, candidate, trials) for trials in self._trials]
                 if shown[0] and None not in shown:
                     parser = None if root is module.command else root.name
                     prog = root.options.prog or ""
                     program = prog if prog and " " not in prog else f"{module.name}.py"
-                    return Example(parser, program, line, *shown[0])
+                    return Example(parser, program, candidate.line, *shown[0])
         return None
 
     @cached_property
@@ -45,8 +55,7 @@ class Finder:
         cases = (False, True) if has_conditions(old) or has_conditions(new) else (True,)
         return [(Trial(old, present=case), Trial(new, present=case)) for case in cases]
 
-    def _candidates(self, probe: Probe) -> Iterator[tuple[Line, Line, tuple[Command, ...]]]:
-        """Lines with the probe, each with a plain one that is taken to work, and its commands."""
+    def _candidates(self, probe: Probe) -> Iterator[_Candidate]:
         root = self._pair.old
         starts: list[lines.Given] = [*lines.examples_for(probe.path)[:_STARTS], {}]
         if not self._hazards(0, probe.path).can_refuse:
@@ -57,22 +66,18 @@ class Finder:
             plain = lines.complete(chain, start, {}, frozenset()) if chain else None
             if given is not None and plain is not None:
                 line, control = lines.write(root, given, probe), lines.write(root, plain)
-                if line and control and len(line.words) <= _LONGEST:
-                    yield line, control, chain
+                if line and control and _can_be_pasted(line):
+                    guessed = tuple(lines.guessed(root, plain, start))
+                    yield _Candidate(probe, chain, line, control, guessed)
 
     def _show(
-        self,
-        change: Change,
-        probe: Probe,
-        line: Line,
-        control: Line,
-        chain: tuple[Command, ...],
-        trials: tuple[Trial, Trial],
+        self, change: Change, candidate: _Candidate, trials: tuple[Trial, Trial]
     ) -> tuple[str, str] | None:
         """What happens before and after, if it is a break and this change is its cause."""
-        old, new = (trial.run(line) for trial in trials)
-        old_control, new_control = (trial.run(control) for trial in trials)
-        if old.error is not None or not self._steps_accept(chain, old, old_control):
+        probe, chain = candidate.probe, candidate.chain
+        old, new = (trial.run(candidate.line) for trial in trials)
+        old_control, new_control = (trial.run(candidate.control) for trial in trials)
+        if old.error is not None or not self._steps_accept(candidate, old, old_control):
             return None
         if new.error is not None:
             if probe.refused or new.error != new_control.error:
@@ -87,13 +92,14 @@ class Finder:
                     return before, after
         return None
 
-    def _steps_accept(self, chain: Sequence[Command], outcome: Outcome, control: Outcome) -> bool:
+    def _steps_accept(self, candidate: _Candidate, outcome: Outcome, control: Outcome) -> bool:
         if outcome.values is None:
             return True
-        hazards = self._hazards(0, chain)
+        hazards = self._hazards(0, candidate.chain)
         if control.values is None or hazards.refuse(control.values):
             return False
-        return hazards.accept(outcome.values, control.values)
+        working = {**control.values, **dict.fromkeys(candidate.guessed, NotImplemented)}
+        return hazards.accept(outcome.values, working)
 
     def _comes_through(self, chain: Sequence[Command], dest: str, in_both: bool) -> bool:
         """Whether a difference in this attribute is sure to be there in the real modules too."""
@@ -109,6 +115,11 @@ class Finder:
         if key not in self._known:
             self._known[key] = Hazards(self._modules[side], chain)
         return self._known[key]
+
+
+def _can_be_pasted(line: Line) -> bool:
+    texts = (*line.words, *line.environment.values(), *line.files.values())
+    return len(line.words) <= _LONGEST and all(text.isprintable() for text in texts)
 
 
 def _attribute(outcome: Outcome, dest: str) -> str:

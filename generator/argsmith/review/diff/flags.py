@@ -122,7 +122,7 @@ def abbreviation_broken(pair: CommandPair) -> Iterator[Change]:
     for flag in old.flags:
         if not _selects(pair, flag, new.matches(flag.text)):
             continue
-        words = [word for word in old.abbreviations(flag.text) if _may_select(flag, old, word)]
+        words = _working_abbreviations(flag, old)
         broken = [word for word in words if not _selects(pair, flag, new.matches(word), old, word)]
         if broken:
             yield _stolen(pair, flag, broken, new)
@@ -136,8 +136,8 @@ def subcommand_flag_hidden(pair: CommandPair) -> Iterator[Change]:
     for below in (each for child in pair.subcommands for each in child.walk()):
         table = FlagTable(below.old_path)
         for flag in table.flags:
-            words = [flag.text, *table.abbreviations(flag.text)]
-            working = [w for w in words if _may_select(flag, table, w) and _certain(old, w) < 2]
+            words = [flag.text, *_working_abbreviations(flag, table)]
+            working = [word for word in words if _certain(old, word) < 2]
             broken = [w for w in working if len(new.matches(w)) > max(1, len(old.matches(w)))]
             if broken and not (isinstance(flag.owner, BuiltinFlag) and old.matches(flag.text)):
                 yield _stolen(below, flag, broken, new)
@@ -194,10 +194,14 @@ def _selects(
     )
 
 
-def _may_select(flag: Flag, table: FlagTable, word: str) -> bool:
-    """Whether the word selects this flag, at least for some values of the parameters."""
-    matches = table.matches(word)
-    return any(m is flag for m in matches) and all(m is flag or m.conditional for m in matches)
+def _working_abbreviations(flag: Flag, table: FlagTable) -> list[str]:
+    """Those that select this flag, at least for some values of the parameters."""
+    words = []
+    for word in table.abbreviations(flag.text):
+        if not all(match is flag or match.conditional for match in table.matches(word)):
+            break
+        words.append(word)
+    return words
 
 
 def _certain(table: FlagTable, word: str) -> int:

@@ -1,16 +1,18 @@
 """Rules about which arguments and subcommands a command has, and in what order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
 from argsmith.model.values import Json
 from argsmith.review.diff import probes
-from argsmith.review.diff.arguments import default_of
+from argsmith.review.diff.arguments import default_of, misread
 from argsmith.review.diff.change import Change, Probe, Side, listing
 from argsmith.review.diff.flags import flags_of
 from argsmith.review.diff.pairing import CommandPair, place, positionals
+
+Owner = tuple[int, Argument]  # of an attribute, with how deep its command is
 
 
 def argument_removed(pair: CommandPair) -> Iterator[Change]:
@@ -26,8 +28,9 @@ def argument_added(pair: CommandPair) -> Iterator[Change]:
     for new in (a for a in pair.new.arguments if a.name not in pair.old_names):
         sides = Side(None, pair.old.location), Side(_names(new), new.location)
         message = "it is new and required" if new.required else "it is new"
+        message += ", and its default is not a valid word" * misread(new)
         uses = probes.leaving_out(pair.old_path, refused=True)
-        yield Change(new.required, pair.element(new.label), message, *sides, uses)
+        yield Change(new.required or misread(new), pair.element(new.label), message, *sides, uses)
 
 
 def positionals_changed(pair: CommandPair) -> Iterator[Change]:
@@ -68,16 +71,11 @@ def shared_dest_changed(pair: CommandPair) -> Iterator[Change]:
     own = {a.dest for a in pair.new.arguments} | {a.dest for a in pair.old.arguments}
     for dest, old in before.items():
         new = after.get(dest, [])
-        if dest not in own or len(new) < 2 or _roles(old) == _roles(new):
-            continue
-        first_stays = _roles(new)[: len(old)] == _roles(old)
-        same_command = len({level for level, _ in new}) == 1
-        joiners = [argument for _, argument in new[len(old) :]]
-        if not (first_stays and same_command and not any(a.read_only for a in joiners)):
+        if dest in own and len(new) > 1 and not _keeps_default(old, new, modern=pair.new.modern):
             texts = [listing(argument.label for _, argument in side) for side in (old, new)]
             sides = Side(texts[0], old[0][1].location), Side(texts[1], new[-1][1].location)
-            message = "the arguments that share it changed, and with them its default may"
-            uses = probes.leaving_out(pair.old_path)
+            message = "other arguments share it, so it may get another default"
+            uses = chain(probes.leaving_out(pair.old_path), _given_above(pair, old))
             yield Change(True, pair.element(f"args.{dest}"), message, *sides, uses, (dest,))
 
 
@@ -176,9 +174,8 @@ def _filled(pair: CommandPair) -> Iterator[Probe]:
         yield Probe(pair.old_path, given | {command.name: {}})
 
 
-def _owners(path: tuple[Command, ...]) -> dict[str, list[tuple[int, Argument]]]:
-    """The arguments of each attribute, with how deep their commands are."""
-    owners: dict[str, list[tuple[int, Argument]]] = {}
+def _owners(path: tuple[Command, ...]) -> dict[str, list[Owner]]:
+    owners: dict[str, list[Owner]] = {}
     for level, command in enumerate(path):
         for argument in command.arguments:
             if argument.stores or default_of(argument):
@@ -186,8 +183,24 @@ def _owners(path: tuple[Command, ...]) -> dict[str, list[tuple[int, Argument]]]:
     return owners
 
 
-def _roles(owners: Iterable[tuple[int, Argument]]) -> list[tuple[int, bool, str | None]]:
-    return [(level, argument.read_only, default_of(argument)) for level, argument in owners]
+def _keeps_default(old: list[Owner], new: list[Owner], *, modern: bool) -> bool:
+    names = [[(level, argument.name) for level, argument in side] for side in (old, new)]
+    if names[0] == names[1]:
+        return True  # each one's own default has its own rule
+    if any(argument.read_only for _, argument in (*old, *new)):
+        return False
+    if len({level for level, _ in (*old, *new)}) == 1:
+        return default_of(old[0][1]) == default_of(new[0][1])
+    # Under stock, a subcommand's default replaces even a value given to its parent.
+    return modern and len({default_of(argument) for _, argument in (*old, *new)}) == 1
+
+
+def _given_above(pair: CommandPair, owners: list[Owner]) -> Iterator[Probe]:
+    """The parent's argument, followed by this subcommand."""
+    path = pair.old_path[:-1]
+    for argument in (argument for level, argument in owners if level == len(path) - 1):
+        for value, _ in probes.spellings(path, argument):
+            yield Probe(path, {argument.name: value, pair.old.name: {}})
 
 
 RULES = (

@@ -35,7 +35,7 @@ def complete(
     rivals = {rival for name in fixed for rival in _rivals(command, name)}
     given = {k: x for k, x in start.items() if k not in absent and k not in rivals} | dict(fixed)
     locked = absent | rivals | set(fixed)
-    for names in _wanted(command):
+    for names in _wanted(command, given):
         if not any(name in given for name in names):
             free = ((n, x) for n in names if n not in locked for x in _options(command, n))
             given |= dict(itertools.islice(free, 1))
@@ -60,6 +60,16 @@ def chain_of(command: Command, given: Given) -> tuple[Command, ...]:
         if subcommand.name in given:
             return command, *chain_of(subcommand, given[subcommand.name])
     return (command,)
+
+
+def guessed(command: Command, given: Given, start: Given) -> Iterator[str]:
+    """The attributes whose values come neither from `start` nor from the argument's examples."""
+    for name, value in given.items():
+        member = command.members[name]
+        if isinstance(member, Command):
+            yield from guessed(member, value, start.get(name, {}))
+        elif value not in (start.get(name), *member.examples):
+            yield member.dest
 
 
 def write(root: Command, given: Given, probe: Probe | None = None) -> Line | None:
@@ -109,13 +119,19 @@ def _rivals(command: Command, name: str) -> list[str]:
     return [a.name for a in command.arguments if a.group == group.name and a is not member]
 
 
-def _wanted(command: Command) -> Iterator[list[str]]:
+def _wanted(command: Command, given: Given) -> Iterator[list[str]]:
     """Lists of names, of each of which one must be given."""
     yield from ([a.name] for a in command.arguments if a.required and not command.conditions(a))
     for group in (group for group in command.groups if group.required and not group.when):
         yield [a.name for a in command.arguments if a.group == group.name]
     if command.chooser and command.chooser.required:
         yield [subcommand.name for subcommand in command.subcommands]
+    # An optional positional would take a word that is meant for one after it.
+    order = [argument.name for argument in command.arguments if argument.positional]
+    chosen = chain_of(command, given)[1:]
+    below = any(argument.positional for each in chosen for argument in each.arguments)
+    last = max((index for index, name in enumerate(order) if name in given), default=0)
+    yield from ([name] for name in (order if below else order[:last]))
 
 
 def _options(command: Command, name: str) -> list[Json]:

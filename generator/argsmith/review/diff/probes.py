@@ -58,10 +58,10 @@ def spellings(
 
 def giving(path: tuple[Command, ...], argument: Argument, *, refused: bool) -> Iterator[Probe]:
     """The argument on the command line, in the usual way."""
-    if not argument.stores:
-        yield from with_flag(path, argument, argument.label, argument.label, refused=refused)
     for value, _ in spellings(path, argument):
         yield Probe(path, {argument.name: value}, refused=refused)
+    if argument.flags:
+        yield from with_flag(path, argument, argument.label, argument.label, refused=refused)
 
 
 def leaving_out(path: tuple[Command, ...], *names: str, refused: bool = False) -> list[Probe]:
@@ -84,6 +84,9 @@ def with_flag(
             yield Probe(path, {argument.name: value}, words=line, refused=refused)
     if argument.nargs in ("?", "*") and argument.flags:
         yield Probe(path, words=(typed,), refused=refused)
+    if argument.word and not count and not opaque(argument):  # no value spells its own word
+        for text in [text for text, _ in argument.word.words[:1]] or ["True"]:
+            yield Probe(path, words=(typed, text), refused=refused)
 
 
 def every_use(path: tuple[Command, ...], old: Argument, new: Argument) -> Iterator[Probe]:

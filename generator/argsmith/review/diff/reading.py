@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator
 
 from argsmith.model import values as v
@@ -16,6 +17,7 @@ from argsmith.review.diff.implication import implies, unproved
 from argsmith.review.diff.pairing import ArgumentPair, positionals
 from argsmith.review.samples import literal_items
 
+_SCALAR = re.compile(r"null|true|false|\s*[-+]?(nan|inf(inity)?|[\d.][\d._e+-]*)\s*", re.IGNORECASE)
 _BOUNDS = {">=": "minimum", ">": "exclusiveMinimum", "<=": "maximum", "<": "exclusiveMaximum"}
 
 
@@ -58,12 +60,31 @@ def type_changed(pair: ArgumentPair) -> Iterator[Change]:
             yield pair.change(not safe, message, keywords, *texts, _uses(pair))
 
 
+def text_reread(pair: ArgumentPair) -> Iterator[Change]:
+    """Among several types, the choices decide whether `1` or `null` is text."""
+    if _alike(pair) and pair.old.word and pair.new.word:
+        for old, new in zip(_readers(pair.old.word), _readers(pair.new.word), strict=False):
+            before, after = _kept_as_text(old), _kept_as_text(new)
+            others = set(new.types) - {"string", "null"}
+            differing = {text for text in before ^ after if others or text == "null"}
+            if "null" not in old.types and "null" not in before:
+                differing -= {"null"}
+            if differing and not (new.json or new.converter) and len(new.types) > 1:
+                message = f"the word `{min(differing)}` may be read as another type"
+                texts = listing(sorted(before)), listing(sorted(after))
+                yield pair.change(True, message, "enum type", *texts, _uses(pair))
+
+
 def words_changed(pair: ArgumentPair) -> Iterator[Change]:
     if not (_alike(pair) and pair.old.word and pair.new.word):
         return
     readers = zip(_readers(pair.old.word), _readers(pair.new.word), strict=False)
     for before, after in readers:
         old, new = ({text: code(x) for text, x in word.words} for word in (before, after))
+        if new and not old and "boolean" in before.types and not (before.json or before.converter):
+            message = "only its `x-words` now give true or false"
+            yield pair.change(True, message, "x-words", None, listing(new), _uses(pair))
+            continue
         lost = [text for text in old if old[text] != new.get(text)]
         added = [text for text in new if text not in old]
         taken = [text for text in added if _had_a_meaning(before, text)]
@@ -195,6 +216,16 @@ def _reads_the_same(old: Word, new: Word) -> bool:
     return all(map(_reads_the_same, old.parts, new.parts))
 
 
+def _kept_as_text(word: Word) -> set[str]:
+    """The words that are strings here, though they look like values of another type."""
+    if "string" not in word.types:
+        return set()
+    if word.value.choices is None:
+        return {"null"}
+    texts = [choice for choice in word.value.choices if isinstance(choice, str)]
+    return {text for text in texts if _SCALAR.fullmatch(text)}
+
+
 def _had_a_meaning(word: Word, text: str) -> bool:
     """Whether the word, in some mixture of cases, may have been accepted without `x-words`."""
     if word.converter or word.separator is not None:
@@ -241,6 +272,7 @@ RULES = (
     const_changed,
     nargs_changed,
     type_changed,
+    text_reread,
     words_changed,
     constraint_changed,
     choices_changed,

@@ -43,23 +43,25 @@ def exclusion_added(pair: CommandPair) -> Iterator[Change]:
     before = {a.name: group for group, members in _exclusive(pair.old) for a in members}
     for group, members in _exclusive(pair.new):
         olds = _old_arguments(members, pair)
-        clashes = [
-            (a, b)
-            for a, b in itertools.combinations(olds, 2)
-            if a.name not in before or before[a.name] is not before.get(b.name)
-        ]
-        if clashes:
-            a, b = clashes[0]
+        homes = {id(before.get(old.name, old)) for old in olds}
+        if len(homes) > 1:
+            clashes = (
+                (a, b)
+                for a, b in itertools.combinations(olds, 2)
+                if before.get(a.name, a) is not before.get(b.name, b)
+            )
+            first = list(itertools.islice(clashes, 10))
+            a, b = first[0]
             message = f"`{a.label}` and `{b.label}` can no longer be used together"
-            yield _group_change(pair, True, message, group.name, _together(pair, clashes))
+            yield _group_change(pair, True, message, group.name, _together(pair, first))
 
 
 def group_required(pair: CommandPair) -> Iterator[Change]:
+    before = [(group, members) for group, members in _exclusive(pair.old) if group.required]
     for group, members in _exclusive(pair.new):
         names = {argument.name for argument in _old_arguments(members, pair)}
         met = any(
-            old.required and old.when in (None, group.when) and {a.name for a in was} <= names
-            for old, was in _exclusive(pair.old)
+            old.when in (None, group.when) and {a.name for a in was} <= names for old, was in before
         )
         if group.required and not met:
             uses = probes.leaving_out(pair.old_path, *names, refused=True)

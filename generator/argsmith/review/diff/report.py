@@ -89,7 +89,7 @@ def _entry(change: Change) -> dict[str, object]:
     listing = None
     if example := change.example:
         results = [f"# before: {example.old}", f"# now: {example.new}"]
-        listing = Listing([*_commands(example), *results], "sh")
+        listing = Listing([*_commands(example), *results])
     title = [Code(change.element, strong=True), ": ", *message, f" ({change.rule})"]
     return {"title": title, "facts": facts, "listing": listing}
 

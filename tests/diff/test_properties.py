@@ -1,0 +1,49 @@
+"""Edit random schemas at random: a safe change is safe, and a printed line shows a break."""
+
+import json
+import random
+
+import pytest
+
+from argsmith.diagnostics import BadInput
+from diff import mutations
+from diff.harness import Version, checked_changes, survives
+
+SEEDS = 12
+EDITS = 6
+
+
+def valid(folder, draw):
+    while True:
+        schema = draw()
+        version = Version.of(folder, schema)
+        try:
+            assert version.model
+        except BadInput:
+            continue
+        return schema, version
+
+
+def explore(folder, seed):
+    """For each edit: the changes, and how many working lines were compared."""
+    rng = random.Random(seed)
+    schema, old = valid(folder / "old", lambda: mutations.schema(rng))
+    for _ in range(rng.randrange(6)):
+        schema, old = valid(folder / "old", lambda base=schema: mutations.edited(rng, base))
+    runs = [mutations.run(rng, old.model.command) for _ in range(150)]
+    working = [(run, result) for run in runs if (result := old.run(*run)) != "fails"]
+    for _ in range(EDITS):
+        after, new = valid(folder / "new", lambda: mutations.edited(rng, schema))
+        print(json.dumps(schema), json.dumps(after), sep="\n")
+        changes = checked_changes(old, new)
+        safe = not any(change.breaking for change in changes)
+        for run, result in working if safe else ():
+            assert survives(result, new.run(*run)), (run, changes)
+        yield changes, len(working) * safe
+
+
+@pytest.mark.parametrize("first", [0, SEEDS])
+def test_random_edits(tmp_path, first):
+    results = [each for seed in range(first, first + SEEDS) for each in explore(tmp_path, seed)]
+    assert sum(compared for changes, compared in results if changes) > 300
+    assert sum(bool(change.example) for changes, _ in results for change in changes) > 15
