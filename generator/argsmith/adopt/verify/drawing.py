@@ -64,6 +64,7 @@ class Explorer:
         self.corpus: list[Line] = []  # each reached something new
         self.accepted: list[Line] = []
         self.pending: list[Line] = []
+        self.base = Line()  # what other lines add to
         self.stand_ins = False
 
     def run(self, line: Line) -> Observation:
@@ -97,21 +98,29 @@ class Explorer:
             self.run(line)
             self._follow_up()
 
-    def explore(self) -> None:
+    def skim(self) -> None:
+        """The few lines that show most differences: defaults, help, and every flag once."""
         named = Line(self.route.names)
         self.run_all([named, named.plus(Use("", ("--help",), (len(self.route.names), 0)))])
-        base = self._find_base(named)
+        self.base = self._find_base(named)
+        if self.accepted:
+            self.run_all(self._all_at_once(self.base))
+
+    def search(self) -> None:
+        base = self.base
         self.run_all(self._structure(base))
         if not self.accepted:
             return
         new = [item for item in self.inputs if self._is_new(item)]
-        self.run_all(self._all_at_once(base, new))
         self._combine(base)
         self.run_all(base.plus(use) for use in self._each_value(new))
         self.run_all(line for item in new for line in self._misuses(base, item))
-        self._combine(base)
         self._wander(self._combine(base))
         self._combine(base)
+
+    def call_afterwards(self, function: str) -> None:
+        for line in (*self.accepted[:1], *self.accepted[-3:]):
+            self.trial(replace(line.case(self.start), then=function))
 
     def _is_new(self, *items: Input, stage: str = "alone") -> bool:
         key = stage, *((i.dest, i.flags, self.route.names[: i.place[0]]) for i in items)
@@ -178,9 +187,10 @@ class Explorer:
                 if other is not item:
                     yield base.plus(item.uses()[0], other.uses()[0])
 
-    def _all_at_once(self, base: Line, items: list[Input]) -> Iterator[Line]:
-        """A few long lines, which show most differences long before the single ones would."""
-        flags = [item for item in items if item.flags and item.dest not in ("help", "version")]
+    def _all_at_once(self, base: Line) -> Iterator[Line]:
+        flags = [
+            item for item in self.inputs if item.flags and item.dest not in ("help", "version")
+        ]
         for start in range(0, len(flags), 8):
             yield base.plus(*(item.uses()[0] for item in flags[start : start + 8]))
 

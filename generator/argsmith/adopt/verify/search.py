@@ -1,6 +1,7 @@
 """Search each entry point of a script for a case on which the schema's module differs."""
 
 import ast
+import contextlib
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -39,12 +40,21 @@ def verify(
     names = [_label(script, entry) for entry, _ in matched]
     report = Report(script.path.name, names, search.tally, notes=notes)
     try:
-        known = {entry.name for entry, _ in matched}
-        direct = [case for case in cases if case.entry and not _is_plain(case, known)]
-        notes += search.direct(direct, matched[0][0])
-        for entry, command in matched:
-            own = [c for c in cases if c.entry is None or _is_plain(c, {entry.name})]
-            search.entry(entry, command, [replace(case, entry=None) for case in own])
+        with search:
+            known = {entry.name for entry, _ in matched}
+            direct = [case for case in cases if case.entry and not _is_plain(case, known)]
+            notes += search.direct(direct, matched[0][0])
+            # Every entry point is skimmed before any is searched, so most differences show at once.
+            explorers = []
+            for entry, command in matched:
+                own = [c for c in cases if c.entry is None or _is_plain(c, {entry.name})]
+                found = search.skim(entry, command, [replace(case, entry=None) for case in own])
+                explorers += [(entry, explorer) for explorer in found]
+            for entry, explorer in explorers:
+                for name in search.helpers() if entry.definition else ():
+                    explorer.call_afterwards(name)
+            for _, explorer in explorers:
+                explorer.search()
     except Difference as difference:
         return replace(report, difference=difference)
     return replace(report, steps=steps.count, gaps=steps.gaps(search.tally.module_arcs))
@@ -75,7 +85,7 @@ def _match(module: Module, script: Script) -> tuple[list[tuple[Entry, Command]],
     return matched, [f"the schema has no parser for `{entry.name}`" for entry in left]
 
 
-class _Search:
+class _Search(contextlib.ExitStack):
     def __init__(
         self,
         module: Module,
@@ -85,6 +95,7 @@ class _Search:
         python: str,
         time_limit: float,
     ) -> None:
+        super().__init__()
         self.module, self.script, self.exact = module, script, exact
         self.tree = steps.tree
         self.tally = Tally()
@@ -131,7 +142,8 @@ class _Search:
         absent = dict.fromkeys(case.entry for case in cases if case.entry not in offered)
         return [f"cases for `{name}` were left out: only one side has it" for name in absent]
 
-    def entry(self, entry: Entry, command: Command, cases: Sequence[Case]) -> None:
+    def skim(self, entry: Entry, command: Command, cases: Sequence[Case]) -> list[Explorer]:
+        """Try the team's cases, and start an explorer on each subcommand and set of keywords."""
         tree = entries.program(self.script, entry)
         lenient = command.options.ignore_unknown
         script = replace(self.original(tree, entry), ignore_unknown=lenient)
@@ -142,37 +154,34 @@ class _Search:
             ignore_unknown=lenient,
         )
         code = Code({script.path: tree, _GENERATED: self.tree})
-        label, before = _label(self.script, entry), self.tally.accepted
-        with Pair(label, script, generated, self.tally, exact=self.exact) as pair:
-            first, *others = _keywords(command.parameters)
-            self._check_start(pair, Case(kwargs=first), label)
-            given = [replace(case, kwargs={**first, **case.kwargs}) for case in cases]
-            working = [case for case in given if pair(case)[0].accepted]
-            done: set[object] = set()
-            for kwargs in (first, *others):
-                self._explore(pair, Case(kwargs=kwargs), entry, command, code, done)
-            if working and not done:
-                self._explore(pair, working[0], entry, command, code, done)
-        if self.tally.accepted == before:
+        label = _label(self.script, entry)
+        pair = self.enter_context(Pair(label, script, generated, self.tally, exact=self.exact))
+        done: set[object] = set()
+
+        def explorers(start: Case) -> Iterator[Explorer]:
+            ours, theirs = pair.observe(start, describe=True)
+            if ours.parsed:  # otherwise the script does not take these keywords
+                for route in routes([*ours.parsers, *theirs.parsers], command, code):
+                    explorer = Explorer(route, start, pair, code, done)
+                    explorer.skim()
+                    yield explorer
+
+        first, *others = _keywords(command.parameters)
+        self._check_start(pair, Case(kwargs=first), label)
+        given = [replace(case, kwargs={**first, **case.kwargs}) for case in cases]
+        working = [case for case in given if pair(case)[0].accepted]
+        found = [each for kwargs in (first, *others) for each in explorers(Case(kwargs=kwargs))]
+        if any(explorer.accepted for explorer in found):
+            return found
+        if not working:
+            last = pair(found[-1].base.case(found[-1].start))[0]
             raise refusal(
-                f"{label} accepted none of the command lines that were tried, so nothing is shown",
+                f"{label} accepted none of the command lines that were tried; it {last.summary}",
                 help="give one that works with --cases FILE",
             )
+        return list(explorers(working[0]))
 
-    def _explore(
-        self, pair: Pair, start: Case, entry: Entry, command: Command, code: Code, done: set[object]
-    ) -> None:
-        script, module = pair.observe(start, describe=True)
-        if not script.parsed:
-            return  # the script does not take these keywords
-        for route in routes([*script.parsers, *module.parsers], command, code):
-            explorer = Explorer(route, start, pair, code, done)
-            explorer.explore()
-            for name in self._helpers() if entry.definition else ():
-                for line in (*explorer.accepted[:3], *explorer.accepted[-3:]):
-                    pair(replace(line.case(start), then=name))
-
-    def _helpers(self) -> list[str]:
+    def helpers(self) -> list[str]:
         """The functions of the namespace, such as `print_args`, that callers run themselves."""
         bodies = [path[-1].steps for path in self.module.walk()]
         bodies += [function.steps for function in self.module.functions]

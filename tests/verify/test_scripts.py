@@ -1,0 +1,172 @@
+"""Scripts as people write them: every kind of entry point, missing imports, and side effects."""
+
+import socket
+import sys
+
+import pytest
+
+from argsmith.adopt.entries import resolve
+from argsmith.adopt.verify import verify
+from argsmith.diagnostics import BadInput
+from support import needs
+from support.project import model_of
+from verify.scripts import ADD_LR, LR, STOCK, function, report, write
+
+RATE = "'--lr', type=float, default=0.1"
+NEW = f"parser = argparse.ArgumentParser(); {ADD_LR}"
+TRAIN = "def train(args):\n    while True: pass\n"
+
+# A script, its ENTRY, and the schema's exports.
+ENTRIES = {
+    "namespace": (
+        f"def get():\n    {NEW}\n    return parser.parse_args()",
+        "get",
+        {"get": "parse"},
+    ),
+    "tuple": (
+        f"def get():\n    {NEW}\n    args = parser.parse_args()\n    return args, []",
+        "get",
+        {},
+    ),
+    "parser": (f"def get():\n    {NEW}\n    return parser", "get", {"get": "build"}),
+    "passed parser": (f"def add(parser):\n    {ADD_LR}", "add", {"add": "build"}),
+    "class": (
+        f"class P(argparse.ArgumentParser):\n    def __init__(parser):\n"
+        f"        super().__init__(); {ADD_LR}",
+        "P",
+        {"P": "class"},
+    ),
+    "method": (
+        f"class O:\n    def get(self):\n        {NEW}\n        return parser.parse_args()",
+        "O.get",
+        {},
+    ),
+    "main": (
+        f"{TRAIN}def main():\n    {NEW}\n    args = parser.parse_args()\n    train(args)",
+        "main",
+        {},
+    ),
+    "module": (f"{TRAIN}{NEW}\nargs = parser.parse_args()\ntrain(args)", "", {}),
+    "guard": (
+        f"{TRAIN}if __name__ == '__main__':\n    {NEW}\n    train(parser.parse_args())",
+        "",
+        {},
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", ENTRIES)
+def test_each_kind_of_entry_point(kind, tmp_path):
+    text, entry, exports = ENTRIES[kind]
+    script, more = f"import argparse\n{text}\n", {"x-exports": exports}
+    assert report(tmp_path, script, LR, entry, more).difference is None
+    wrong = report(tmp_path, script.replace("0.1", "0.2"), LR, entry, more)
+    assert [m.aspect for m in wrong.difference.mismatches] == ["args.lr"]
+
+
+def test_the_post_processing_of_a_main_counts(tmp_path):
+    script = f"import argparse\n{TRAIN}{NEW}\nargs = parser.parse_args()\nargs.lr *= 2\ntrain(args)"
+    assert report(tmp_path, script, LR).difference
+    steps = {"x-steps": [{"set": "args.lr", "to": "args.lr * 2"}]}
+    assert report(tmp_path, script, LR, more=steps).difference is None
+
+
+HEAVY = """
+    import argparse
+    import absent_torch as torch
+    import absent_torch.nn.functional as F
+    from absent_vision import models, transforms
+    from .layers import SIZE
+    try:
+        import absent_fast_json as json
+    except ImportError:
+        import json
+
+    @torch.no_grad()
+    class Net(torch.nn.Module, flavour=1): ...
+
+    def get_args():
+        parser = argparse.ArgumentParser()
+        parser.add_argument("--size", type=int, default=json.loads(SIZE))
+        args = parser.parse_args()
+        args.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        return args
+"""
+
+
+@pytest.mark.parametrize("python", ["3.8", "current", "newest"])
+def test_missing_imports_get_stand_ins(python, tmp_path):
+    known = {"current": sys.executable, "newest": needs.newest_python()}
+    python = known.get(python) or needs.python(python)
+    write(tmp_path, "import absent_torch\nA, B = absent_torch.pair()\nSIZE = '3'", "app/layers.py")
+    script = resolve(str(write(tmp_path, HEAVY, "app/train.py")), tmp_path)
+
+    def verified(device):
+        properties = {"size": {"type": "integer", "default": 3}, "device": {"readOnly": True}}
+        steps = [{"set": "args.device", "to": f"torch.device({device})"}]
+        schema = {"properties": properties, "x-imports": {"torch": "absent_torch"}}
+        return verify(
+            model_of(tmp_path, {**STOCK, **schema, "x-steps": steps}), script, python=python
+        )
+
+    same = verified("'cuda' if torch.cuda.is_available() else 'cpu'")
+    assert same.difference is None
+    assert "missing imports: absent_torch, absent_vision\n" in same.as_text()
+    assert "layers.py:2 (ValueError" in same.as_text()
+    assert verified("'cpu'").difference.case.stand_ins_true
+
+
+def test_a_variable_that_an_import_reads_is_no_false_alarm(tmp_path):
+    write(tmp_path, "import os\nRANK = os.environ.get('RANK', '0')", "settings.py")
+    script = "import settings\n" + function("'--rank', default=settings.RANK")
+    properties = {"rank": {"type": "string", "x-default": "os.environ.get('RANK', '0')"}}
+    assert report(tmp_path, script, properties).difference is None
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        "shutil.rmtree(KEEP)",
+        "os.remove(KEEP + '/model.pt')",
+        "open(KEEP + '/model.pt', 'w')",
+        "os.rename(KEEP, 'here')",
+        "os.makedirs(KEEP + '/new/deep')",
+    ],
+)
+def test_files_outside_the_scratch_folder_are_safe(action, tmp_path):
+    kept = write(tmp_path, "weights", "keep/model.pt")
+    found = report(tmp_path, f"KEEP = {str(kept.parent)!r}\n" + function(RATE, after=action), LR)
+    assert found.difference
+    assert (list(kept.parent.iterdir()), kept.read_text()) == ([kept], "weights")
+    assert not list(tmp_path.rglob("__pycache__"))
+
+
+def test_the_script_connects_to_nothing(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        after = f"import socket; socket.socket().connect({server.getsockname()})"
+        found = report(tmp_path, function(RATE, after=after), LR)
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+    assert "off the network" in found.as_text()
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        (function(RATE, after="while True: pass"), "timed out after 0.5 s"),
+        (function(RATE, after="os._exit(3)"), "crashed"),
+        (
+            "\n1 / 0\n" + function(RATE),
+            r"raises ZeroDivisionError: division by zero at .*train.py:2",
+        ),
+    ],
+)
+def test_a_script_that_cannot_be_observed_is_bad_input(script, message, tmp_path):
+    with pytest.raises(BadInput, match=message):
+        report(tmp_path, script, LR, time_limit=0.5 if "while" in script else 20)
+
+
+def test_a_script_that_reads_or_floods_the_standard_streams(tmp_path):
+    script = "import os, sys\nos.write(1, b'x' * 200000)\nsys.stdin.read()\n" + function(RATE)
+    assert report(tmp_path, script, LR).difference is None
