@@ -172,3 +172,11 @@ def test_an_earlier_command_on_the_line_does_not_count(terminal, program):
 
 def test_a_redirection_gets_file_names(terminal, program):
     assert {"logs.txt", "logs2/"} == terminal.listed(f"{program} --optimizer > logs")
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_a_second_tab_in_bash_keeps_the_quoting(start, tmp_path, quote):
+    """Two words that part at a special character share its backslash, which bash inserts."""
+    schema = {"properties": {"odd": {"enum": ["a$1", "a`2"]}}}
+    terminal = start("bash", f"source {samples.install(tmp_path, schema, 'bash')}")
+    assert terminal.tab(f"demo --odd {quote}a\t\t$") == "a$1 "
