@@ -66,6 +66,7 @@ def _tab(bash: "pexpect.spawn[bytes]", program: str) -> float:
 
 def _prepare(folder: Path) -> None:
     properties = {}
+    schema: dict[str, object]
     peer = [f"#!{sys.executable}", "import argparse, argcomplete", "p = argparse.ArgumentParser()"]
     for number in range(FLAGS):
         text = f"What option number {number} does in a training run."
