@@ -14,6 +14,7 @@ from verify.scripts import ADD_LR, LR, STOCK, function, report, write
 
 RATE = "'--lr', type=float, default=0.1"
 NEW = f"parser = argparse.ArgumentParser(); {ADD_LR}"
+INIT = "super().__init__()"
 TRAIN = "def train(args):\n    while True: pass\n"
 
 # A script, its ENTRY, and the schema's exports.
@@ -31,8 +32,7 @@ ENTRIES = {
     "parser": (f"def get():\n    {NEW}\n    return parser", "get", {"get": "build"}),
     "passed parser": (f"def add(parser):\n    {ADD_LR}", "add", {"add": "build"}),
     "class": (
-        f"class P(argparse.ArgumentParser):\n    def __init__(parser):\n"
-        f"        super().__init__(); {ADD_LR}",
+        f"class P(argparse.ArgumentParser):\n    def __init__(parser):\n        {INIT}; {ADD_LR}",
         "P",
         {"P": "class"},
     ),
@@ -114,6 +114,35 @@ def test_missing_imports_get_stand_ins(python, tmp_path):
     assert "missing imports: absent_torch, absent_vision\n" in same.as_text()
     assert "layers.py:2 (ValueError" in same.as_text()
     assert verified("'cpu'").difference.case.stand_ins_true
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        function(RATE, after="assert args.lr != 9"),
+        f"import argparse\n{NEW}\nargs = parser.parse_args()\nassert args.lr != 9",
+    ],
+)
+def test_stand_ins_do_not_hide_the_errors_of_the_script(script, tmp_path):
+    script = f"import absent_torch\n{script}"
+    assert report(tmp_path, script, LR).difference.case.argv == ("--lr", "9")
+    steps = [{"require": "args.lr != 9", "raise": "AssertionError"}]
+    assert report(tmp_path, script, LR, more={"x-steps": steps}).difference is None
+
+
+def test_stand_ins_do_not_hide_a_bad_variable(tmp_path):
+    rank = "int(os.environ.get('RANK', '0'))"
+    script = f"import os, absent_torch\nRANK = {rank}\n" + function("'-r', type=int, default=RANK")
+    properties = {"r": {"type": "integer", "x-flags": ["-r"], "x-default": rank}}
+    found = report(tmp_path, script, properties)
+    assert (found.difference, found.tally.skipped) == (None, {})
+
+
+def test_a_parser_that_runs_first_has_its_own_usage_block(tmp_path):
+    first = "first = argparse.ArgumentParser(add_help=False); first.add_argument('-c')"
+    script = function("'-c'", RATE).replace("():", f"():\n    {first}; first.parse_known_args()", 1)
+    found = report(tmp_path, script, {"c": {"type": "string", "x-flags": ["-c"]}, **LR})
+    assert (found.difference, found.tally.early_usage) == (None, True)
 
 
 def test_a_variable_that_an_import_reads_is_no_false_alarm(tmp_path):

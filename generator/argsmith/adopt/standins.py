@@ -13,6 +13,7 @@ import functools
 import linecache
 import os
 import sys
+import traceback
 import types
 from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -25,6 +26,8 @@ MARK = "<stand-in "  # in the text of every stand-in, and so in every string mad
 missing: list[str] = []  # the modules that were stood in for
 failed: list[tuple[str, int, str]] = []  # file, line and error of each statement that was skipped
 reads: list[tuple[str, str, int]] = []  # name, file and line where one became a plain value
+scripts: list[str] = []  # the files among the roots: fewer of their failures are forgiven
+parsing = False  # set this once parsing has begun: from then on, a script's errors are its own
 truth = False  # what a stand-in counts as in a condition; it may be changed between runs
 
 
@@ -149,6 +152,7 @@ def is_own(path: str, roots: Sequence[str]) -> bool:
 
 def install(*roots: str) -> None:
     """From now on, an import in these folders or files that finds nothing gives a stand-in."""
+    scripts.extend(filter(os.path.isfile, roots))
     vars(builtins)["__stand_in_for__"] = _replace_statement
     sys.meta_path.insert(sys.meta_path.index(PathFinder), _OwnFinder(roots))
     sys.meta_path.append(_MissingFinder(roots))
@@ -159,7 +163,8 @@ def compile_lenient(tree: ast.Module, path: str) -> types.CodeType:
     body = []
     for index, statement in enumerate(tree.body):
         docstring = index == 0 and ast.get_docstring(tree) is not None
-        if not docstring and getattr(statement, "module", None) != "__future__":
+        future = getattr(statement, "module", None) == "__future__"
+        if not (docstring or future or (path in scripts and _starts_entry(statement))):
             rescue = f"__stand_in_for__(globals(), {_bound(statement)!r}, {statement.lineno})"
             guard: Any = ast.parse(f"try: pass\nexcept Exception: {rescue}").body[0]
             for node in ast.walk(guard):
@@ -168,6 +173,13 @@ def compile_lenient(tree: ast.Module, path: str) -> types.CodeType:
             statement = guard
         body.append(statement)
     return compile(ast.Module(body, []), path, "exec", dont_inherit=True)
+
+
+def _starts_entry(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.If) and "__name__" in ast.dump(statement.test):
+        return True
+    definition = isinstance(statement, (ast.FunctionDef, ast.ClassDef))
+    return not definition and "id='_argsmith_" in ast.dump(statement)
 
 
 def _bound(node: ast.AST) -> list[str]:
@@ -183,11 +195,19 @@ def _bound(node: ast.AST) -> list[str]:
 
 def _replace_statement(scope: dict[str, Any], names: list[str], line: int) -> None:
     error = sys.exc_info()[1]
-    if error is not None and not missing:
-        raise error  # no stand-in can be to blame
-    failed.append((scope.get("__file__", "?"), line, f"{type(error).__name__}: {error}"))
+    file = sys._getframe(1).f_code.co_filename
+    if error is not None and not (missing and (file not in scripts or _is_our_fault(error))):
+        raise error
+    failed.append((file, line, f"{type(error).__name__}: {error}"))
     for name in names:
         scope.setdefault(name, StandIn(f"{scope['__name__']}.{name}"))
+
+
+def _is_our_fault(error: BaseException) -> bool:
+    """A bad value, such as a variable that is not a number, is no fault of a stand-in."""
+    places = {(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)}
+    involved = MARK in str(error) or any(read[1:] in places for read in reads)
+    return not parsing and (involved or not isinstance(error, (ValueError, KeyError)))
 
 
 class _LenientLoader(SourceFileLoader):

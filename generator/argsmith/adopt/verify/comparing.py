@@ -21,6 +21,7 @@ class Observation:
 
     unfinished: str | None = None  # "timed out" or "crashed"
     parsed: bool = False  # whether it got as far as parsing
+    stage: int = 0  # how many parsers it has run, as a script with a config pre-parser runs two
     exit: int = 0
     exception: Sequence[str] | None = None  # class and text
     raised_at: str | None = None

@@ -154,12 +154,12 @@ class Server:
             setattr(argparse.ArgumentParser, name, method)
 
     def warm_up(self) -> None:
-        """Do once what every case would otherwise do again, such as compiling argparse's patterns."""
+        """Do once what every case would do again, such as compiling argparse's patterns."""
         vars(argparse).update(_=str)  # no translations are looked for
         for words in (["--a", "1", "--b", "--c", "-1", "--d", "1", "2"], ["--c"], ["x"], ["-h"]):
             parser = argparse.ArgumentParser(description="A " * 99)
             for flag, nargs in (("--a", None), ("--c", "?"), ("--d", "+"), ("--e" * 40, "*")):
-                parser.add_argument(flag, nargs=nargs)  # type: ignore[arg-type]
+                parser.add_argument(flag, nargs=nargs)
             parser.add_argument("--b", action="store_true")
             with contextlib.suppress(SystemExit):
                 parser.parse_args(words)
@@ -284,6 +284,8 @@ class Run:
     def start(self) -> None:
         """What happened before parsing began is not the parser's doing."""
         self.seen["parsed"] = True
+        if self.server.standins:
+            self.server.standins.parsing = True
         self.before = self.surroundings()
         self.forget_output()
         del self.logs[:], self.warnings[:]
@@ -313,16 +315,20 @@ class Run:
                 if isinstance(action.choices, str) and action.choices in self.subject["one_choice"]:
                     self.seen.setdefault("mended", {})[action.dest] = action.choices
                     action.choices = [action.choices]
-            if self.case.get("describe") and parser not in described:
-                described.append(parser)
-                self.seen.setdefault("parsers", []).append(describe(parser))
+                if isinstance(action, argparse._SubParsersAction):
+                    known.extend(action.choices.values())
+            if not any(parser is other for other in known):
+                known.append(parser)
+                self.seen["stage"] = self.seen.get("stage", 0) + 1
+                if self.case.get("describe"):
+                    self.seen.setdefault("parsers", []).append(describe(parser))
 
         def helping(parser: argparse.ArgumentParser) -> None:
             sys.settrace(None)
             self.seen["help"] = outline(parser)
             self.seen["usage"] = parser.format_usage()
 
-        described: list[argparse.ArgumentParser] = []
+        known: list[argparse.ArgumentParser] = []
         for name in _PARSE_METHODS:
             spy(argparse.ArgumentParser, name, lambda parser, *_: parsing(parser))
         spy(argparse.ArgumentParser, "error", lambda *_: sys.settrace(None))  # to save time

@@ -87,6 +87,8 @@ class Report:
         if tally.unsteady:
             names = sorted(tally.unsteady)
             yield f"compared by type alone, as the script itself varies them: {', '.join(names)}"
+        if tally.early_usage:
+            yield "some errors come from the script's first parser, with that one's usage block"
         if tally.broken_help:
             yield f"for --help, the script {tally.broken_help}; the module prints its help"
 

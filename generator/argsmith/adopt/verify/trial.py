@@ -32,6 +32,7 @@ class Tally:
     skipped: dict[tuple[str, int], str] = field(default_factory=dict)
     mended: dict[str, str] = field(default_factory=dict)
     unsteady: set[str] = field(default_factory=set)
+    early_usage: bool = False
     broken_help: str | None = None
 
 
@@ -47,6 +48,7 @@ class Pair(contextlib.ExitStack):
         self._observers: dict[bool, list[Observer]] = {}
         self._judged: set[str] = set()
         self._unfinished = 0
+        self._stages = 0
 
     def observe(
         self, case: Case, *, preload: bool = True, **wishes: bool
@@ -60,6 +62,7 @@ class Pair(contextlib.ExitStack):
         self.tally.missing.update(seen.missing)
         self.tally.skipped |= {(file, line): error for file, line, error in seen.skipped}
         self.tally.mended |= seen.mended
+        self._stages = max(self._stages, seen.stage)
         return seen, module.observe(case, explore=True, **wishes)
 
     def __call__(self, case: Case) -> tuple[Observation, Observation]:
@@ -100,7 +103,12 @@ class Pair(contextlib.ExitStack):
             self.tally.broken_help = script.summary
             script = replace(module, help=script.help, usage=script.usage or module.usage)
         printing, unsteady = case.then is not None, self.tally.unsteady
-        return mismatches(script, module, printing=printing, exact=self.exact, unsteady=unsteady)
+        found = mismatches(script, module, printing=printing, exact=self.exact, unsteady=unsteady)
+        if script.error and script.stage < self._stages and not self.exact:
+            # The usage block of a parser that only looks for a config file is not the command's.
+            self.tally.early_usage |= any(mismatch.aspect == "usage" for mismatch in found)
+            return [mismatch for mismatch in found if mismatch.aspect != "usage"]
+        return found
 
 
 def shrink(case: Case, differs: Callable[[Case], object]) -> Case:
