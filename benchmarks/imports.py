@@ -111,8 +111,10 @@ def alike(original: dict[str, Any] | None, generated: dict[str, Any] | None) -> 
     # A switch never uses its `type`, and what a custom action does is for verify to try.
     untyped = original["custom"] or original["nargs"] == 0
     keys = [key for key in _COMPARED if key != "type" or not untyped]
-    # Two converters of one name are numbered in a schema.
-    generated = generated | {"type": re.sub(r"_\d+$", "", generated["type"])}
+    # Converters are compared by name. A module numbers namesakes, and wraps an imported one.
+    original, generated = (
+        side | {"type": re.sub(r"^_|_\d+$", "", side["type"])} for side in (original, generated)
+    )
     return all(original[key] == generated[key] for key in keys)
 
 

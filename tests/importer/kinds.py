@@ -120,6 +120,8 @@ WHOLE = {
             parts = ["run"]
             opt = check(parser.parse_args(argv), parser)
             assert opt.steps >= 0
+            if opt.steps == 3:
+                raise SystemExit(3)
             opt.steps += int(os.environ.get("EXTRA", 0))
             marks, opt.marks = opt.marks.split(","), []
             for mark in marks:
@@ -217,6 +219,18 @@ WHOLE = {
         PARSER = argparse.ArgumentParser()
         PARSER.register("type", "yes", lambda word: word == "yes")
         PARSER.add_argument("--warm", type="yes", default=False)
+    """,
+    "a parser class that checks": """
+        class Parser(argparse.ArgumentParser):
+            def __init__(self):
+                super().__init__(argument_default="none", conflict_handler="resolve")
+                self.add_argument("-h", "--height", type=int, default=1)
+                self.add_argument("--model.name", "-m")
+            def parse_args(self, args=None, namespace=None):
+                parsed = super().parse_args(args, namespace)
+                if parsed.height < 0:
+                    self.error("too low")
+                return parsed
     """,
     "a function that adds to a parser": """
         def add_model_args(parser):

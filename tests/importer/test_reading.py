@@ -81,6 +81,21 @@ def test_a_statement_is_left_behind_with_those_that_depend_on_it(imported, state
     assert result.parse("--n", "20") == {"n": 20, "other": 5}
 
 
+def test_a_global_is_neither_set_by_a_step_nor_taken_for_a_constant(imported):
+    other = "SIZE = 1\ndef grow():\n    global SIZE\n    SIZE = 2\ngrow()\n"
+    body = """
+        global LAST
+        parser.add_argument("--n", default=SIZE)
+        args = parser.parse_args()
+        LAST = args.n
+        return args
+    """
+    assert list(imported(other + function(body)).left()) == [
+        "LAST = args.n",
+        'parser.add_argument("--n", default=SIZE)',
+    ]
+
+
 def test_a_function_of_the_namespace_is_carried_in_part(imported):
     helper = "def check(opt):\n    opt.a = 1\n    while opt.n: pass\n    opt.b = 2\n"
     result = imported(helper + after_parsing("check(args)"))

@@ -24,6 +24,7 @@ class Surroundings:
     functions: Mapping[str, ast.FunctionDef]  # the script's own
     standard: frozenset[str]  # the names of built-ins and of standard imports
     local: frozenset[str]  # names that only the running program has
+    shared: frozenset[str] = frozenset()  # the globals that functions read
 
     @classmethod
     def of(cls, tree: ast.Module, local: set[str]) -> "Surroundings":
@@ -35,7 +36,9 @@ class Surroundings:
                     if module.partition(".")[0] in sys.stdlib_module_names:
                         standard |= syntax.names_bound([alias])
         functions = {s.name: s for s in tree.body if isinstance(s, ast.FunctionDef)}
-        return cls(functions, frozenset(standard), frozenset(local))
+        definitions = [s for s in tree.body if isinstance(s, syntax.Definition)]
+        shared = frozenset(name for node in definitions for name in syntax.names_read(node))
+        return cls(functions, frozenset(standard), frozenset(local), shared)
 
 
 def post_processing(
@@ -47,6 +50,7 @@ def post_processing(
         moved = _choose(rest, namespace, around, staying)
         # A statement stays if the rest of the program needs a name that it sets.
         needed = {name for s in rest if s not in moved for name in syntax.names_read(s)}
+        needed |= around.shared
         stuck = {s for s in moved if (syntax.names_bound([s]) - {namespace}) & needed}
         if not stuck:
             return moved

@@ -1,6 +1,7 @@
 """Small questions about syntax trees."""
 
 import ast
+import functools
 import tokenize
 import warnings
 from collections.abc import Iterable, Iterator
@@ -148,6 +149,12 @@ def names_bound(statements: Iterable[ast.AST]) -> set[str]:
                     found.add(node.name)
                 found |= names_bound(ast.iter_child_nodes(node))
     return found
+
+
+@functools.lru_cache(maxsize=4096)
+def global_names(function: ast.AST) -> frozenset[str]:
+    statements = (node for node in ast.walk(function) if isinstance(node, ast.Global))
+    return frozenset(name for statement in statements for name in statement.names)
 
 
 def changed_parts(nodes: Iterable[ast.AST]) -> Iterator[ast.expr]:

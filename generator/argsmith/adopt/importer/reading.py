@@ -79,6 +79,12 @@ def read(script: Script, entry: Entry, library: Library, pinned: set[str]) -> Re
         machine.notes.leave(
             reading.site, f"the module's `{entry.export}` returns only the namespace"
         )
+    for node in script.tree.body if "." not in script.module else ():
+        if isinstance(node, ast.ImportFrom) and node.level:
+            remark = (
+                "this is read as an absolute import; set --root to the folder above the package"
+            )
+            machine.notes.change(module.scope.site(node), remark)
     for statement in entry.cut.staying if entry.cut else ():
         site = module.scope.site(statement)
         machine.notes.leave(site, "it is bound up with the program's own work, so it stays there")
@@ -105,6 +111,8 @@ def _call(reading: Reading, pinned: set[str]) -> Value:
     if not isinstance(callee, v.Function):
         return None
     machine.carrier.outermost = callee.node
+    if entry.kind != "program" and callee.decorators - {"staticmethod", "classmethod"}:
+        machine.notes.leave(site, "the module's entry point has no decorator")
     given = _arguments(reading, callee, len(first), pinned)
     result = machine.calls.enter(callee, first, given)
     if entry.kind == "class":
@@ -125,6 +133,7 @@ def _arguments(
     """What to call it with. A parameter stays open if a schema can vary all that it decides."""
     machine, site, spec = reading.machine, reading.site, function.node.args
     given: dict[str, Value] = {}
+    words = None  # the parameter that holds the command line
     read = {name for statement in function.body for name in syntax.names_read(statement)}
     for name, node in list(syntax.parameters(function.node).items())[skipped:]:
         default = machine.expressions.value(node, function.scope) if node else None
@@ -135,8 +144,7 @@ def _arguments(
                 machine.notes.leave(site, f"the module's `{function.name}` takes no `{name}`")
         elif is_words or (reading.entry.kind == "program" and not node):
             given[name] = None if is_words else v.Unknown(f"`{name}` comes from the caller")
-            if is_words and name != "argv" and reading.entry.kind == "parse":
-                machine.notes.change(site, f"the module calls the parameter `{name}` `argv`")
+            words = name if is_words else words
         elif name in pinned or not v.is_json(default) or reading.entry.kind == "program":
             if reading.entry.kind != "program" and node:
                 held = f"`{name}` is held at `{ast.unparse(node)}`"
@@ -148,6 +156,8 @@ def _arguments(
             machine.library.variables.add(name)
             machine.pinnable |= {name} if node else set()
             reading.parameters[name] = _parameter(function, name, default, has_default=bool(node))
+    if words and reading.entry.kind == "parse" and (words != "argv" or reading.parameters):
+        machine.notes.change(site, f"callers must pass `{words}` to the module as `argv=`")
     for spread in filter(None, (spec.vararg, spec.kwarg)):
         if spread.arg in read and reading.entry.kind != "program":
             machine.notes.leave(site, f"the module's entry point takes no `{spread.arg}`")

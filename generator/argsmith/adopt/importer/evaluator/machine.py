@@ -57,7 +57,12 @@ class Machine:
 
     def replaces(self, scope: Scope) -> bool:
         """Whether code in this scope stops running once the script is switched over."""
-        return self.replacing and not self.loading and scope.function is not None
+        if self.loading or scope.function is None:
+            return False
+        # Of a program, only a helper that does the parsing goes.
+        calls = [] if self.replacing else syntax.calls(scope.function.body)
+        stops = any(syntax.last_name(call.func) == STOP for call in calls)
+        return self.replacing or (any(map(syntax.is_parse_call, calls)) and not stops)
 
     def pin(self, value: Value) -> None:
         """Start again with the parameters that this value depends on held at their defaults."""

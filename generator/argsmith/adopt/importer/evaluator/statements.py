@@ -63,7 +63,7 @@ class Statements:
         expressions = self.machine.expressions
         match target:
             case ast.Name(id=name):
-                is_global = scope.function and name in _globals(scope.function.node)
+                is_global = scope.function and name in syntax.global_names(scope.function.node)
                 (scope.module.scope if is_global else scope).names[name] = value
             case ast.Tuple(elts=parts) | ast.List(elts=parts):
                 if isinstance(value, v.Residual):
@@ -265,7 +265,8 @@ class Statements:
         """A global that functions change has no value that can be read off the page."""
         if isinstance(statement, ast.Assign | ast.AnnAssign):
             for name in syntax.names_bound([statement]) & _changed_by_functions(scope.module.tree):
-                if not v.parser_of(scope.names.get(name)):
+                value = scope.names.get(name)
+                if not v.parser_of(value) and not isinstance(value, v.Namespace):
                     scope.names[name] = v.Unknown(f"only running shows what `{name}` holds")
 
 
@@ -297,16 +298,11 @@ def _is_unused(statement: ast.Assign, scope: Scope) -> bool:
     if scope.function is None or not all(isinstance(t, ast.Name) for t in statement.targets):
         return False
     read = {name for inner in scope.function.body for name in _names_read(inner)}
-    unread = not syntax.names_bound([statement]) & (read | _globals(scope.function.node))
+    unread = not syntax.names_bound([statement]) & (read | syntax.global_names(scope.function.node))
     return unread and bool(syntax.calls([statement]))
 
 
 _names_read = functools.lru_cache(maxsize=4096)(syntax.names_read)
-
-
-@functools.lru_cache(maxsize=4096)
-def _globals(node: ast.AST) -> set[str]:
-    return {name for n in ast.walk(node) if isinstance(n, ast.Global) for name in n.names}
 
 
 @functools.lru_cache(maxsize=512)
@@ -317,4 +313,6 @@ def _changed_by_functions(tree: ast.Module) -> set[str]:
             if isinstance(function, ast.FunctionDef):
                 changed = syntax.names_changed(syntax.own_nodes(function.body))
                 found |= changed and changed - syntax.inner_names(function)
+            elif isinstance(function, ast.Global):
+                found.update(function.names)
     return found

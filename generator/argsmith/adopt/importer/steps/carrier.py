@@ -51,7 +51,13 @@ class Carrier:
             gone = [f"args.{action.dest}" for action in extra if action.dest not in dests]
             self.steps += [Sourced(site, {"unset": gone})] if gone else []
             self.early += extra
+            # The first parser took its flags out, so the second one gave them their defaults.
+            for dest in sorted(dests & {a.dest for a in self.parser._actions} - {"help"}):
+                self.steps += self._reset(dest, parser.get_default(dest), site) if the_rest else []
         self.parser, self.site, self.ignores_unknown = parser, site, known
+
+    def _reset(self, dest: str, default: Value, site: Site) -> list[Sourced]:
+        return [Sourced(site, {"set": f"args.{dest}", "to": self.writer.value(default)})]
 
     def takes(self, statement: ast.stmt, rest: list[ast.stmt], scope: Scope) -> bool:
         """Carry the statement if it is post-processing; if not, the evaluator executes it."""

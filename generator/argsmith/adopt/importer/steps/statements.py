@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from argsmith.adopt.importer.evaluator.machine import Machine
 
 Step = dict[str, Any]
+_ORDERINGS: dict[type, type[ast.cmpop]] = {
+    ast.Lt: ast.GtE,
+    ast.LtE: ast.Gt,
+    ast.Gt: ast.LtE,
+    ast.GtE: ast.Lt,
+}
 _ENDINGS = ast.Raise, ast.Return, ast.Continue, ast.Break
 
 
@@ -51,6 +57,9 @@ class Translator:
             case ast.Assert(test=test, msg=message):
                 step = {"require": self._code(test), "raise": "AssertionError"}
                 return [step | ({"message": self._text(message)} if message else {})]
+            case ast.Raise(exc=ast.Call(func=ast.Name(id="SystemExit"), args=[status])):
+                leaving = call_of("sys:exit", self._tree(status))  # a number is no message
+                return [{"call": self.writer.expression(leaving, self.carry)}]
             case ast.Raise(exc=ast.Call(func=kind, args=[message], keywords=[])):
                 return [{"raise": self._code(kind), "message": self._text(message)}]
             case ast.Raise(exc=ast.Call(func=kind, args=[], keywords=[])):
@@ -158,6 +167,8 @@ class Translator:
 
     def _target(self, target: ast.expr) -> Code:
         for name in syntax.names_bound([target]):
+            if self.scope.function and name in syntax.global_names(self.scope.function.node):
+                raise Stuck(f"it sets the global `{name}`, which stays in the script")
             if not isinstance(self.scope.names.get(name), v.Local):
                 self.scope.names[name] = v.Local(self.machine.library.local(name))
         written = self._code(target)
@@ -185,9 +196,29 @@ class Translator:
             return [{"if": condition, "then": then} | ({"else": otherwise} if otherwise else {})]
         (step,) = then
         if step.get("require") == "False" or ("raise" in step and "require" not in step):
-            holds = self.writer.expression(negated(test), self.carry)
+            holds = self.writer.expression(self._opposite(node.test, test), self.carry)
             return [{"require": holds} | {k: x for k, x in step.items() if k != "require"}]
         return [step | {"when": condition}]
+
+    def _opposite(self, source: ast.expr, test: ast.expr) -> ast.expr:
+        """`n >= 1` for `n < 1`, but only among integers: with `nan`, both are false."""
+        if isinstance(source, ast.Compare) and isinstance(test, ast.Compare) and not test.ops[1:]:
+            flipped = _ORDERINGS.get(type(test.ops[0]))
+            if flipped and all(map(self._is_integer, (source.left, *source.comparators))):
+                return ast.Compare(test.left, [flipped()], test.comparators)
+        return negated(test)
+
+    def _is_integer(self, node: ast.expr) -> bool:
+        parser = self.machine.carrier.parser
+        match node:
+            case ast.Attribute(owner, name) if parser and isinstance(
+                self._named(owner), v.Namespace
+            ):
+                kinds = [action.type for action in parser._actions if action.dest == name]
+                return kinds == [v.Imported("builtins", "int")]
+            case ast.Call(func=ast.Name(id="len")) | ast.Constant(value=int()):
+                return True
+        return False
 
     def _try(self, node: ast.Try) -> list[Step]:
         # Several handlers nest, which differs only if an earlier one raises what a later catches.
