@@ -1,6 +1,8 @@
 """Errors and warnings as data, and how they are printed."""
 
+import bisect
 import difflib
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -8,6 +10,7 @@ from typing import Literal
 from argsmith.model.source import Location
 
 _EXCERPT = 100  # characters of a source line to show
+_CANDIDATES = 200  # names that a suggestion is picked from
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,12 @@ def refusal(message: str, location: Location | None = None, help: str | None = N
 
 def suggest(word: str, known: Iterable[str]) -> str | None:
     """A help line that offers the nearest known name, if one is near."""
-    nearest = difflib.get_close_matches(word[:200], sorted(known), n=1)
+    names = sorted(known)
+    if len(names) > 2 * _CANDIDATES:  # comparing is slow: keep the alphabetical neighbours
+        start = max(0, bisect.bisect(names, word) - _CANDIDATES // 2)
+        names = names[start : start + _CANDIDATES]
+    recased = [name for name in names if name != word and name.lower() == word.lower()]
+    nearest = recased or difflib.get_close_matches(word[:200], names, n=1)
     return f"did you mean `{nearest[0]}`?" if nearest else None
 
 
@@ -72,13 +80,19 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
+def _width(character: str) -> int:
+    """The columns that it takes in a terminal."""
+    wide = unicodedata.east_asian_width(character) in "WF"
+    return 0 if unicodedata.combining(character) else 1 + wide
+
+
 def _excerpt(location: Location) -> list[str]:
     number, column = location.position
     line = location.source.text.split("\n", number)[number - 1].replace("\t", " ")
     if not line.strip():
         return []
     start = max(0, column - _EXCERPT // 2) if column > _EXCERPT - 20 else 0
-    indent = " " * len(printable(line[start : column - 1]))
+    indent = " " * sum(map(_width, printable(line[start : column - 1])))
     return [
         f"  {number} | {line[start : start + _EXCERPT].rstrip()}",
         f"  {' ' * len(str(number))} | {indent}^",

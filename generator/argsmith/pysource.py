@@ -5,7 +5,6 @@ neither: their escapes follow the Unicode version, and their f-strings the Pytho
 """
 
 import ast
-import copy
 import keyword
 import re
 import unicodedata
@@ -62,7 +61,7 @@ def literal(value: Json) -> str:
 
 def unparse(tree: ast.expr, mark: str | None = None) -> str:
     """Source for an expression; `mark` forces the quotation mark of its strings."""
-    return ast.unparse(_Literals(mark).visit(copy.deepcopy(tree)))
+    return ast.unparse(_Literals(mark).visit(tree))
 
 
 def f_string_pieces(tree: ast.JoinedStr) -> list[str] | None:
@@ -108,6 +107,20 @@ class _Literals(ast.NodeTransformer):
     def __init__(self, mark: str | None) -> None:
         self.mark = mark
 
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        """On a copy, as the model's trees are shared."""
+        fields = {k: [*v] if isinstance(v, list) else v for k, v in ast.iter_fields(node)}
+        return super().generic_visit(type(node)(**fields))
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
+        """`ast.unparse` would add needless brackets, as in `a and (not b)`."""
+        operands: list[ast.expr] = []
+        for operand in node.values:
+            code = ast.unparse(self.visit(operand))
+            loose = isinstance(operand, ast.BoolOp | ast.IfExp | ast.Lambda)
+            operands.append(ast.Name(f"({code})" if loose else code))
+        return ast.BoolOp(node.op, operands)
+
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         if not isinstance(node.value, str):
             return node
@@ -125,9 +138,9 @@ class _Literals(ast.NodeTransformer):
         method = ast.Attribute(ast.Constant(_format_template(node, values)), "format")
         return self.generic_visit(ast.Call(method, values, []))
 
-    def visit_Call(self, node: ast.Call) -> ast.expr:
-        self.generic_visit(node)
-        match node:
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        call = self.generic_visit(node)
+        match call:
             case ast.Call(args=[ast.GeneratorExp() as only], keywords=[]):
-                node.args = [ast.Name(ast.unparse(only)[1:-1])]  # no second pair of brackets
-        return node
+                call.args = [ast.Name(ast.unparse(only)[1:-1])]  # no second pair of brackets
+        return call

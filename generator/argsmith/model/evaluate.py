@@ -82,7 +82,7 @@ def holds(constraint: v.Constraint, data: Json) -> bool:
 def _holds_for_array(constraint: v.Constraint, items: list[Json]) -> bool:
     match constraint:
         case v.Unique():
-            return not any(v.same(a, b) for i, a in enumerate(items) for b in items[:i])
+            return len(set(map(v.identity, items))) == len(items)
         case v.Item(index, value):
             return len(items) <= index or accepts(value, items[index])
         case v.Items(start, value):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from argsmith.model import values as v
 from argsmith.model.commands import Command
 from argsmith.model.values import ANYTHING, Value
-from argsmith.model.wording import join, predicate, show
+from argsmith.model.wording import complaint, join, predicate, qualifier, show
 
 
 def split(constraint: v.Constraint) -> Iterator[v.Constraint]:
@@ -23,6 +23,8 @@ def split(constraint: v.Constraint) -> Iterator[v.Constraint]:
     match constraint:
         case v.Types(names) if "object" in names:
             pass
+        case v.Not(Value((v.AnyOf(options),))):
+            yield from map(v.Not, options)
         case v.Dependent(name, then):
             yield from each(then, lambda part: v.Dependent(name, part))
         case v.Conditional(test, then, otherwise):
@@ -65,36 +67,43 @@ class Sentences:
             case (v.Conditional(test, then, otherwise),) if not otherwise.constraints:
                 return self._when(test, then)
             case (v.Conditional(test, then, otherwise),) if not then.constraints:
-                return f"without {self._facts(test, nested=True)}, {self.rule(otherwise)}"
+                return self._unless(test, otherwise)
+            case (v.Conditional(test, then, otherwise),):
+                return f"{self._when(test, then)}; otherwise {self.rule(otherwise)}"
             case (v.Not(inner),):
                 first, *others = self._each_fact(inner) or ["this command"]
                 suffix = f" with {join(others, 'and')}" if others else ""
                 return f"{first} cannot be used{suffix}"
-            case (v.AnyOf(options),):
-                return f"give {self._options(options)}"
-            case (v.OneOf(options),):
-                return f"give exactly one of {self._options(options)}"
-            case (v.Member(name, inner),) if inner.types == ():
-                return f"{self._label(name)} cannot be used"
-            case (v.Member(name, inner),) if isinstance(sub := self.command.members[name], Command):
-                return f"for {name}, {Sentences(sub).rule(inner)}"
             case (v.Member(name, inner),):
-                return f"{self._label(name)} must {predicate(inner)}"
+                return self._member(name, inner)
         return "this cannot be used" if value.types == () else f"give {self._facts(value)}"
 
+    def _member(self, name: str, value: Value) -> str:
+        member, label = self.command.members[name], self._label(name)
+        if value.types == ():
+            return f"{label} cannot be used"
+        if isinstance(member, Command):
+            return f"for {label}, {Sentences(member).rule(value)}"
+        if len(value.constraints) == 1:
+            return complaint(value.constraints[0], label)
+        return f"{label} must {predicate(value)}"
+
     def _when(self, test: Value, then: Value) -> str:
-        if [type(c) for c in test.constraints] == [v.Not]:
-            return (
-                f"without {self._facts(test.all(v.Not)[0].value, nested=True)}, {self.rule(then)}"
-            )
-        return self._follows(" with ".join(self._each_fact(test)) or "this command", then)
+        match test.constraints:
+            case (v.Not(inner),):
+                return self._unless(inner, then)
+        first, *others = self._each_fact(test) or ["this command"]
+        return self._follows(f"{first} with {join(others, 'and')}" if others else first, then)
+
+    def _unless(self, test: Value, then: Value) -> str:
+        return f"unless you give {self._facts(test)}, {self.rule(then)}"
 
     def _follows(self, cause: str, then: Value) -> str:
         match then.constraints:
             case (v.Types(()),):
                 return f"{cause} cannot be used"
             case (v.Not(inner),):
-                return f"{cause} cannot be used with {self._facts(inner)}"
+                return f"{cause} cannot be used with {self._facts(inner, both=True)}"
             case (v.Member(name, inner),) if inner.types == ():
                 return f"{cause} cannot be used with {self._label(name)}"
             case (v.Member() | v.Dependent() | v.Conditional(),):
@@ -103,14 +112,23 @@ class Sentences:
 
     def _label(self, name: str) -> str:
         member = self.command.members[name]
-        return name if isinstance(member, Command) else member.label
+        return f"the {name} command" if isinstance(member, Command) else member.label
 
-    def _options(self, options: tuple[Value, ...]) -> str:
-        return join([self._facts(option, nested=True) for option in options], "or")
+    def _options(self, constraint: v.AnyOf | v.OneOf) -> str:
+        possible = [option for option in constraint.options if option.types != ()]
+        options = [self._facts(option, nested=True) for option in possible] or ["nothing"]
+        if isinstance(constraint, v.AnyOf) or len(options) == 1:
+            return join(options, "or")
+        if len(options) == 2:
+            return f"either {join(options, 'or')}, but not both"
+        return f"exactly one of {join(options, 'and')}"
 
-    def _facts(self, value: Value, *, nested: bool = False) -> str:
+    def _facts(self, value: Value, *, nested: bool = False, both: bool = False) -> str:
         facts = self._each_fact(value) or ["anything"]
-        return f"({join(facts, 'and')})" if nested and facts[1:] else join(facts, "and")
+        text = join(facts, "and")
+        if both and facts[1:]:
+            return f"{'all of' if facts[2:] else 'both'} {text}"
+        return f"({text})" if nested and facts[1:] else text
 
     def _each_fact(self, value: Value) -> list[str]:
         """A phrase for each thing that is true of the command line where `value` holds."""
@@ -122,30 +140,35 @@ class Sentences:
                 case v.HasKey(name) if name not in valued:
                     facts.append(self._label(name))
                 case v.Member(name, inner) if inner.types == ():
-                    facts.append(f"no {self._label(name)}")
+                    facts.append(_no(self._label(name)))
                 case v.Member(name, inner) if inner.constraints:
-                    absent = "" if name in needed else f" (or no {self._label(name)})"
+                    absent = "" if name in needed else f" (or {_no(self._label(name))})"
                     facts.append(self._setting(name, inner) + absent)
                 case v.Not(inner):
-                    facts.append(f"no {self._facts(inner, nested=True)}")
-                case v.AnyOf(options):
-                    facts.append(self._options(options))
-                case v.OneOf(options):
-                    facts.append(f"exactly one of {self._options(options)}")
+                    facts.append(_no(self._facts(inner, both=True)))
+                case v.AnyOf() | v.OneOf():
+                    options = self._options(constraint)
+                    facts.append(f"({options})" if value.constraints[1:] else options)
                 case v.Dependent() | v.Conditional():
-                    facts += [f"({self.rule(Value((part,)))})" for part in split(constraint)]
+                    facts.append(f"flags such that ({self.rule(Value((constraint,)))})")
         return facts
 
     def _setting(self, name: str, value: Value) -> str:
         """`--amp`, `--optimizer adam`, `--lr at most 1`."""
         member, label = self.command.members[name], self._label(name)
         if isinstance(member, Command):
-            return f"{name} with {Sentences(member)._facts(value, nested=True)}"
+            return f"{label} with {Sentences(member)._facts(value, nested=True)}"
         if value.choices and all(isinstance(c, v.Choices | v.Types) for c in value.constraints):
             if member.const and member.word is None and len(value.choices) == 1:
                 if v.same(value.choices[0], member.const.value):
                     return label
-                return (*member.negative_flags, f"{label}=false")[0]
+                if member.action == "switch":
+                    return (*member.negative_flags, f"{label}={show(value.choices[0])}")[0]
             return f"{label} {join(map(show, value.choices), 'or')}"
-        phrase = predicate(value)
-        return f"{label} {phrase[3:]}" if phrase.startswith("be ") else f"{label} set to {phrase}"
+        return f"{label} {qualifier(value)}"
+
+
+def _no(fact: str) -> str:
+    if fact.startswith(("both ", "all of ", "either ", "exactly ")):
+        return f"not {fact}"
+    return f"no {fact.removeprefix('the ')}"

@@ -4,6 +4,7 @@
 a pattern, a key) holds for every value of another type.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeVar
@@ -235,7 +236,8 @@ class Value:
         lists = [c.values for c in self.all(Choices)]
         if not lists:
             return None
-        return tuple(v for v in lists[0] if all(any(same(v, w) for w in o) for o in lists[1:]))
+        others = [set(map(identity, values)) for values in lists[1:]]
+        return tuple(v for v in lists[0] if all(identity(v) in other for other in others))
 
     def size(self, of: Literal["string", "array", "object"]) -> tuple[int, int | None]:
         """The least and the most characters, items or keys."""
@@ -249,7 +251,9 @@ class Value:
     @property
     def prefix_length(self) -> int:
         """How many leading items have a schema of their own."""
-        return max((c.index + 1 for c in self.all(Item)), default=0)
+        forms = [_list_forms(c)[0] for c in self.constraints if has_one_list_form(c)]
+        lengths = [c.index + 1 for c in self.all(Item)] + [form.prefix_length for form in forms]
+        return max(lengths, default=0)
 
     def item(self, index: int | None = None) -> "Value":
         """What one item must meet; with no index, an item past the prefix."""
@@ -257,10 +261,8 @@ class Value:
         parts = [c.value for c in self.all(Item) if c.index == index]
         parts += [c.value for c in self.all(Items) if c.start <= index]
         for constraint in self.constraints:
-            if isinstance(constraint, AnyOf | OneOf):
-                arrays = [o for o in constraint.options if o.types is None or "array" in o.types]
-                if len(arrays) == 1:
-                    parts.append(arrays[0].item(index))
+            if has_one_list_form(constraint):
+                parts.append(_list_forms(constraint)[0].item(index))
         return sum(parts, ANYTHING)
 
 
@@ -268,10 +270,42 @@ ANYTHING = Value()
 NOTHING = Value((Types(()),))
 
 
+def _list_forms(constraint: Constraint) -> list[Value]:
+    options = constraint.options if isinstance(constraint, AnyOf | OneOf) else ()
+    return [option for option in options if option.types is None or "array" in option.types]
+
+
+def has_one_list_form(constraint: Constraint) -> bool:
+    """Whether it gives alternatives of which just one can be a list, as in "a list or null"."""
+    return len(_list_forms(constraint)) == 1
+
+
+def looks_at_items(constraint: Constraint, *, jointly: bool = False) -> bool:
+    """Whether it needs a list's items. With `jointly`, checks of one item alone do not count."""
+    match constraint:
+        case Item() | Items():
+            return not jointly
+        case Not(value):
+            inner: tuple[Value, ...] = (value,)
+        case AnyOf(options) | OneOf(options):
+            inner = options
+        case Conditional(test, then, otherwise):
+            inner = test, then, otherwise
+        case _:
+            return isinstance(constraint, Unique | Contains | Choices)
+    jointly = jointly and has_one_list_form(constraint)
+    return any(looks_at_items(c, jointly=jointly) for value in inner for c in value.constraints)
+
+
 def same(a: Json, b: Json) -> bool:
     """JSON equality: `1` equals `1.0`, and `true` equals neither."""
-    if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(map(same, a, b))
-    if isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
-    return isinstance(a, bool) == isinstance(b, bool) and bool(a == b)
+    return bool(a == b) and identity(a) == identity(b)
+
+
+def identity(value: Json) -> Hashable:
+    """A key that is equal for values that are the `same`."""
+    if isinstance(value, list):
+        return "array", *map(identity, value)
+    if isinstance(value, dict):
+        return frozenset((key, identity(item)) for key, item in value.items())
+    return isinstance(value, bool), value

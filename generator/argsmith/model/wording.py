@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 from argsmith.model import values as v
 from argsmith.model.values import Json, Value
@@ -17,6 +18,27 @@ _TYPES = {
 }
 _COMPARISONS = {">=": "at least", ">": "greater than", "<=": "at most", "<": "less than"}
 _UNITS = {"string": "character", "array": "item", "object": "key"}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+
+
+class _Verbs(NamedTuple):
+    be: str
+    have: str
+    match: str
+
+
+# After "must", after "it", after "items that", and straight after a noun.
+_Form = Literal["base", "one", "many", "attached"]
+_VERBS: dict[tuple[_Form, bool], _Verbs] = {
+    ("base", True): _Verbs("be ", "have ", "match "),
+    ("base", False): _Verbs("not be ", "not have ", "not match "),
+    ("one", True): _Verbs("is ", "has ", "matches "),
+    ("one", False): _Verbs("is not ", "does not have ", "does not match "),
+    ("many", True): _Verbs("are ", "have ", "match "),
+    ("many", False): _Verbs("are not ", "do not have ", "do not match "),
+    ("attached", True): _Verbs("", "with ", "matching "),
+    ("attached", False): _Verbs("other than ", "without ", "not matching "),
+}
 
 
 def join(words: Iterable[str], conjunction: str) -> str:
@@ -38,88 +60,158 @@ def type_names(types: Iterable[v.JsonType]) -> str:
 
 
 def requirement(constraint: v.Constraint) -> str:
-    """`must be at least 1`."""
-    phrase = _phrase(constraint)
+    """What follows a name: `must be at least 1`."""
+    phrase = _phrase(constraint, "base")
     return "is not allowed" if phrase == "be absent" else f"must {phrase}"
 
 
+def complaint(constraint: v.Constraint, subject: str = "") -> str:
+    """What follows a name and a colon: `each item must be at least 1`."""
+    of = f" of {subject}" if subject else ""
+    match constraint:
+        case v.Items(0, Value((only,)) as value) if value.types != ():
+            return complaint(only, f"each item{of}")
+        case v.Items(start, Value((only,)) as value) if value.types != ():
+            return complaint(only, f"each item{of} after the {_ordinal(start - 1)}")
+        case v.Item(index, Value((only,))):
+            return complaint(only, f"the {_ordinal(index)} item{of}")
+        case v.Member(name, Value((only,))):
+            return complaint(only, f"the entry {json.dumps(name, ensure_ascii=False)}{of}")
+        case v.Keys(Value((only,))):
+            return complaint(only, f"each key{of}")
+    return f"{subject} {requirement(constraint)}".lstrip()
+
+
 def predicate(value: Value) -> str:
-    """What follows "must" or "to": `be an integer and be at least 1`."""
-    phrases = [_phrase(constraint) for constraint in value.constraints] or ["be anything"]
-    return _merge(phrases, "and")
+    """What follows "must" or "to": `be an integer and at least 1`."""
+    return _all(value, "base")
 
 
-def _merge(phrases: list[str], conjunction: str) -> str:
-    """Join phrases, saying a verb that they share only once."""
-    if all(phrase.startswith("be ") for phrase in phrases):
-        return "be " + join([phrase[3:] for phrase in phrases], conjunction)
+def qualifier(value: Value) -> str:
+    """What follows a flag: `greater than 1`, `with at least 2 items`."""
+    return _nested(value, "attached")
+
+
+def _all(value: Value, form: _Form, affirm: bool = True) -> str:
+    """Denied, it says that at least one of the constraints fails."""
+    if not value.constraints:
+        return _VERBS[form, True].be + ("anything" if affirm else "absent")
+    phrases = [_phrase(c, form, affirm, bool(value.constraints[1:])) for c in value.constraints]
+    return _merge(phrases, "and" if affirm else "or", form)
+
+
+def _merge(phrases: list[str], conjunction: str, form: _Form) -> str:
+    """Join phrases, saying "be" only once if they share it."""
+    be = _VERBS[form, True].be
+    if all(p.startswith(be) and not p.startswith(f"{be}not ") for p in phrases):
+        return be + join([phrase.removeprefix(be) for phrase in phrases], conjunction)
     return join(phrases, conjunction)
 
 
-def _nested(value: Value) -> str:
-    text = predicate(value)
-    if len(value.constraints) < 2:
-        return text
-    return f"be ({text[3:]})" if text.startswith("be ") else f"({text})"
+def _bracketed(text: str, form: _Form) -> str:
+    be = _VERBS[form, True].be
+    return f"{be}({text.removeprefix(be)})" if text.startswith(be) else f"({text})"
+
+
+def _nested(value: Value, form: _Form, affirm: bool = True) -> str:
+    """For a list of alternatives, in which a conjunction needs brackets."""
+    text = _all(value, form, affirm)
+    return _bracketed(text, form) if value.constraints[1:] else text
 
 
 def _count(number: int, unit: str) -> str:
     return f"{number} {unit}{'' if number == 1 else 's'}"
 
 
-def _phrase(constraint: v.Constraint) -> str:
+def _ordinal(index: int) -> str:
+    if index < len(_ORDINALS):
+        return _ORDINALS[index]
+    number, endings = index + 1, {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{'th' if number % 100 in (11, 12, 13) else endings.get(number % 10, 'th')}"
+
+
+def _phrase(
+    constraint: v.Constraint, form: _Form, affirm: bool = True, among_others: bool = False
+) -> str:
+    verbs = _VERBS[form, affirm]
     match constraint:
         case v.Types(()) | v.Choices(()):
-            return "be absent"
+            return _all(v.ANYTHING, form, not affirm)
         case v.Types(names):
-            return f"be {type_names(names)}"
+            return verbs.be + type_names(names)
         case v.Choices(choices):
-            return f"be {join(map(show, choices), 'or')}"
+            return verbs.be + join(map(show, choices), "or")
         case v.Bound(comparison, limit):
-            return f"be {_COMPARISONS[comparison]} {limit}"
+            return f"{verbs.be}{_COMPARISONS[comparison]} {limit}"
         case v.MultipleOf(factor):
-            return f"be a multiple of {factor}"
-        case v.Size(of, comparison, limit):
-            return f"have {_COMPARISONS[comparison]} {_count(limit, _UNITS[of])}"
+            return f"{verbs.be}a multiple of {factor}"
         case v.Pattern(source):
-            return f"match the pattern {source}"
+            return f"{verbs.match}the pattern {source}"
         case v.Unique():
-            return "have no item twice"
+            return f"{_VERBS[form, True].have}{'no' if affirm else 'some'} item twice"
+        case v.Not(value):
+            return (_nested if among_others else _all)(value, form, not affirm)
+        case v.AnyOf() | v.OneOf() | v.Conditional() | v.Dependent():
+            text = _compound(constraint, form, affirm)
+            return _bracketed(text, form) if among_others else text
+    return verbs.have + _contents(constraint)
+
+
+def _compound(
+    constraint: v.AnyOf | v.OneOf | v.Conditional | v.Dependent, form: _Form, affirm: bool
+) -> str:
+    if isinstance(constraint, v.AnyOf):
+        options = [_nested(option, form, affirm) for option in constraint.options]
+        return _merge(options, "or" if affirm else "and", form)
+    if not affirm:
+        return f"{_VERBS[form, False].be}a value that {_compound(constraint, 'one', True)}"
+    if isinstance(constraint, v.OneOf):
+        either = _merge([_nested(option, form) for option in constraint.options], "or", form)
+        endings = {1: "", 2: ", but not both"}
+        return either + endings.get(len(constraint.options), ", but only one of these")
+    if isinstance(constraint, v.Dependent):
+        return f"{_nested(constraint.then, form)} if it has the key {show(constraint.name)}"
+    test, then, otherwise = _all(constraint.test, "one"), constraint.then, constraint.otherwise
+    if not then.constraints:
+        return f"{_nested(otherwise, form)} unless it {test}"
+    rest = f", and otherwise {_nested(otherwise, form)}" if otherwise.constraints else ""
+    return f"{_nested(then, form)} if it {test}{rest}"
+
+
+def _contents(constraint: v.Constraint) -> str:
+    """What follows "have"."""
+    match constraint:
+        case v.Size(of, comparison, limit):
+            return f"{_COMPARISONS[comparison]} {_count(limit, _UNITS[of])}"
+        case v.Item(start, value) | v.Items(start, value) if value.types == ():
+            return f"at most {_count(start, 'item')}"
         case v.Item(index, value):
-            return f"have item {index + 1} {_nested(value)}"
-        case v.Items(start, value) if value.types == ():
-            return f"have at most {_count(start, 'item')}"
+            return f"a {_ordinal(index)} item, if any, that {_all(value, 'one')}"
         case v.Items(start, value):
-            return f"have each item{f' after the first {start}' if start else ''} {_nested(value)}"
+            after = f", after the {_ordinal(start - 1)} item," if start else ""
+            return f"only items{after} that {_all(value, 'many')}"
         case v.Contains(value, least, most):
-            amount = f"at least {least}" if most is None else f"{least} to {most}"
-            return f"have {amount} of its items {_nested(value)}"
+            last = least if most is None else most
+            amount = "at least" if most is None else "exactly" if least == most else f"{least} to"
+            kind = _all(value, "one" if last == 1 else "many")
+            return f"{amount} {_count(last, 'item')} that {kind}"
         case v.HasKey(name):
-            return f"have the key {show(name)}"
+            return f"the key {show(name)}"
+        case v.Member(name, value) if value.types == ():
+            return f"no key {show(name)}"
         case v.Member(name, value):
-            return f"have the key {show(name)} {_nested(value)}"
+            return f"a value for {show(name)}, if any, that {_all(value, 'one')}"
         case v.MatchingMembers(pattern, value):
-            return f"have the value of each key that matches {pattern.source} {_nested(value)}"
+            return _values_for(f" that match {pattern.source}", value)
         case v.OtherMembers(names, patterns, value):
             known = [*map(show, names), *(f"those that match {p.source}" for p in patterns)]
-            others = f" other than {join(known, 'and')}" if known else ""
-            if value.types == ():
-                return f"have no key{others}"
-            return f"have the value of each key{others} {_nested(value)}"
+            return _values_for(f" other than {join(known, 'and')}" if known else "", value)
         case v.Keys(value):
-            return f"have each key {_nested(value)}"
-        case v.Not(value):
-            return f"not {_nested(value)}"
-        case v.AnyOf(options):
-            return _merge([_nested(option) for option in options], "or")
-        case v.OneOf(options):
-            either = _merge([_nested(option) for option in options], "or")
-            return f"{either}, but only one of these"
-        case v.Dependent(name, then):
-            return f"{_nested(then)} if it has the key {show(name)}"
-        case v.Conditional(test, then, otherwise):
-            branches = [(then, "if it is to"), (otherwise, "if it is not to")]
-            parts = [
-                f"{_nested(b)} {word} {_nested(test)}" for b, word in branches if b.constraints
-            ]
-            return join(parts or ["be anything"], "and")
+            return f"only keys that {_all(value, 'many')}"
+    raise AssertionError(constraint)
+
+
+def _values_for(which: str, value: Value) -> str:
+    if value.types == ():
+        return f"no keys{which}"
+    return f"only values that {_all(value, 'many')}{which and f' for keys{which}'}"

@@ -33,6 +33,11 @@ def text_of(layers: Layers, keyword: str = "description") -> str | None:
     return text if text.strip() else None
 
 
+def expression_of(scope: Scope, layers: Layers, keyword: str) -> Expr | None:
+    text = layers.get(keyword)
+    return None if text is None else scope.expression(text, layers.at(keyword))
+
+
 def check_flag(scope: Scope, flag: str, place: Location) -> None:
     if not _FLAG.fullmatch(flag):
         hint = "a flag starts with `-` or `--` and has no space or `=`; set it with `x-flags`"
@@ -51,12 +56,15 @@ class ArgumentReader:
         self.scope.documents.error(message, place, help)
 
     def _expression(self, layers: Layers, keyword: str) -> Expr | None:
-        text = layers.get(keyword)
-        return None if text is None else self.scope.expression(text, layers.at(keyword))
+        return expression_of(self.scope, layers, keyword)
 
     def read(self, name: str, layers: Layers, value: Value, required: Location | None) -> Argument:
         """`required` is its entry in the command's `required`, if it has one."""
-        annotation = layers.get("x-annotation")
+        annotation = None
+        if "x-annotation" in layers:
+            annotation = self.scope.annotation(
+                layers.get("x-annotation"), layers.at("x-annotation")
+            )
         argument = Argument(
             name=name,
             dest=layers.get("x-dest", name.replace("-", "_")),
@@ -70,7 +78,7 @@ class ArgumentReader:
             examples=tuple(layers.get("examples", ())),
             format=layers.get("format"),
             when=condition(self.scope, layers.get("x-when"), layers.at("x-when")),
-            annotation=annotation and self.scope.annotation(annotation, layers.at("x-annotation")),
+            annotation=annotation,
             nolint=layers.nolint,
         )
         if not _NAME.fullmatch(argument.dest) or argument.dest.startswith("__"):
@@ -80,7 +88,7 @@ class ArgumentReader:
             argument = self._action(argument, layers)
             argument = self._flags(argument, layers, required=required is not None)
             argument = self._presentation(argument, layers)
-        return check_argument(self.scope.documents, argument, modern=self.options.style == "modern")
+        return check_argument(layers, argument, modern=self.options.style == "modern")
 
     def _action(self, argument: Argument, layers: Layers) -> Argument:
         value, stated = argument.value, layers.get("x-action")
@@ -96,7 +104,11 @@ class ArgumentReader:
             return replace(
                 argument, const=Given(const), default=argument.default or Given(not const)
             )
-        if action in ("store_const", "append_const") and "x-const" not in layers:
+        if (
+            action in ("store_const", "append_const")
+            and "x-const" not in layers
+            and not layers.damaged
+        ):
             self._error(f"`{action}` needs an `x-const`", layers.at("x-action"))
         if action in ("store", "append", "extend"):
             reader = WordReader(self.scope, layers)

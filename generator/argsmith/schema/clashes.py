@@ -1,10 +1,15 @@
 """Arguments of one command that cannot stand together."""
 
+from collections.abc import Iterator
+
 from argsmith.diagnostics import suggest
+from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
 from argsmith.model.evaluate import given_problem
+from argsmith.model.rules import branches
 from argsmith.model.source import Location
+from argsmith.model.wording import requirement
 from argsmith.schema.documents import Documents
 
 
@@ -13,6 +18,7 @@ def check_command(documents: Documents, command: Command, outer_dests: set[str])
     _check_flags(documents, command)
     _check_names(documents, command, outer_dests)
     _check_groups(documents, command)
+    _check_split_texts(documents, command)
     for argument in command.arguments:
         if argument.action == "version" and command.options.version is None:
             hint = "set `version` in `x-parser`"
@@ -85,6 +91,38 @@ def _check_names(documents: Documents, command: Command, outer_dests: set[str]) 
             words.add(word)
 
 
+def _check_split_texts(documents: Documents, command: Command) -> None:
+    """Where one word is split and its parts are converted, their texts are checked one by one."""
+    checks = [(a, c, a.location) for a in command.arguments for c in a.value.constraints]
+    for rule in command.rules:
+        checks += [(a, c, rule.location) for a, c in _value_tests(command, rule.value)]
+    for argument, constraint, place in checks:
+        converts = argument.word and any(part.checks_text for part in argument.word.parts)
+        is_own = place is argument.location
+        if converts and v.looks_at_items(constraint, jointly=is_own):
+            message = f'"{requirement(constraint)}" needs the texts of `{argument.name}`'
+            hint = "use a `require` step, or give the items as words of their own"
+            documents.error(f"{message}, which its `x-converter` replaces", place, hint)
+
+
+def _value_tests(command: Command, value: v.Value) -> Iterator[tuple[Argument, v.Constraint]]:
+    """What a rule asks about the values of arguments."""
+    for constraint in value.constraints:
+        for branch in branches(constraint):
+            yield from _value_tests(command, branch)
+        if isinstance(constraint, v.Member):
+            member = command.members[constraint.name]
+            if isinstance(member, Command):
+                yield from _value_tests(member, constraint.value)
+            else:
+                yield from ((member, inner) for inner in constraint.value.constraints)
+
+
+def _is_bare_list(argument: Argument) -> bool:
+    has_default = argument.default or argument.default_expr
+    return argument.positional and argument.nargs == "*" and not has_default
+
+
 def _check_groups(documents: Documents, command: Command) -> None:
     groups = {group.name: group for group in command.groups}
     for argument in command.arguments:
@@ -93,11 +131,19 @@ def _check_groups(documents: Documents, command: Command) -> None:
         place = argument.keywords["x-group"]
         if argument.group not in groups:
             hint = suggest(argument.group, groups) or "declare it in `x-groups`"
-            documents.error(f"there is no group `{argument.group}`", place, hint)
+            documents.unknown(argument.group, f"there is no group `{argument.group}`", place, hint)
         elif groups[argument.group].exclusive and (argument.required or argument.nargs == "..."):
             hint = "make the group `required` instead"
             documents.error("an argument of an exclusive group must be optional", place, hint)
+        elif groups[argument.group].exclusive and _is_bare_list(argument):
+            hint = 'argparse counts it as required without one; add `"default": []`'
+            documents.error("a positional list in an exclusive group needs a default", place, hint)
     used = {argument.group for argument in command.arguments}
     for group in command.groups:
-        if group.exclusive and group.required and group.name not in used:
+        if (
+            group.exclusive
+            and group.required
+            and group.name not in used
+            and not documents.diagnostics
+        ):
             documents.error(f"the required group `{group.name}` has no arguments", group.location)

@@ -7,7 +7,7 @@ from argsmith.diagnostics import refusal
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Options
 from argsmith.schema import limits
-from argsmith.schema.arguments import ArgumentReader, text_of, variable_name
+from argsmith.schema.arguments import ArgumentReader, expression_of, text_of, variable_name
 from argsmith.schema.clashes import check_command, check_examples
 from argsmith.schema.constraints import Constraints
 from argsmith.schema.documents import Node
@@ -34,6 +34,12 @@ def attributes_of(command: Command) -> set[str]:
     return chosen | {a.dest for a in command.arguments if a.stores or a.read_only}
 
 
+def check_argument_count(count: int, last: Layers) -> None:
+    if count > limits.ARGUMENTS:
+        message = f"more than the limit of {limits.ARGUMENTS:,} arguments"
+        raise refusal(f"{message} after `$ref`s are followed", last.nodes[0].location)
+
+
 class CommandReader:
     """Reads commands in two rounds, as steps can be checked only when all arguments are known."""
 
@@ -46,6 +52,8 @@ class CommandReader:
     def read(
         self, name: str, layers: Layers, scope: Scope, outer: Options | Parent | None = None
     ) -> Command:
+        self.documents.count(0, layers.size, layers.nodes[0].location)
+        self.documents.count_text(sum(n.weight for n in layers.nodes), layers.nodes[0].location)
         parent = outer if isinstance(outer, Parent) else None
         inherited = outer.options if isinstance(outer, Parent) else outer
         options = read_options(scope, layers, inherited, nested=parent is not None)
@@ -60,11 +68,11 @@ class CommandReader:
         members = list(self._members(layers, scope, below))
         arguments = tuple(member for member in members if isinstance(member, Argument))
         position = next((i for i, m in enumerate(members) if isinstance(m, Command)), None)
-        if position is None and (setting := layers.entries("x-parser").get("commands")):
+        setting = layers.entries("x-parser").get("commands")
+        if setting and position is None and not self.documents.damage.hides("x-command"):
             self.documents.error("`commands` is set, but no property has `x-command`", setting[1])
         own = layers.without_fragments()
         settings = {key: place for key, (_, place) in layers.entries("x-parser").items()}
-        description = layers.get("x-description")
         command = Command(
             name=name,
             options=options,
@@ -74,8 +82,7 @@ class CommandReader:
             | {f"x-parser.{key}": place for key, place in settings.items()},
             title=own.get("title"),
             description=text_of(own),
-            description_expr=description
-            and scope.expression(description, layers.at("x-description")),
+            description_expr=expression_of(scope, layers, "x-description"),
             examples=tuple(own.get("examples", ())),
             builtin_flags=builtin_flags(options, arguments),
             groups=read_groups(scope, layers),
@@ -89,16 +96,16 @@ class CommandReader:
         rules = tuple(RuleReader(self.constraints).rules(command, layers))
         command = replace(command, rules=rules)
         check_command(self.documents, command, set(dests))
-        check_examples(self.documents, command, own.at("examples"))
+        if not self.documents.damage.objects and not self.documents.damage.fragment:
+            check_examples(self.documents, command, own.at("examples"))
         self._layers[id(command)] = layers
         return command
 
     def _as_subcommand(self, command: Command, layers: Layers, own: Layers) -> Command:
         hidden = layers.get("x-hidden", False)
         if isinstance(hidden, str):
-            self.documents.error(
-                "a subcommand's `x-hidden` is true or false", layers.at("x-hidden")
-            )
+            message = "a subcommand's `x-hidden` must be true or false"
+            self.documents.error(message, layers.at("x-hidden"))
         aliases = tuple(layers.get("x-command").get("aliases", ()))
         deprecated = own.get("deprecated", False)
         return replace(command, aliases=aliases, deprecated=deprecated, hidden=hidden is True)
@@ -106,7 +113,6 @@ class CommandReader:
     def _members(
         self, layers: Layers, scope: Scope, parent: Parent
     ) -> Iterator[Argument | Command]:
-        declared = sum(len(node.data["properties"]) for node in layers.holders("properties"))
         required = {
             name: node.at("required", index)
             for node in layers.holders("required")
@@ -115,9 +121,7 @@ class CommandReader:
         reader = ArgumentReader(scope, parent.options, parent.env_prefix)
         for name, member in layers.named("properties"):
             self._count += 1
-            if self._count > limits.ARGUMENTS or declared > 2 * limits.ARGUMENTS:
-                message = f"more than the limit of {limits.ARGUMENTS:,} arguments"
-                raise refusal(f"{message} after `$ref`s are followed", member.nodes[0].location)
+            check_argument_count(self._count, member)
             if "x-command" not in member:
                 yield reader.read(name, member, self.constraints.of(member), required.get(name))
             elif may_enter(self.documents, member.tops[0], list(parent.path)):

@@ -24,6 +24,17 @@ _SIZES: dict[str, tuple[Literal["string", "array", "object"], Literal[">=", "<="
     "minProperties": ("object", ">="),
     "maxProperties": ("object", "<="),
 }
+# The type that a keyword is about. It holds for any value of another.
+SUBJECTS: dict[str, v.JsonType] = {
+    **{keyword: kind for keyword, (kind, _) in _SIZES.items()},
+    **dict.fromkeys((*_BOUNDS, "multipleOf"), "number"),
+    "pattern": "string",
+    **dict.fromkeys(("prefixItems", "items", "uniqueItems", "contains"), "array"),
+    **dict.fromkeys(("required", "properties", "patternProperties", "propertyNames"), "object"),
+    **dict.fromkeys(("additionalProperties", "dependentRequired", "dependentSchemas"), "object"),
+    "unevaluatedItems": "array",
+    "unevaluatedProperties": "object",
+}
 _CONDITIONAL = ("anyOf", "oneOf", "if", "dependentSchemas")
 
 # Every keyword that constrains, in the order of its checks.
@@ -42,10 +53,11 @@ class Constraints:
 
     def __init__(self, documents: Documents) -> None:
         self.documents = documents
-        self._built: dict[Node, tuple[Value, int, int]] = {}  # with its size and its depth
+        self._built: dict[Node, tuple[Value, int, int, int]] = {}  # with size, depth and weight
         self._path: list[Node] = []
         self._size = 0  # subschemas met so far under the outermost one
         self._depth = 0  # the deepest level met so far under the current one
+        self._weight = 0  # characters met so far
 
     def of(self, layers: Layers) -> Value:
         self._size = 0
@@ -60,23 +72,25 @@ class Constraints:
             return ANYTHING
         level, top = len(self._path), (*self._path, node)[0]
         if node in self._built:
-            value, size, depth = self._built[node]
+            value, size, depth, weight = self._built[node]
             may_enter(self.documents, node, [*self._path, *[Node({}, node.location)] * depth])
             self._depth = max(self._depth, level + depth)
-            self._count(size, top)
+            self._count(size, weight, top)
             return value
-        size, outer, self._depth = self._size, self._depth, level
-        self._count(1, top)
+        size, weight, outer, self._depth = self._size, self._weight, self._depth, level
+        self._count(1, node.weight, top)
         self._path.append(node)
         value = NOTHING if node.never else self._build(node)
         self._path.pop()
-        self._built[node] = value, self._size - size, self._depth - level
+        self._built[node] = value, self._size - size, self._depth - level, self._weight - weight
         self._depth = max(outer, self._depth)
         return value
 
-    def _count(self, size: int, top: Node) -> None:
+    def _count(self, size: int, weight: int, top: Node) -> None:
         self._size += size
+        self._weight += weight
         self.documents.count(self._size, size, top.location)
+        self.documents.count_text(weight, top.location)
 
     def _build(self, node: Node) -> Value:
         keywords = sorted(_ORDER.keys() & node.data.keys(), key=_ORDER.__getitem__)
@@ -128,7 +142,9 @@ class Constraints:
                 yield v.Unique()
             case "contains":
                 least, most = node.data.get("minContains", 1), node.data.get("maxContains")
-                yield v.Contains(self._inner(node, keyword), int(least), most and int(most))
+                yield v.Contains(
+                    self._inner(node, keyword), int(least), None if most is None else int(most)
+                )
             case "required":
                 yield from map(v.HasKey, data)
             case "properties":

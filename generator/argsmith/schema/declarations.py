@@ -13,7 +13,7 @@ from argsmith.model.steps import Function, FunctionParameter
 from argsmith.pysource import is_identifier
 from argsmith.schema import vocabulary
 from argsmith.schema.arguments import text_of
-from argsmith.schema.constraints import Constraints
+from argsmith.schema.constraints import KEYWORDS, Constraints
 from argsmith.schema.documents import Documents
 from argsmith.schema.expressions import Scope
 from argsmith.schema.layers import Layers
@@ -25,6 +25,7 @@ Entries = dict[str, tuple[Any, Location]]
 _RESERVED = frozenset(
     ("argparse", "args", "argv", "mapping", "parser", "self", "annotations", "TYPE_CHECKING")
 ).union(vocabulary.TYPE_NAMES, names.STANDARD, ["enum"])
+_OF_PARAMETERS = ("type", "enum", "const", "items", "anyOf")  # these give it a type
 
 
 class Declarations:
@@ -39,7 +40,9 @@ class Declarations:
         """A `local` name is bound inside functions alone, so it may hide a standard module."""
         place = replace(place, key=True)
         hides = name in vocabulary.BUILT_INS or name in vocabulary.EXCEPTIONS
-        hides = not local and (hides or name in vocabulary.MODULES or name == "super")
+        hides = name in vocabulary.RELIED_ON or (
+            not local and (hides or name in vocabulary.MODULES)
+        )
         if not is_identifier(name) or name.startswith("__"):
             self.documents.error(f"`{name}` is not a Python name", place)
         elif name in self.names or name in _RESERVED or hides:
@@ -77,9 +80,9 @@ class Declarations:
             pairs = [(re.sub(r"\W", "_", text).upper(), text) for text in members]
         else:
             pairs = list(members.items())
-        seen: set[str] = set()
+        seen = {"mro"}
         for member, _ in pairs:
-            if not is_identifier(member) or member.startswith("_") or member in (*seen, "mro"):
+            if not is_identifier(member) or member.startswith("_") or member in seen:
                 hint = "write `members` as an object of names and values"
                 self.documents.error(
                     f"`{member}` cannot name a member", place.child("members"), hint
@@ -110,9 +113,12 @@ class Declarations:
         for name, schema in layers.named("x-parameters"):
             place = replace(schema.nodes[0].location, key=True)
             hides = name in _RESERVED or name in self.names or name.startswith("_")
-            if not is_identifier(name) or hides or name in ("int", "float", "str", "super"):
+            if not is_identifier(name) or hides or name in (*vocabulary.RELIED_ON, "logging"):
                 self.documents.error(f"`{name}` cannot name a parameter", place, "pick another")
             value = constraints.of(schema)
+            for keyword in (k for k in KEYWORDS if k in schema and k not in _OF_PARAMETERS):
+                hint = "a parameter is only annotated; check it with a `require` step"
+                self.documents.error(f"`{keyword}` has no effect here", schema.at(keyword), hint)
             default = Given(schema.get("default")) if "default" in schema else None
             if default and default.value is not None and (found := problem(value, default.value)):
                 self.documents.error(f"the default {found}", schema.at("default"))
@@ -133,7 +139,7 @@ def read_signature(scope: Scope, name: str, data: dict[str, Any], place: Locatio
             default = constants.expression(details["default"], where.child("default"))
         elif parameters and parameters[-1].default:
             scope.documents.error(f"`{parameter}` follows a parameter with a default", where)
-        if not is_identifier(parameter) or parameter in ("argparse", "logging"):
+        if not is_identifier(parameter) or parameter in ("argparse", "logging", "print"):
             scope.documents.error(
                 f"`{parameter}` cannot name a parameter", replace(where, key=True)
             )

@@ -1,8 +1,10 @@
 """Schema files as nodes, and the `$ref`s between them. No URL is ever opened."""
 
+import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
@@ -14,6 +16,7 @@ from argsmith.diagnostics import BadInput, Diagnostic, refusal, suggest
 from argsmith.model.source import Location, Pointer
 from argsmith.model.values import Json
 from argsmith.schema import limits, metaschema
+from argsmith.schema.idle import idle_keywords
 from argsmith.schema.parsing import read_json
 
 _ONE = {
@@ -65,7 +68,16 @@ class Node:
     base: str = ""  # what `$id`s make of relative references
     never: bool = False  # the schema `false`
     checked: bool = False
-    used: set[str] = field(default_factory=set)  # the `x-` keywords that had an effect
+    used: set[str] = field(default_factory=set)  # the keywords that had an effect
+    on_command: bool = False  # it describes a command's given values, or is part of a rule
+    parent: "Node | None" = None
+
+    @cached_property
+    def weight(self) -> int:
+        """About how many characters it has, without the schemas inside it."""
+        inner = _ONE | _LISTS | {"$defs", "definitions"}
+        own = {k: [*v] if k in _MAPS else v for k, v in self.data.items() if k not in inner}
+        return len(json.dumps(own, ensure_ascii=False))
 
     def at(self, *steps: str | int, key: bool = False) -> Location:
         return self.location.child(*steps, key=key)
@@ -82,7 +94,9 @@ class Documents:
         self._targets: dict[Node, Node | None] = {}
         self._bytes = 0
         self._subschemas = 0
-        self.damaged: set[int] = set()  # the ids of objects that lost a bad key
+        self._characters = 0
+        self._names: set[tuple[object, ...]] = set()  # each `$id` and `$anchor`, with its scope
+        self.damage = metaschema.Damage()
         self.has_cycle = False
 
     @property
@@ -91,6 +105,18 @@ class Documents:
 
     def error(self, message: str, place: Location, help: str | None = None) -> None:
         self.report(Diagnostic(message, place, help))
+
+    def unknown(self, name: str, message: str, place: Location, help: str | None) -> None:
+        """An error about a name that is not declared, unless its declaration was dropped."""
+        if not self.damage.hides(name):
+            self.error(message, place, help)
+
+    def is_damaged(self, node: Node) -> bool:
+        """Whether it lost a keyword, or what its `$ref` should bring."""
+        return id(node.data) in self.damage.objects or self.has_bad_ref(node)
+
+    def has_bad_ref(self, node: Node) -> bool:
+        return "$ref" in node.data and self.target(node) is None
 
     def report(self, diagnostic: Diagnostic) -> None:
         self._found[diagnostic] = None
@@ -105,18 +131,21 @@ class Documents:
                 message = f"more than the limit of {limit:,} subschemas after `$ref`s are followed"
                 raise refusal(message, place, "look for `$ref`s that multiply at each level")
 
+    def count_text(self, added: int, place: Location) -> None:
+        self._characters += added
+        if self._characters > limits.EXPANDED_TEXT:
+            message = "schema text is over the limit of 16 MiB after `$ref`s are followed"
+            raise refusal(message, place, "look for a large schema that many `$ref`s name")
+
     def open(self, path: Path, wanted_at: Location | None = None) -> Node | None:
         """The root of a file; None if it cannot be read, which is then reported."""
         key = os.path.realpath(path)
         if key not in self._roots:
             self._roots[key] = None
             if not os.path.isfile(path):
-                nearby = (
-                    [p.name for p in path.parent.glob("*.json")]
-                    if os.path.isdir(path.parent)
-                    else []
-                )
-                self.report(Diagnostic(f"no file `{path}`", wanted_at, suggest(path.name, nearby)))
+                nearby = path.parent.glob("*.json") if os.path.isdir(path.parent) else ()
+                hint = suggest(path.name, (other.name for other in nearby))
+                self.report(Diagnostic(f"no file `{path}`", wanted_at, hint))
                 return None
             self._bytes += path.stat().st_size
             if self._bytes > limits.TEXT_BYTES:
@@ -138,22 +167,28 @@ class Documents:
             raise refusal(message, place.child("x-argsmith"), "upgrade argsmith")
         try:
             if isinstance(data, dict):
-                self._index(data, place, "")
+                self._index(data, place, None)
             registry: Registry[Any] = Registry().with_resource("", _DIALECT.create_resource(data))
             self._registries[source] = registry.crawl()
         except ValueError as error:
             raise refusal(f"an `$id` is not a valid URI: {error}", place) from None
         return self._node(data, place)
 
-    def _index(self, data: dict[str, Json], place: Location, base: str) -> None:
+    def _index(self, data: dict[str, Json], place: Location, parent: Node | None) -> None:
         if len(self._nodes) > limits.SUBSCHEMAS:
             message = f"more than the limit of {limits.SUBSCHEMAS:,} subschemas"
             raise refusal(f"{message} (and at most {limits.ARGUMENTS:,} arguments)", place)
+        base = parent.base if parent else ""
         if identifier := _text(data, "$id"):
             base = urljoin(base, identifier.rstrip("#"))
-        self._nodes[id(data)] = Node(data, place, base)
+        node = self._nodes[id(data)] = Node(data, place, base, parent=parent)
+        for keyword, name in ("$id", identifier and base), ("$anchor", _text(data, "$anchor")):
+            if name and (key := (place.source, base, keyword, name)) in self._names:
+                self.error(f"another schema has the same `{keyword}`", node.at(keyword))
+            elif name:
+                self._names.add(key)
         for steps, schema in _subschemas(data):
-            self._index(schema, place.child(*steps), base)
+            self._index(schema, place.child(*steps), node)
 
     def _node(self, data: Json, place: Location) -> Node:
         if isinstance(data, bool):
@@ -161,14 +196,15 @@ class Documents:
         node = self._nodes[id(data)]
         if not node.checked:
             node.checked = True
-            for diagnostic in metaschema.clean(node.data, node.location, self.damaged):
+            for diagnostic in metaschema.clean(node.data, node.location, self.damage):
                 self.report(diagnostic)
             dialect = node.data.get("$schema", "2020-12/schema").rstrip("#")
             if "://" in dialect and not dialect.endswith(("2020-12/schema", metaschema.FILE_NAME)):
                 hint = "use https://json-schema.org/draft/2020-12/schema"
-                self.error(
-                    "`$schema` names a dialect that is not supported", node.at("$schema"), hint
-                )
+                message = "`$schema` names a dialect that is not supported"
+                self.error(message, node.at("$schema"), hint)
+            if "#" in node.data.get("$id", "").rstrip("#"):
+                self.error("`$id` cannot hold a `#name`", node.at("$id"), "use `$anchor`")
         return node
 
     def child(self, node: Node, *steps: str | int) -> Node:
@@ -220,19 +256,26 @@ class Documents:
         return None
 
     def finish(self) -> None:
-        """Refuse `x-` keywords that had no effect, and check the schemas that nothing uses."""
+        """Refuse the keywords that had no effect, and check the schemas that nothing uses."""
         reached = [node for node in self._nodes.values() if node.checked]
-        for node in reached if not self._found else ():
-            for keyword in node.data:
-                if keyword.startswith("x-") and keyword not in (*node.used, "x-argsmith"):
-                    if self._is_library(node):
-                        continue
-                    hint = "remove it, or move it to the argument or command that it is meant for"
-                    self.error(f"`{keyword}` has no effect here", node.at(keyword, key=True), hint)
+        targets = set(self._targets.values())
+        for node in () if self.has_cycle else reached:
+            # A file may be opened only for something inside it.
+            is_library = not node.parent and not node.used and node not in targets
+            if not is_library and not self._may_be_misread(node):
+                for diagnostic in idle_keywords(
+                    node.data, node.location, node.used, node.on_command
+                ):
+                    self.report(diagnostic)
         for node in list(self._nodes.values()):
             if not node.checked:
                 self.target(self._node(node.data, node.location))
 
-    def _is_library(self, node: Node) -> bool:
-        """Whether this is the root of a file that was opened only for something inside it."""
-        return not node.location.pointer and not node.used and node not in self._targets.values()
+    def _may_be_misread(self, node: Node) -> bool:
+        """Whether an error in it or around it may have hidden what it is for."""
+        around = node.parent
+        while around and around.parent:
+            if id(around.data) in self.damage.objects:
+                return True
+            around = around.parent
+        return self.is_damaged(node)

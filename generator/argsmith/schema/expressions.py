@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from argsmith import pysource
 from argsmith.diagnostics import BadInput, Diagnostic, refusal, suggest
@@ -53,12 +54,15 @@ class Scope:
         return self.having(*vocabulary.TYPE_NAMES).expression(text, place)
 
     def checked(self, tree: ast.expr, written: str, place: Location) -> Expr:
+        check_depth(tree, place)
         checker = _Checker(self, place)
-        checker.visit(tree, frozenset(), 0)
-        if checker.problems:
+        checker.visit(tree, frozenset())
+        if checker.failed:
             raise BadInput(*checker.problems)
+        code = pysource.unparse(tree)
+        _compile(code, place, ast_only=False)  # the parser lets `f(a=1, a=2)` through
         names, modules = tuple(checker.names), tuple(sorted(checker.modules))
-        return Expr(written, pysource.unparse(tree), tree, names, modules, place)
+        return Expr(written, code, tree, names, modules, place)
 
     def failed(self, bad: BadInput, place: Location) -> Expr:
         for diagnostic in bad.diagnostics:
@@ -70,12 +74,29 @@ def parse(text: str, place: Location) -> ast.expr:
     if len(text) > limits.EXPRESSION_LENGTH:
         message = f"an expression is over the limit of {limits.EXPRESSION_LENGTH:,} characters"
         raise refusal(message, place, "split it into several steps")
+    tree: ast.expr = _compile(text.strip(), place, ast_only=True).body
+    return tree
+
+
+def check_depth(tree: ast.AST, place: Location) -> None:
+    level = [tree]
+    for _ in range(limits.EXPRESSION_DEPTH):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if any(isinstance(node, ast.expr) for node in level):
+        message = f"an expression is deeper than the limit of {limits.EXPRESSION_DEPTH}"
+        raise refusal(message, place, "split it into several steps")
+
+
+def _compile(text: str, place: Location, *, ast_only: bool) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text.strip(), mode="eval", feature_version=(3, 8)).body
+            if ast_only:
+                return ast.parse(text, mode="eval", feature_version=(3, 8))
+            return compile(text, "<schema>", "eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         reason = getattr(error, "msg", None) or str(error) or "it is nested too deeply"
-        hint = "text needs quotes of its own, as in \"'fast'\""
+        is_prose = re.fullmatch(r"[\w\s./-]*", text)
+        hint = "text needs quotes of its own, as in \"'two words'\"" if is_prose else None
         raise refusal(f"not a Python 3.8 expression: {reason}", place, hint) from None
 
 
@@ -132,32 +153,37 @@ class _Checker:
         self.names: dict[str, None] = {}
         self.modules: set[str] = set()
         self.problems: list[Diagnostic] = []
+        self.failed = False
 
-    def problem(self, message: str, help: str | None = None) -> None:
-        self.problems.append(Diagnostic(message, self.place, help))
+    def problem(self, message: str, help: str | None = None, *, unknown: str = "") -> None:
+        """`unknown` is the name that is not declared, if that is the problem."""
+        self.failed = True
+        if not (unknown and self.scope.documents.damage.hides(unknown)):
+            self.problems.append(Diagnostic(message, self.place, help))
 
-    def visit(self, node: ast.AST, bound: frozenset[str], depth: int, dotted: str = "") -> None:
+    def visit(self, node: ast.AST, bound: frozenset[str], dotted: str = "") -> None:
         """`bound` are the names of enclosing comprehensions; `dotted` the attributes after."""
-        if depth > limits.EXPRESSION_DEPTH:
-            message = f"an expression is deeper than the limit of {limits.EXPRESSION_DEPTH}"
-            raise refusal(message, self.place)
         match node:
             case ast.Name(id=name) if name not in bound:
                 self.name(name, dotted)
             case ast.Attribute(value=owner, attr=name):
                 self.attribute(node, name, bound)
-                self.visit(owner, bound, depth + 1, f".{name}{dotted}")
+                self.visit(owner, bound, f".{name}{dotted}")
                 return
             case ast.Lambda(args=parameters):
-                bound |= {n.arg for n in ast.walk(parameters) if isinstance(n, ast.arg)}
+                self.visit(parameters, bound)
+                own = (*parameters.posonlyargs, *parameters.args, *parameters.kwonlyargs)
+                bound |= {p.arg for p in (*own, parameters.vararg, parameters.kwarg) if p}
+                self.visit(node.body, bound)
+                return
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
-                self.visit(node.generators[0].iter, bound, depth + 1)
+                self.visit(node.generators[0].iter, bound)
                 targets = [n for loop in node.generators for n in ast.walk(loop.target)]
                 bound |= {n.id for n in targets if isinstance(n, ast.Name)}
                 inner = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
                 inner += [loop.iter for loop in node.generators[1:]]
                 for part in inner + [test for loop in node.generators for test in loop.ifs]:
-                    self.visit(part, bound, depth + 1)
+                    self.visit(part, bound)
                 if any(loop.is_async for loop in node.generators):
                     self.problem("an expression cannot use `async`")
                 return
@@ -169,12 +195,17 @@ class _Checker:
                 self.problem(f"an expression cannot use {_FORBIDDEN[type(node)]}", "use a step")
                 return
         for child in ast.iter_child_nodes(node):
-            self.visit(child, bound, depth + 1)
+            self.visit(child, bound)
 
     def name(self, name: str, attributes: str) -> None:
         self.names[name] = None
-        own = self.scope.variables | self.scope.declared
-        if name in own or name in vocabulary.BUILT_INS or name in vocabulary.EXCEPTIONS:
+        tables = (
+            self.scope.variables,
+            self.scope.declared,
+            vocabulary.BUILT_INS,
+            vocabulary.EXCEPTIONS,
+        )
+        if any(name in table for table in tables):
             return
         hint = "declare anything else in `x-imports`"
         if name in vocabulary.MODULES:
@@ -188,10 +219,13 @@ class _Checker:
                 self.problem(message, f"{near} Or {hint}" if near else hint)
         elif name in (self.scope.attributes or ()):
             self.problem(f"unknown name `{name}`", f"did you mean `args.{name}`?")
+        elif name == "args":
+            hint = "only steps see it, and functions that have a parameter `args`"
+            self.problem("there is no `args` here", hint)
         else:
-            known = own | vocabulary.BUILT_INS | vocabulary.EXCEPTIONS | {"True", "False", "None"}
+            known = {"True", "False", "None"}.union(*tables)
             near = "did you mean `None`?" if name == "null" else suggest(name, known)
-            self.problem(f"unknown name `{name}`", near or hint)
+            self.problem(f"unknown name `{name}`", near or hint, unknown=name)
 
     def attribute(self, node: ast.AST, name: str, bound: frozenset[str]) -> None:
         known = self.scope.attributes
@@ -199,12 +233,13 @@ class _Checker:
             self.problem(f"the attribute `{name}` starts with `_`")
         elif name in vocabulary.NEWER_METHODS:
             self.problem(f"`{name}` does not exist on Python 3.8")
-        elif attribute_name(node) and "args" not in bound and known is not None:
-            if name not in known:
-                near = suggest(f"args.{name}", (f"args.{other}" for other in known))
-                close = near if suggest(name, known) else None
-                hint = close or "declare it in `properties`, with `readOnly` if it has no flag"
-                self.problem(f"`args.{name}` is not an argument", hint)
+        elif (
+            attribute_name(node) and "args" not in bound and known is not None and name not in known
+        ):
+            near = suggest(name, known)
+            hint = "declare it in `properties`, with `readOnly` if it has no flag"
+            hint = near.replace("`", "`args.", 1) if near else hint
+            self.problem(f"`args.{name}` is not an argument", hint, unknown=name)
 
     def call(self, node: ast.Call, name: str) -> None:
         if name == "zip" and node.keywords:

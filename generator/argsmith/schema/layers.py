@@ -29,7 +29,7 @@ class Layers:
         self.documents = documents
         self.tops = nodes
         self._fragments = fragments
-        self._visits = 0
+        self.size = 0  # with each `$ref` counted as often as it is met
         self.nodes = list(dict.fromkeys(n for node in nodes for n in self._flatten(node, [])))
         self._holders: dict[str, list[Node]] = {}
         for node in self.nodes:
@@ -37,8 +37,8 @@ class Layers:
                 self._holders.setdefault(keyword, []).append(node)
 
     def _flatten(self, node: Node, path: list[Node]) -> Iterator[Node]:
-        self._visits += 1
-        self.documents.count(self._visits, 0, (*path, node)[0].location)
+        self.size += 1
+        self.documents.count(self.size, 0, (*path, node)[0].location)
         if may_enter(self.documents, node, path):
             yield node
             fragments = self.documents.children(node, "allOf") if self._fragments else []
@@ -95,6 +95,11 @@ class Layers:
             elif "items" in node.data:
                 nodes.append(self.documents.child(node, "items"))
         return Layers(self.documents, nodes or [Node({}, self.nodes[0].location)])
+
+    @property
+    def damaged(self) -> bool:
+        """Whether something in it was dropped as faulty, so that the rest may not make sense."""
+        return any(map(self.documents.is_damaged, self.nodes))
 
     @property
     def locations(self) -> dict[str, Location]:

@@ -10,4 +10,5 @@ DIGITS = 1_000
 # Counted as if every `$ref` were replaced by its target.
 SUBSCHEMAS_EACH = 5_000  # in one argument, rule or command's fragments
 SUBSCHEMAS = 100_000
+EXPANDED_TEXT = 16 * 1024 * 1024  # characters
 DIAGNOSTICS = 500

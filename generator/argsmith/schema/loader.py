@@ -9,7 +9,7 @@ from argsmith.model import names
 from argsmith.model.commands import Command, Module
 from argsmith.pysource import is_identifier
 from argsmith.schema import limits, metaschema
-from argsmith.schema.commands import CommandReader, attributes_of
+from argsmith.schema.commands import CommandReader, attributes_of, check_argument_count
 from argsmith.schema.constraints import Constraints
 from argsmith.schema.declarations import Declarations, read_body, read_signature
 from argsmith.schema.documents import Documents, Node
@@ -62,7 +62,7 @@ def _read(documents: Documents, root: Node, path: Path) -> Module:
     name = path.name.partition(".")[0]
     if not name:
         documents.error("the file's name must not start with a dot", root.location)
-    if "x-argsmith" not in root.data and id(root.data) not in documents.damaged:
+    if "x-argsmith" not in root.data and not _lost_its_version(documents):
         hint = f'add `"x-argsmith": {metaschema.FORMAT_VERSION}`'
         documents.error("the format version `x-argsmith` is missing", root.location, hint)
     root.used.add("x-argsmith")
@@ -77,7 +77,8 @@ def _read(documents: Documents, root: Node, path: Path) -> Module:
     bodies = declared.entries("x-functions")
     tops: list[tuple[str | None, Layers]] = [(None, own), *parsers.items()]
     exports = [declared.exports(layers, parser) for parser, layers in tops]
-    scope = Scope(documents, frozenset(declared.names).union(names.STANDARD))
+    absent = {name for key, layers in tops for name in _absent_names(key, layers, own)}
+    scope = Scope(documents, frozenset(declared.names).union(names.STANDARD) - absent)
     scope.signatures.update({n: read_signature(scope, n, *entry) for n, entry in bodies.items()})
 
     constraints = Constraints(documents)
@@ -104,16 +105,32 @@ def _read(documents: Documents, root: Node, path: Path) -> Module:
     )
 
 
+def _lost_its_version(documents: Documents) -> bool:
+    return any(name.startswith("x-args") for name in documents.damage.names)
+
+
+def _absent_names(parser: str | None, layers: Layers, first: Layers) -> Iterator[str]:
+    """The entry points that this command could have, but does not."""
+    settings = first.entries("x-parser") | layers.entries("x-parser")
+    if not settings.get("config", (False,))[0]:
+        yield "from_config" if parser is None else names.config_function(parser)
+    if parser and all(kind != "build" for kind, _ in layers.entries("x-exports").values()):
+        yield names.finish_function(parser)
+
+
 def _with_subcommands(commands: list[Layers]) -> Iterator[Layers]:
     """Each command's schema once, however often it is used."""
     seen: set[tuple[Node, ...]] = set()
-    met = 0
+    members = subschemas = 0
     for layers in commands:  # grows on the way
         yield layers
+        documents = layers.documents
+        documents.damage.fragment |= any(map(documents.has_bad_ref, layers.nodes))
         for _, member in layers.named("properties"):
-            met += 1
-            if met > limits.ARGUMENTS:
-                return  # reading the commands will refuse this
+            members, subschemas = members + 1, subschemas + member.size
+            check_argument_count(members, member)
+            if subschemas > limits.SUBSCHEMAS:  # reading the commands would count all of these
+                documents.count(0, subschemas, member.nodes[0].location)
             if "x-command" in member and tuple(member.tops) not in seen:
                 seen.add(tuple(member.tops))
                 commands.append(member)

@@ -8,15 +8,18 @@ import functools
 import importlib.resources
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
-from jsonschema import Draft202012Validator, ValidationError
+from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 
 from argsmith.diagnostics import Diagnostic, suggest
 from argsmith.model.source import Location, Pointer
-from argsmith.model.values import Json, type_of
+from argsmith.model.values import Json, identity, type_of
 from argsmith.model.wording import join, type_names
+from argsmith.schema import limits
 
 FORMAT_VERSION = 1
 FILE_NAME = f"argsmith-{FORMAT_VERSION}.json"
@@ -24,12 +27,12 @@ FILE_NAME = f"argsmith-{FORMAT_VERSION}.json"
 _UNSUPPORTED = {
     "$dynamicRef": "use `$ref`",
     "$dynamicAnchor": "use `$anchor`",
-    "$recursiveRef": "use `$ref`",
     "$recursiveAnchor": "use `$anchor`",
     "$vocabulary": "remove it: argsmith reads JSON Schema 2020-12 alone",
     "dependencies": "use `dependentRequired` or `dependentSchemas`",
     "additionalItems": "use `prefixItems` and `items`",
     "nullable": 'add "null" to `type`',
+    "$recursiveRef": "use `$ref`",
 }
 # What people who know argparse write first.
 _ARGPARSE = {"help": "description", "choices": "enum", "min": "minimum", "max": "maximum"}
@@ -49,27 +52,70 @@ def keywords() -> dict[str, Any]:
     return known
 
 
+def _unique(_validator: Any, _wanted: Any, data: Json, _schema: Any) -> Iterator[ValidationError]:
+    """jsonschema's own takes quadratic time on items that it cannot sort."""
+    if isinstance(data, list) and len(set(map(identity, data))) < len(data):
+        yield ValidationError("an item appears twice")
+
+
+_Validator = validators.extend(Draft202012Validator, {"uniqueItems": _unique})  # type: ignore[no-untyped-call]
+
+
 @functools.cache
-def _validator(keyword: str) -> Draft202012Validator:
+def _validator(keyword: str) -> Any:
     definitions = {"schema": {"type": ["object", "boolean"]}, "step": _definitions()["step"]}
-    return Draft202012Validator({**keywords()[keyword], "$defs": definitions}, registry=Registry())
+    return _Validator({**keywords()[keyword], "$defs": definitions}, registry=Registry())
 
 
-def clean(schema: dict[str, Json], place: Location, damaged: set[int]) -> Iterator[Diagnostic]:
-    """Report each bad key and remove it. Objects that lose one are noted in `damaged`, by id."""
+@dataclass
+class Damage:
+    """What was dropped as faulty. An error that may only follow from it is not reported."""
+
+    objects: set[int] = field(default_factory=set)  # the ids of those that lost a key
+    names: set[str] = field(default_factory=set)  # that what was dropped may have declared
+    fragment: bool = False  # a command lacks a whole schema, which may have declared anything
+
+    def hides(self, name: str) -> bool:
+        return self.fragment or name in self.names
+
+    def remove(self, schema: dict[str, Json], pointer: Pointer) -> None:
+        """Delete the innermost key on the way to `pointer`, if it is still there."""
+        last = max(i for i, step in enumerate(pointer) if isinstance(step, str))
+        owner: Any = schema
+        for step in pointer[:last]:
+            if isinstance(step, str) and step not in owner:
+                return
+            owner = owner[step]
+        lost = owner.pop(pointer[last], None)
+        names = [pointer[last], *(lost if isinstance(lost, dict | list) else [lost])]
+        self.names.update(name for name in names if isinstance(name, str))
+        self.objects.add(id(owner))
+
+
+def clean(schema: dict[str, Json], place: Location, damage: Damage) -> Iterator[Diagnostic]:
+    """Report each bad key, and remove it."""
     for keyword in list(schema):
         if keyword not in keywords():
             yield _unknown_keyword(keyword, place.child(keyword, key=True))
-            _remove(schema, (keyword,), damaged)
+            damage.remove(schema, (keyword,))
             continue
         first = True  # a removal may leave another fault behind, which is not the user's
-        while keyword in schema and (errors := [*_validator(keyword).iter_errors(schema[keyword])]):
-            found = [item for error in errors for item in _explain(error, keyword, place)]
-            for pointer, diagnostic in found:
-                if first:
+        while keyword in schema:
+            errors = islice(_validator(keyword).iter_errors(schema[keyword]), limits.DIAGNOSTICS)
+            found = (item for error in errors for item in _explain(error, keyword, place))
+            faults = list(islice(found, limits.DIAGNOSTICS))
+            if not faults:
+                break
+            for pointer, diagnostic in faults:
+                if first and not _follows_from_another(pointer, faults):
                     yield diagnostic
-                _remove(schema, pointer, damaged)
+                damage.remove(schema, pointer)
             first = False
+
+
+def _follows_from_another(pointer: Pointer, faults: list[tuple[Pointer, Diagnostic]]) -> bool:
+    """Whether an object's fault may be a key in it that is misspelt, and so missing."""
+    return any(other[:-1] == pointer and isinstance(other[-1], str) for other, _ in faults)
 
 
 def _unknown_keyword(keyword: str, place: Location) -> Diagnostic:
@@ -103,7 +149,7 @@ def _explain(
             wanted = type_names(names)
             wanted = "a schema" if rule == ["object", "boolean"] else wanted
             message = f"{subject} must be {wanted}, not {type_names([type_of(data)])}"
-            if name == "required" and data is True:
+            if pointer == ("required",) and data is True:
                 hint = "list the argument's name in the command's own `required`"
         case "enum":
             shown = data if isinstance(data, str) else json.dumps(data)
@@ -112,24 +158,17 @@ def _explain(
             message = f"{subject} is empty"
         case "uniqueItems":
             message = f"{subject} lists something twice"
+        case "required":
+            message = f"{subject} needs `{rule[0]}`"
+        case "minimum" | "exclusiveMinimum":
+            least = "at least" if error.validator == "minimum" else "greater than"
+            message = f"{subject} must be {least} {rule}"
         case "pattern":
             message, hint = f"{subject} is not a valid name", f"it must match {rule}"
         case _:
-            message = f"{subject} is not valid: {error.message[:200]}"
+            message = f"{subject} must be {json.dumps(rule)}"  # `const`
     yield pointer, Diagnostic(message, place.child(*pointer), hint)
 
 
 def _listing(names: Any, conjunction: str) -> str:
     return join([f"`{name}`" for name in names], conjunction)
-
-
-def _remove(schema: dict[str, Json], pointer: Pointer, damaged: set[int]) -> None:
-    """Delete the innermost key on the way to `pointer`, if it is still there."""
-    last = max(i for i, step in enumerate(pointer) if isinstance(step, str))
-    owner: Any = schema
-    for step in pointer[:last]:
-        if isinstance(step, str) and step not in owner:
-            return
-        owner = owner[step]
-    owner.pop(pointer[last], None)
-    damaged.add(id(owner))

@@ -93,7 +93,8 @@ def read_groups(scope: Scope, layers: Layers) -> tuple[Group, ...]:
                 )
         if parent is not None and parent not in sections:
             message = f"`{parent}` is not a help section in `x-groups`"
-            scope.documents.error(message, place.child("parent"), suggest(parent, sections))
+            hint = suggest(parent, sections)
+            scope.documents.unknown(parent, message, place.child("parent"), hint)
         group = Group(
             name=name,
             title=data.get("title", name),

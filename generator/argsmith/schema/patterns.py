@@ -38,6 +38,7 @@ def translate(pattern: str) -> str:
             raise ValueError(f"`{token[0]}` has nothing to repeat")
         repeated = bool(token["times"])
         parts.append(_translate(token[0]))
+    _check_references([token[0] for token in _TOKEN.finditer(pattern)])
     python = "".join(parts)
     if re.search(r"\\[dDwWb]", python):
         python = f"(?a){python}"
@@ -46,6 +47,21 @@ def translate(pattern: str) -> str:
     except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(getattr(error, "msg", str(error))) from None
     return python
+
+
+def _check_references(tokens: list[str]) -> None:
+    """ECMA-262 forgets what a group took when a group around it repeats, and `re` does not."""
+    reference = next((token for token in tokens if re.match(r"\\[1-9k]", token)), None)
+    captures = [0]  # how many groups capture inside each open one
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
+        if token.startswith("("):
+            captures[-1] += token == "(" or token.endswith(">")
+            captures.append(0)
+        elif token == ")" and len(captures) > 1:
+            inner = captures.pop()
+            captures[-1] += inner
+            if reference and inner and following.startswith(("*", "+", "{")):
+                raise ValueError(f"`{reference}` is not supported with a group in a repeated group")
 
 
 def _translate(token: str) -> str:

@@ -1,34 +1,37 @@
 """Mistakes that leave a schema valid JSON Schema: impossible bounds, bad defaults and examples."""
 
 import contextlib
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
 from argsmith.diagnostics import suggest
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument, Word
-from argsmith.model.evaluate import problem
+from argsmith.model.evaluate import accepts, problem
 from argsmith.model.source import Location
 from argsmith.model.values import Json, Value
-from argsmith.model.wording import requirement, show
+from argsmith.model.wording import requirement, show, type_names
+from argsmith.schema.constraints import SUBJECTS
 from argsmith.schema.documents import Documents
+from argsmith.schema.layers import Layers
 
 
-def check_argument(documents: Documents, argument: Argument, *, modern: bool) -> Argument:
+def check_argument(layers: Layers, argument: Argument, *, modern: bool) -> Argument:
     """Report what is wrong. Under stock a bad default is only noted, in the result."""
-    if contradiction := _contradiction(argument.value):
+    documents, value = layers.documents, argument.value
+    if contradiction := _contradiction(value) or (modern and _unusable_choices(value)):
         documents.error(f"`{argument.name}` {contradiction}", argument.location)
         return argument
+    check_subjects(layers, value)
+    if "items" in layers:
+        check_subjects(layers.item(), value.item())
+    if any(name.startswith("x-") for name in documents.damage.names) and layers.damaged:
+        return argument  # it may have lost the word or converter that its default relies on
     for index, example in enumerate(argument.examples):
         if found := _problem(argument, example):
-            _report(
-                documents,
-                argument,
-                "example",
-                example,
-                found,
-                argument.keywords["examples"].child(index),
-            )
+            place = argument.keywords["examples"].child(index)
+            _report(documents, argument, "example", example, found, place)
     const = argument.const.value if argument.const and "x-const" in argument.keywords else None
     stored = [const] if argument.action.startswith("append") else const
     if modern and const is not None and (found := _problem(argument, stored, whole=False)):
@@ -44,6 +47,32 @@ def check_argument(documents: Documents, argument: Argument, *, modern: bool) ->
     if found and modern:
         _report(documents, argument, "default", default, found, argument.keywords["default"])
     return replace(argument, default_problem=found) if found else argument
+
+
+def check_subjects(layers: Layers, value: Value) -> None:
+    """Refuse a keyword about a type that the value cannot have, such as `minimum` on a list."""
+    types = _widened(value.types or ())
+    for node in layers.nodes if types else ():
+        stated = node.data.get("type", ())
+        # A shared definition may cover more types than this use of it allows.
+        possible = types | _widened([stated] if isinstance(stated, str) else stated)
+        for keyword in (k for k in node.data if k in SUBJECTS and SUBJECTS[k] not in possible):
+            message = f"`{keyword}` has no effect on {type_names(value.types or ())}"
+            hint = f"it is about {type_names([SUBJECTS[keyword]])}; remove it, or change the `type`"
+            if "array" in types and SUBJECTS[keyword] in _widened(value.item().types or ()):
+                hint = "to check each item, move it into `items`"
+            layers.documents.error(message, node.at(keyword, key=True), hint)
+
+
+def _widened(types: Iterable[str]) -> set[str]:
+    return {"number" if name == "integer" else name for name in types}
+
+
+def _unusable_choices(value: Value) -> str | None:
+    types = Value(tuple(value.all(v.Types)))
+    if value.choices and value.types and not any(accepts(types, c) for c in value.choices):
+        return f"can have no value: none of its choices is {type_names(value.types)}"
+    return None
 
 
 def _read(argument: Argument, default: Json) -> Json:
@@ -100,16 +129,22 @@ def _contradiction(value: Value) -> str | None:
         return "can have no type: its `type` keywords have none in common"
     if value.choices == ():
         return "can have no value: its `enum` and `const` keywords have none in common"
-    for low in value.all(v.Bound):
-        for high in value.all(v.Bound):
-            strict = low.operator == ">" or high.operator == "<"
-            apart = low.limit > high.limit or (strict and low.limit == high.limit)
-            if low.operator[0] == ">" and high.operator[0] == "<" and apart:
-                return f"{requirement(low)} and also {requirement(high)}"
-    for least in value.all(v.Size):
-        for most in value.all(v.Size):
-            opposite = (least.of, least.operator, most.operator) == (most.of, ">=", "<=")
-            if opposite and least.limit > most.limit:
-                return f"{requirement(least)} and also {requirement(most)}"
+    for low, high in _tightest_pairs(value):
+        strict = low.operator == ">" or high.operator == "<"
+        if low.limit > high.limit or (strict and low.limit == high.limit):
+            return f"{requirement(low)} and also {requirement(high).removeprefix('must ')}"
     found = _contradiction(value.item()) if value.all(v.Items) else None
     return found and f"has items that each {found}"
+
+
+def _tightest_pairs(value: Value) -> Iterator[tuple[v.Bound | v.Size, v.Bound | v.Size]]:
+    """The highest lower limit with the lowest upper one, for numbers and for each size."""
+    kinds: dict[str, list[v.Bound | v.Size]] = {"number": [*value.all(v.Bound)]}
+    for size in value.all(v.Size):
+        kinds.setdefault(size.of, []).append(size)
+    for bounds in kinds.values():
+        lows = [bound for bound in bounds if bound.operator[0] == ">"]
+        highs = [bound for bound in bounds if bound.operator[0] == "<"]
+        if lows and highs:
+            low = max(lows, key=lambda bound: (bound.limit, bound.operator == ">"))
+            yield low, min(highs, key=lambda bound: (bound.limit, bound.operator == "<="))

@@ -8,9 +8,11 @@ from argsmith.model.commands import Command, Rule
 from argsmith.model.rules import Sentences, participants, split
 from argsmith.model.source import Location
 from argsmith.model.values import Value
+from argsmith.model.wording import join
 from argsmith.schema.constraints import KEYWORDS, Constraints
 from argsmith.schema.documents import Node
 from argsmith.schema.layers import Layers
+from argsmith.schema.plausibility import check_subjects
 
 _RULES = ("required", "dependentRequired", "dependentSchemas", "not", "anyOf", "oneOf", "if")
 _CLOSING = ("additionalProperties", "unevaluatedProperties")
@@ -40,24 +42,24 @@ class RuleReader:
                 for part in (part for whole in constraints for part in split(whole)):
                     if not (isinstance(part, v.HasKey) and _is_required(command, part.name)):
                         value, names = Value((part,)), tuple(dict.fromkeys(participants(part)))
-                        place = node.at(keyword, key=True)
-                        yield Rule(value, sentences.rule(value), names, place, nolint)
+                        place, text = node.at(keyword, key=True), sentences.rule(value)
+                        self.documents.count_text(len(text), place)  # each part repeats its `if`
+                        yield Rule(value, text, names, place, nolint)
 
     def _error(self, message: str, place: Location, help: str | None = None) -> None:
         self._mistakes += 1
         self.documents.error(message, place, help)
 
     def _check_keywords(self, command: Command, node: Node, *, is_layer: bool) -> None:
+        node.on_command = True
         for keyword, data in node.data.items():
             place = node.at(keyword, key=True)
             if keyword == "type" and "object" not in ([data] if isinstance(data, str) else data):
                 self._error("a command's `type` must be `object`", node.at(keyword))
-            elif keyword in ("then", "else") and "if" not in node.data:
-                self._error(f"`{keyword}` has no `if` beside it", place)
             elif keyword in _CLOSING and data is False and is_layer:
                 self._check_closed(command, node, keyword)
             elif keyword in _NOT_FOR_COMMANDS:
-                hint = "a command takes `required`, `dependentSchemas`, `if`, `not`, `anyOf` and `oneOf`"
+                hint = f"a command's rules are {join([f'`{k}`' for k in _RULES], 'and')}"
                 self._error(f"`{keyword}` is not supported on a command", place, hint)
 
     def _check_closed(self, command: Command, node: Node, keyword: str) -> None:
@@ -88,6 +90,10 @@ class RuleReader:
                     inner.append((command, self.documents.child(node, keyword, name)))
                 elif isinstance(member, Command):
                     inner.append((member, self.documents.child(node, keyword, name)))
+                elif member:
+                    about = Layers(self.documents, [self.documents.child(node, keyword, name)])
+                    about.nodes[0].on_command = True
+                    check_subjects(about, member.value)
         elif keyword in ("anyOf", "oneOf"):
             inner += [(command, option) for option in self.documents.children(node, keyword)]
         else:
@@ -107,7 +113,10 @@ class RuleReader:
         member = command.members.get(name)
         if member is None:
             hint = suggest(name, command.members) or "rules use the names in `properties`"
-            self._error(f"`{name}` is not an argument of this command", place, hint)
+            self._mistakes += 1
+            self.documents.unknown(
+                name, f"`{name}` is not an argument of this command", place, hint
+            )
         elif not isinstance(member, Command) and not member.stores:
             hint = "rules see only what the user gave; use a `require` step"
             self._error(f"`{name}` can never be given", place, hint)

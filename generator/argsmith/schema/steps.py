@@ -11,7 +11,7 @@ from argsmith.model.source import Location
 from argsmith.model.steps import Expr, Step
 from argsmith.model.wording import join
 from argsmith.schema import limits, vocabulary
-from argsmith.schema.expressions import Scope, dotted_name, parse
+from argsmith.schema.expressions import Scope, check_depth, dotted_name, parse
 
 # The key that names a kind of step -> the keys that it needs, and those that it may have.
 _KINDS = {
@@ -31,6 +31,7 @@ _KINDS = {
     "break": ((), ()),
 }
 _ANYWHERE = ("when", "description", "$comment")
+_TARGETS = "`args.NAME`, a local name, or an item of either or of `os.environ`"
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class StepReader:
                 faults.append(("`set` needs either `to` or `text`", place))
             if kind == "require" and not data.keys() & {"message", "raise"}:
                 faults.append(("`require` needs a `message`", place))
-        for message, where in faults if id(data) not in self.scope.documents.damaged else ():
+        for message, where in faults if id(data) not in self.scope.documents.damage.objects else ():
             self._error(message, where, hint or None)
         if faults and kind == "set":
             self._target(data["set"], place.child("set"))  # spares later steps an unknown name
@@ -126,8 +127,8 @@ class StepReader:
                 body, caught = block("try", inner), self._exception(expression("catch"), many=True)
                 if "as" in data:
                     self._bind(data["as"], place.child("as"))
-                handler = block("then", inner)
-                name = data.get("as")
+                handler, name = block("then", inner), data.get("as")
+                self.scope.variables.discard(name or "")  # Python deletes it after the handler
                 return s.Try(body=body, exception=caught, name=name, handler=handler, **common)
             case "call":
                 call = expression("call")
@@ -162,7 +163,9 @@ class StepReader:
         for node in tree.elts if many and isinstance(tree, ast.Tuple) else [tree]:
             name = dotted_name(node) or ""
             known = name in vocabulary.EXCEPTIONS or name.partition(".")[0] in self.scope.declared
-            if expression.written and not known and not name.endswith("Error"):
+            known |= name in vocabulary.STANDARD_NAMES and name.endswith("Error")
+            known |= name in self.scope.variables and name != "args"
+            if expression.written and not known:
                 message = f"`{pysource.unparse(node)}` is not an exception class"
                 self._error(message, expression.location, "name one, such as `ValueError`")
         return expression
@@ -171,11 +174,14 @@ class StepReader:
         target = self.scope.expression(text, place)
         if target.written and not isinstance(target.tree, ast.Attribute | ast.Subscript):
             self._error("`unset` removes attributes or items", place, "write each as `args.NAME`")
+        elif target.written and not self._is_ours(target.tree):
+            self._error(f"cannot remove `{target.code}`", place, f"remove {_TARGETS}")
         return target
 
     def _target(self, text: str, place: Location) -> Expr:
         try:
             tree = parse(text, place)
+            check_depth(tree, place)
             self._assignable(tree, place)
             return self._note(self.scope.checked(tree, text, place))
         except BadInput as bad:
@@ -187,20 +193,20 @@ class StepReader:
                 self._assignable(part, place)
         elif isinstance(node, ast.Name):
             self._bind(node.id, place)
-        else:
-            owner = node
-            while isinstance(owner, ast.Subscript | ast.Attribute):
-                owner = owner.value
-            local = isinstance(owner, ast.Name) and owner.id in self.scope.variables
-            environment = (
-                isinstance(node, ast.Subscript) and dotted_name(node.value) == "os.environ"
-            )
-            if not (local or environment):
-                hint = "set `args.NAME`, a local name, or an item of either or of `os.environ`"
-                raise refusal(f"cannot assign to `{pysource.unparse(node)}`", place, hint)
+        elif not self._is_ours(node):
+            raise refusal(f"cannot assign to `{pysource.unparse(node)}`", place, f"set {_TARGETS}")
+
+    def _is_ours(self, node: ast.expr) -> bool:
+        """Whether it is part of `args`, of a local or of the environment."""
+        if isinstance(node, ast.Subscript) and dotted_name(node.value) == "os.environ":
+            return True
+        while isinstance(node, ast.Subscript | ast.Attribute):
+            node = node.value
+        return isinstance(node, ast.Name) and node.id in self.scope.variables
 
     def _bind(self, name: str, place: Location) -> None:
-        reserved = ("argparse", "logging") + (() if self.in_function else ("args", "parser"))
+        reserved = ("argparse", "logging", "print", *vocabulary.TYPE_NAMES)
+        reserved += () if self.in_function else ("args", "parser")
         private = name.startswith("_") and name[1:2].isupper()
         if not pysource.is_identifier(name) or name in reserved or private:
             self._error(f"`{name}` cannot be the name of a local", place)

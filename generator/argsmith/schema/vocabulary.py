@@ -55,6 +55,9 @@ _MODULES = {
 MODULES = frozenset(_MODULES)
 STANDARD_NAMES = frozenset(f"{m}.{name}" for m, names in _MODULES.items() for name in names.split())
 
+# A generated module relies on these, so a schema cannot give them another meaning.
+RELIED_ON = frozenset(("argparse", "float", "int", "print", "str", "super"))
+
 # For annotations alone, which are never evaluated.
 TYPE_NAMES = frozenset(
     ("Any", "Callable", "Iterable", "Literal", "Mapping", "NoReturn", "Sequence")

@@ -27,7 +27,8 @@ class WordReader:
         self.own = own
 
     def _error(self, message: str, keyword: str, help: str | None = None) -> None:
-        self.scope.documents.error(message, self.own.at(keyword), help)
+        if not self.own.damaged:
+            self.scope.documents.error(message, self.own.at(keyword), help)
 
     def use(self, value: Value, stack: list[Layers]) -> tuple[Nargs, Word, bool]:
         """The `nargs`, the word, and whether the words are read together."""
@@ -72,6 +73,11 @@ class WordReader:
 
     def word(self, value: Value, stack: list[Layers], outer: list[Layers] | None = None) -> Word:
         """`outer` are the layers of a list whose `x-converter` also reads this item."""
+        for layers in stack:
+            other = next((k for k in ("x-converter", "x-separator") if k in layers), None)
+            if other and layers.get("x-json"):
+                message = f"`x-json` and `{other}` are two ways to read the word"
+                self.scope.documents.error(message, layers.at("x-json"), "keep one")
         holder = _holder(stack, "x-words")
         words = self._words(holder) if holder else ()
         if holder := _holder(stack, "x-separator"):
@@ -92,11 +98,11 @@ class WordReader:
         """The types that a plain word is tried as; None if it is a JSON word."""
         place = layers.at("type")
         if value.types is None:
-            for constraint in value.constraints:
-                if not _suits_a_string(constraint):
-                    message = f'with no `type` this is a string, so "{requirement(constraint)}"'
-                    hint = "add a `type`, or `x-json`"
-                    self.scope.documents.error(f"{message} would never apply", place, hint)
+            unsuited = [c for c in value.constraints if not _suits_a_string(c)]
+            if unsuited and not layers.damaged and not self.own.damaged:
+                message = f'with no `type` this is a string, so "{requirement(unsuited[0])}"'
+                hint = "add a `type`, or `x-json`"
+                self.scope.documents.error(f"{message} would never apply", place, hint)
             return ("string",)
         containers = {"array", "object"} & set(value.types)
         if containers and "string" in value.types:

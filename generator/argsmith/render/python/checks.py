@@ -8,7 +8,7 @@ from argsmith.model.commands import Command
 from argsmith.model.evaluate import accepts
 from argsmith.model.rules import branches
 from argsmith.model.values import Value
-from argsmith.model.wording import requirement
+from argsmith.model.wording import complaint
 from argsmith.pysource import literal, quote
 from argsmith.render.python import layout, logic
 from argsmith.render.python.conditions import Conditions, command_shape, narrowed
@@ -37,7 +37,7 @@ def failures(
         test = conditions.constraint(constraint, x, shape)
         if test != TRUE and test not in seen:
             seen.add(test)
-            yield negate(test), requirement(constraint)
+            yield negate(test), complaint(constraint)
         shape = narrowed(shape, constraint)
 
 
@@ -104,10 +104,10 @@ def text_labels(command: Command, ancestors: tuple[Command, ...]) -> tuple[str, 
         for argument in command.arguments
         if argument.word and argument.word.checks_text
         if argument.name in inspected
-        or argument.value.all(v.Unique)
-        or argument.value.all(v.Contains)
-        or (argument.takes_many and any(map(branches, argument.value.constraints)))
-        or (argument.takes_many and argument.value.all(v.Choices))
+        or (
+            (argument.takes_many or argument.action == "append")
+            and any(v.looks_at_items(c, jointly=True) for c in argument.value.constraints)
+        )
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from argsmith.model import values as v
 from argsmith.model.commands import Command
 from argsmith.model.evaluate import holds
-from argsmith.model.values import Json, JsonType, Value
+from argsmith.model.values import Json, JsonType, Value, has_one_list_form
 from argsmith.pysource import literal, quote
 from argsmith.render.python import logic
 from argsmith.render.python.context import Context
@@ -48,7 +48,10 @@ class Conditions:
 
     def constraint(self, constraint: v.Constraint, x: str, shape: Shape, depth: int = 0) -> Test:
         def inner(value: Value) -> Test:
-            return self.value(value, x, shape, depth + 1)
+            # A converter knows the items of a list's one possible form, but of no other branch.
+            trusted = self.trusting and has_one_list_form(constraint)
+            conditions = Conditions(self.context, self.shapes, trusting=trusted)
+            return conditions.value(value, x, shape, depth + 1)
 
         if (self.trusting and shape.checked) or settles(shape, constraint):
             return TRUE
@@ -114,11 +117,12 @@ class Conditions:
 
     def _of_others(self, constraint: v.Constraint, x: str, shape: Shape, depth: int) -> Test:
         item = _variable("item", depth)
+        test: Test
         match constraint:
             case v.Bound(operator, limit):
-                test = compare(x, operator, literal(limit))
-                return logic.predicate(test.true) if shape.loose else test  # NaN must fail
-            case v.MultipleOf(int(factor)) if shape.types == {"integer"}:
+                bound = compare(x, operator, literal(limit))
+                return logic.predicate(bound.true) if shape.loose else bound  # NaN must fail
+            case v.MultipleOf(int(factor)) if shape.types == frozenset(["integer"]):
                 return compare(f"{x} % {factor}", "==", "0")
             case v.MultipleOf(factor):
                 return logic.predicate(f"{self.context.helper('_is_multiple')}({x}, {factor})")
@@ -131,14 +135,17 @@ class Conditions:
             case v.Item(index, value):
                 test = self.value(value, f"{x}[{index}]", shape.item(index), depth)
                 return implies(compare(f"len({x})", ">", str(index)), test)
+            case v.Items(start, value) if start < (rest := len(shape.items) - 1):
+                parts = [*(v.Item(i, value) for i in range(start, rest)), v.Items(rest, value)]
+                return all_of(*(self._of_others(part, x, shape, depth) for part in parts))
             case v.Items(start, value):
-                each = shape.item(start) if start >= len(shape.items) - 1 else shape.item()
-                test = self.value(value, item, each, depth)
+                test = self.value(value, item, shape.item(start), depth)
                 if test == FALSE:
                     return compare(f"len({x})", "<=", str(start))
                 return _for_all(test, f"{item} in {x}[{start}:]" if start else f"{item} in {x}")
             case v.Contains(value, least, most):
-                test = self.value(value, item, replace(shape.item(), checked=False), depth)
+                wary = Conditions(self.context, self.shapes, trusting=False)
+                test = wary.value(value, item, shape.item(), depth)
                 count = f"sum({logic.code(test)} for {item} in {x})"
                 enough = compare(count, ">=", str(least)) if least else TRUE
                 if most is None:
@@ -236,8 +243,12 @@ def _for_all(test: Test, loop: str) -> Test:
 
 
 def _choose(test: Test, then: Test, otherwise: Test) -> Test:
-    if {test, then, otherwise} & {TRUE, FALSE}:
-        return all_of(implies(test, then), any_of(test, otherwise))
+    if test in (TRUE, FALSE) or then == otherwise:
+        return then if test == TRUE else otherwise
+    if then in (TRUE, FALSE):
+        return any_of(test, otherwise) if then == TRUE else all_of(negate(test), otherwise)
+    if otherwise in (TRUE, FALSE):
+        return implies(test, then) if otherwise == TRUE else all_of(test, then)
     return logic.predicate(
         f"({logic.code(then)} if {logic.code(test)} else {logic.code(otherwise)})"
     )

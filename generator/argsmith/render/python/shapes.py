@@ -30,7 +30,7 @@ class Shape:
     def item(self, index: int | None = None) -> "Shape":
         """With no index: any item."""
         if not self.items or (index is None and len(self.items) > 1):
-            return Shape(loose=self.loose, checked=any(item.checked for item in self.items))
+            return Shape(loose=self.loose)
         return self.items[min(index or 0, len(self.items) - 1)]
 
     def also(self, *values: Json) -> "Shape":

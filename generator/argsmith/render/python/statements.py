@@ -43,7 +43,7 @@ def function(context: Context, source: Function) -> Lines:
 
 
 class Statements:
-    """The body of one function. With no `parameters` it is a command's steps, which has `parser`."""
+    """The body of one function; with no `parameters`, of a command's, which has `parser`."""
 
     def __init__(
         self, context: Context, steps: tuple[Step, ...], parameters: list[str] | None = None
@@ -52,6 +52,9 @@ class Statements:
         self.steps = steps
         self.in_function = parameters is not None
         self.untyped = [name for name in _untyped_locals(steps) if name not in (parameters or ())]
+        self.assigned: set[str] = set()
+        self.returns_values = any(isinstance(o, s.Return) and o.value for o in s.walk(steps))
+        self.cause = ""  # what ends a `raise`; in a handler, its `from`
 
     def body(self) -> Lines:
         lines = self._block(self.steps, 1, set())
@@ -79,13 +82,13 @@ class Statements:
         lines = [*self.context.imports(expressions, imported), f"if {pysource.unparse(test)}:"]
         if not isinstance(last, s.If):
             return lines + indent(self._action(last, depth + 1, set(imported)))
-        if last.condition not in expressions:
+        if last.condition is not expressions[-1]:
             return lines + indent(self._step(_unconditional(last), depth + 1, set(imported)))
         lines += indent(self._block(last.then, depth + 1, set(imported)) or ["pass"])
         return lines + self._otherwise(last.otherwise, depth, imported)
 
     def _tests(self, step: Step) -> tuple[list[ast.expr], list[Expr], Step]:
-        """The conditions that one `if` can test, their expressions, and the step that they guard."""
+        """The conditions that one `if` can test, their expressions, and what they guard."""
         tests, expressions = ([step.when.tree], [step.when]) if step.when else ([], [])
         if isinstance(step, s.Require) and step.condition:
             if tests and self._is_lazy(step.condition):
@@ -108,9 +111,10 @@ class Statements:
         if not steps:
             return []
         if len(steps) == 1 and not steps[0].description:
-            chained = self._step(steps[0], depth, set(imported))
-            if chained[0].startswith("if "):
-                return [f"el{chained[0]}", *chained[1:]]
+            tests, expressions, _ = self._tests(steps[0])
+            if tests and not self.context.imports(expressions, set(imported)):
+                first, *rest = self._step(steps[0], depth, set(imported))
+                return [f"el{first}", *rest]
         return ["else:", *indent(self._block(steps, depth + 1, set(imported)))]
 
     def _action(self, step: Step, depth: int, imported: set[str]) -> Lines:
@@ -122,7 +126,9 @@ class Statements:
         if isinstance(step, s.Require) and step.condition:
             return self._step(_unconditional(step), depth, imported)
         own = [expression for expression in step.expressions if expression is not step.when]
-        lines = self.context.imports(own, imported, ["logging"] * isinstance(step, s.Warn))
+        lines = self.context.imports(own, imported, self._logging(step))
+        if isinstance(step, s.For):
+            self.assigned.update(step.target.names)
         match step:
             case s.Set():
                 return lines + self._assignment(step, depth)
@@ -134,7 +140,8 @@ class Statements:
             case s.Require():
                 return lines + self._raise(step, depth)
             case s.Warn():
-                first, *rest = layout.call("logging.warning", [_text(step.text)], depth, " " * 16)
+                head = f"{self._logging(step)[0].split()[-1]}.warning"
+                first, *rest = layout.call(head, [_text(step.text)], depth, " " * 16)
                 rest = [*rest[:-1], rest[-1].rstrip()] if rest else []
                 return [*lines, f"{first.rstrip()}  # noqa: LOG015", *rest]
             case s.Print():
@@ -149,28 +156,32 @@ class Statements:
                 ]
             case s.Try():
                 caught = step.exception.code + (f" as {step.name}" if step.name else "")
-                return [
-                    *lines,
-                    "try:",
-                    *block(step.body),
-                    f"except {caught}:",
-                    *block(step.handler),
-                ]
+                lines += ["try:", *block(step.body), f"except {caught}:"]
+                outer, self.cause = self.cause, f" from {step.name or 'None'}"
+                lines += block(step.handler)
+                self.cause = outer
+                return lines
             case s.Call():
                 return [*lines, step.call.code]
-            case s.Return():
-                bare = any(isinstance(o, s.Return) and o.value for o in s.walk(self.steps))
-                return [
-                    *lines,
-                    f"return {_target(step.value)}" if step.value else "return" + " None" * bare,
-                ]
+            case s.Return(value=None):
+                return ["return None" if self.returns_values else "return"]
+            case s.Return(value=Expr() as value):
+                return [*lines, f"return {_target(value)}"]
         return ["continue" if isinstance(step, s.Continue) else "break"]
+
+    def _logging(self, step: Step) -> list[str]:
+        """What a warning imports. The schema may have its own `logging`, such as absl's."""
+        own = self.context.host.get("logging")
+        taken = own and (own.module, own.attribute) != ("logging", None)
+        module = f"logging as {self.context.local('std_logging')}" if taken else "logging"
+        return [module] if isinstance(step, s.Warn) else []
 
     def _assignment(self, step: s.Set, depth: int) -> Lines:
         target = _target(step.target)
-        if target in self.untyped and depth == 1:
+        if depth == 1 and target in self.untyped and target not in self.assigned:
             self.untyped.remove(target)
             target += ": Any"
+        self.assigned.update(step.target.names)
         value = _text(step.value)
         line = f"{target} = {value}"
         if isinstance(value, Text) and len(line) > layout.WIDTH - 4 * depth:
@@ -179,15 +190,15 @@ class Statements:
 
     def _raise(self, step: s.Require, depth: int) -> Lines:
         message = [_text(step.message)] if step.message else []
+        if step.exception and not message:
+            caught = self.cause == f" from {step.exception.code}"
+            return ["raise" if caught else f"raise {step.exception.code}{self.cause}"]
         if step.exception:
-            return (
-                layout.call(f"raise {step.exception.code}", message, depth)
-                if message
-                else [f"raise {step.exception.code}"]
-            )
+            return layout.call(f"raise {step.exception.code}", message, depth, self.cause)
         if self.in_function:
             self.context.features.add("failing_functions")
-            return layout.call(f"raise {self.context.helper('_UsageError')}", message, depth)
+            error = self.context.helper("_UsageError")
+            return layout.call(f"raise {error}", message, depth, self.cause)
         return layout.call("parser.error", message, depth)
 
 
