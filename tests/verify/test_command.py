@@ -42,7 +42,12 @@ def test_a_case_of_the_team_is_shrunk_and_both_results_are_shown(tmp_path):
 
 @pytest.mark.parametrize(
     ("words", "message"),
-    [(["--cases", "absent.txt"], "absent.txt"), (["--python", "python0"], "`python0` is not a")],
+    [
+        (["--cases", "absent.txt"], "absent.txt"),
+        (["--python", "python0"], "`python0` is not a"),
+        (["--python", "echo"], "is not a plain Python"),
+        (["--python", "false"], "could not load"),
+    ],
 )
 def test_bad_input_exits_with_2(words, message, tmp_path):
     done = run(tmp_path, function(RATE), *words)

@@ -50,6 +50,12 @@ def test_abbreviations(tmp_path):
     assert found.difference.case.argv == ("--h",)
 
 
+def test_the_modern_style_is_named_as_a_cause(tmp_path):
+    found = report(tmp_path, function(RATE), LR, more={"x-parser": {}})
+    assert found.difference
+    assert "note: the modern style departs" in found.as_text()
+
+
 def test_a_step_that_needs_two_particular_values(tmp_path):
     after = "LIMIT = 37\ntotal = args.gpus\nif total == LIMIT and args.nodes > 512: args.lr = 0"
     found = report(tmp_path, function(RATE, *ADD_COUNTS, after=after), {**LR, **COUNTS})

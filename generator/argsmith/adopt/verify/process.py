@@ -126,6 +126,9 @@ class Observer:
         if not select.select([pipe], [], [], limit + self.subject.time_limit)[0]:
             raise refusal(f"the imports of {self.subject.path} took more than {limit:g} s")
         line = pipe.readline()
+        if line and not line.startswith(b'{"'):
+            said = line.decode(errors="replace").strip()[:80]
+            raise refusal(f"{self.subject.python} is not a plain Python: it printed `{said}`")
         if not line:
             self._errors.seek(0)
             last = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]

@@ -96,7 +96,7 @@ class Report:
 def _shown(mismatch: Mismatch) -> Iterator[str]:
     yield f"  {mismatch.aspect}"
     ours, theirs = mismatch.script, mismatch.module
-    if mismatch.aspect == "usage":
+    if mismatch.aspect == "usage" and ours and theirs:
         ours, theirs = (
             ours.replace(" [", "\n[").split("\n"),
             theirs.replace(" [", "\n[").split("\n"),
@@ -114,7 +114,11 @@ def _shown(mismatch: Mismatch) -> Iterator[str]:
         yield from lines[:_MOST_SHOWN]
         yield from ["    ..."] * (len(lines) > _MOST_SHOWN)
     else:
-        yield from (f"    script: {ours}", f"    module: {theirs}")
+        yield from (f"    script: {_or_none(ours)}", f"    module: {_or_none(theirs)}")
+
+
+def _or_none(value: object) -> object:
+    return "(none)" if value in (None, "") else value
 
 
 def _count(number: int, noun: str) -> str:

@@ -56,6 +56,10 @@ def verify(
             for _, explorer in explorers:
                 explorer.search()
     except Difference as difference:
+        if any(command.modern for _, command in matched):
+            notes.append(
+                'the modern style departs from argparse on purpose; try `"style": "stock"`'
+            )
         return replace(report, difference=difference)
     return replace(report, steps=steps.count, gaps=steps.gaps(search.tally.module_arcs))
 
