@@ -64,6 +64,16 @@ def test_a_step_that_needs_two_particular_values(tmp_path):
     assert (given.pop("--gpus"), given.pop("--nodes") > 512, given) == (37, True, {})
 
 
+def test_a_step_whose_effect_a_later_check_hides_on_the_first_line_that_works(tmp_path):
+    checks = ["args.fit or args.score", "not args.fit or args.gpus == 1"]
+    after = f"assert {checks[0]}\nif args.gpus == 0: args.nodes = 0\nassert {checks[1]}"
+    modes = {"fit": {"type": "boolean"}, "score": {"type": "boolean"}}
+    script = function(*(f"'--{m}', action='store_true'" for m in modes), *ADD_COUNTS, after=after)
+    steps = [{"require": check, "raise": "AssertionError"} for check in checks]
+    found = report(tmp_path, script, {**modes, **COUNTS}, more={"x-steps": steps})
+    assert found.difference.case.argv == ("--score", "--gpus", "0")
+
+
 def test_a_step_that_only_the_schema_has(tmp_path):
     steps = {"x-steps": [{"when": "args.gpus == 11", "set": "args.nodes", "to": "2"}]}
     found = report(tmp_path, function(*ADD_COUNTS), COUNTS, more=steps)

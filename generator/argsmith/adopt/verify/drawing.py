@@ -70,7 +70,8 @@ class Explorer:
     def run(self, line: Line) -> Observation:
         script, module = self.trial(line.case(self.start))
         both = (script, module)
-        features = {("arc", *arc) for seen in both for arc in seen.arcs}
+        # What a statement did shows only on a line that is accepted, so that counts as new too.
+        features = {(script.accepted, *arc) for seen in both for arc in seen.arcs}
         # Files are told apart by their endings, since the rest of a name is often ours.
         reads = {**script.file_reads, **module.file_reads}
         present = {os.path.normpath(name) for name in line.files}
@@ -113,6 +114,7 @@ class Explorer:
             return
         new = [item for item in self.inputs if self._is_new(item)]
         self._combine(base)
+        self.run_all(self._on_other_bases(base))
         self.run_all(base.plus(use) for use in self._each_value(new))
         self.run_all(line for item in new for line in self._misuses(base, item))
         self._wander(self._combine(base))
@@ -257,6 +259,17 @@ class Explorer:
             self.run_all(rest.plus(*filter(None, pick)) for pick in picks)
         return hot
 
+    def _on_other_bases(self, base: Line) -> list[Line]:
+        """Refused lines that reached new code, in case the base was what got them refused."""
+        others = [line for line in self.accepted if not set(base.uses) <= set(line.uses)]
+        others.sort(key=lambda line: len(line.uses))
+        refused = [line for line in self.corpus if line not in self.accepted]
+        return [
+            replace(line, uses=other.uses).plus(*(use for use in line.uses if use not in base.uses))
+            for line in refused
+            for other in others[:3]
+        ]
+
     def _readable(self, base: Line, item: Input) -> list[Use]:
         """Its uses that argparse lets through, one for each value that they give."""
         found: dict[object, Use] = {}
@@ -279,6 +292,8 @@ class Explorer:
             if waited > (_PATIENCE if hot else _PATIENCE // 8) or not (uses or every):
                 return
             line = self.random.choice(self.random.choice([self.corpus or [base], self.accepted]))
+            if line.uses and self.random.random() < 0.3:
+                line = line.without(self.random.choice(line.uses).dest or "?")
             for _ in range(self.random.randint(1, 5)):
                 pool = uses if uses and (not every or self.random.random() < 0.85) else every
                 line = line.plus(self.random.choice(self.random.choice(pool)))
