@@ -18,7 +18,8 @@ def accepts(value: Value, data: Json) -> bool:
 
 def problem(value: Value, data: Json) -> str | None:
     """What is wrong with `data`, such as "must be at least 1"; None if nothing is."""
-    return next((requirement(c) for c in value.constraints if not holds(c, data)), None)
+    failed = (leaf for c in value.constraints if not holds(c, data) for leaf in v.leaves(c))
+    return next((requirement(leaf) for leaf in failed if not holds(leaf, data)), None)
 
 
 def given_problem(command: Command, given: dict[str, Json]) -> str | None:

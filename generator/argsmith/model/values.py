@@ -4,8 +4,8 @@
 a pattern, a key) holds for every value of another type.
 """
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -268,6 +268,15 @@ class Value:
 
 ANYTHING = Value()
 NOTHING = Value((Types(()),))
+
+
+def leaves(constraint: Constraint) -> Iterator[Constraint]:
+    """A constraint on the parts of a value, as several that each ask one thing."""
+    if isinstance(constraint, Items | Item | Member):
+        inner = (leaf for whole in constraint.value.constraints for leaf in leaves(whole))
+        yield from (replace(constraint, value=Value((leaf,))) for leaf in inner)
+    else:
+        yield constraint
 
 
 def _list_forms(constraint: Constraint) -> list[Value]:

@@ -16,6 +16,7 @@ _TYPES = {
     "array": "a list",
     "object": "an object",
 }
+_PLURALS = {name: f"{_TYPES[name].split()[1]}s" for name in v.JSON_TYPES[2:]}
 _COMPARISONS = {">=": "at least", ">": "greater than", "<=": "at most", "<": "less than"}
 _UNITS = {"string": "character", "array": "item", "object": "key"}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
@@ -137,6 +138,8 @@ def _phrase(
     match constraint:
         case v.Types(()) | v.Choices(()):
             return _all(v.ANYTHING, form, not affirm)
+        case v.Types(names) if form == "many":
+            return verbs.be + join([_PLURALS.get(name, _TYPES[name]) for name in names], "or")
         case v.Types(names):
             return verbs.be + type_names(names)
         case v.Choices(choices):

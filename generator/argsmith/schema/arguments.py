@@ -60,6 +60,7 @@ class ArgumentReader:
 
     def read(self, name: str, layers: Layers, value: Value, required: Location | None) -> Argument:
         """`required` is its entry in the command's `required`, if it has one."""
+        layers.nodes[0].acts = True
         annotation = None
         if "x-annotation" in layers:
             annotation = self.scope.annotation(
@@ -187,6 +188,10 @@ class ArgumentReader:
     def _metavar(self, argument: Argument, layers: Layers) -> str | tuple[str, ...] | None:
         metavar = layers.get("x-metavar") if argument.word else None
         if metavar is None:
+            texts = [choice for choice in argument.choices or () if isinstance(choice, str)]
+            if self.options.style == "stock" and any(re.search(r"[^\S ]", t) for t in texts):
+                hint = "stock argparse cannot print it in the usage line; add an `x-metavar`"
+                self._error("a choice holds a line break or a tab", layers.at("enum"), hint)
             return None
         place = layers.at("x-metavar")
         names = (metavar,) if isinstance(metavar, str) else tuple(metavar)

@@ -69,7 +69,7 @@ class CommandReader:
         arguments = tuple(member for member in members if isinstance(member, Argument))
         position = next((i for i, m in enumerate(members) if isinstance(m, Command)), None)
         setting = layers.entries("x-parser").get("commands")
-        if setting and position is None and not self.documents.damage.hides("x-command"):
+        if setting and position is None and not self.documents.damage.objects:
             self.documents.error("`commands` is set, but no property has `x-command`", setting[1])
         own = layers.without_fragments()
         settings = {key: place for key, (_, place) in layers.entries("x-parser").items()}

@@ -64,8 +64,13 @@ class Constraints:
         return sum(map(self._value, layers.tops), ANYTHING)
 
     def of_keyword(self, node: Node, keyword: str) -> list[v.Constraint]:
+        """The rules of one keyword, each of which is held to the limit alone."""
         self._size = 0
-        return list(self._keyword(node, keyword, node.data[keyword]))
+        found = []
+        for constraint in self._keyword(node, keyword, node.data[keyword]):
+            found.append(constraint)
+            self._size = 0
+        return found
 
     def _value(self, node: Node) -> Value:
         if not may_enter(self.documents, node, self._path):

@@ -116,6 +116,7 @@ class Declarations:
             if not is_identifier(name) or hides or name in (*vocabulary.RELIED_ON, "logging"):
                 self.documents.error(f"`{name}` cannot name a parameter", place, "pick another")
             value = constraints.of(schema)
+            schema.nodes[0].acts = True
             for keyword in (k for k in KEYWORDS if k in schema and k not in _OF_PARAMETERS):
                 hint = "a parameter is only annotated; check it with a `require` step"
                 self.documents.error(f"`{keyword}` has no effect here", schema.at(keyword), hint)

@@ -69,7 +69,7 @@ class Node:
     never: bool = False  # the schema `false`
     checked: bool = False
     used: set[str] = field(default_factory=set)  # the keywords that had an effect
-    on_command: bool = False  # it describes a command's given values, or is part of a rule
+    acts: bool = False  # it is a command, rule, argument or parameter, and not part of a value
     parent: "Node | None" = None
 
     @cached_property
@@ -145,7 +145,8 @@ class Documents:
             if not os.path.isfile(path):
                 nearby = path.parent.glob("*.json") if os.path.isdir(path.parent) else ()
                 hint = suggest(path.name, (other.name for other in nearby))
-                self.report(Diagnostic(f"no file `{path}`", wanted_at, hint))
+                message = f"`$ref` leads to no file: `{path}`" if wanted_at else f"no file `{path}`"
+                self.report(Diagnostic(message, wanted_at, hint))
                 return None
             self._bytes += path.stat().st_size
             if self._bytes > limits.TEXT_BYTES:
@@ -244,9 +245,8 @@ class Documents:
             data = self._registries[source].resolver(base).lookup(reference).contents
         except (Unresolvable, TypeError, ValueError):
             known = [n for n in self._nodes.values() if n.location.source is source][:2000]
-            names = [n.location.json_pointer for n in known] + [
-                name for n in known if (name := _text(n.data, "$anchor"))
-            ]
+            names = [n.location.json_pointer for n in known]
+            names += filter(None, (_text(n.data, "$anchor") for n in known))
             hint = suggest(f"{address}#{fragment}", [f"{address}#{name}" for name in names if name])
             self.error(f"`$ref` `{node.data['$ref']}` leads nowhere", place, hint)
             return None
@@ -263,9 +263,7 @@ class Documents:
             # A file may be opened only for something inside it.
             is_library = not node.parent and not node.used and node not in targets
             if not is_library and not self._may_be_misread(node):
-                for diagnostic in idle_keywords(
-                    node.data, node.location, node.used, node.on_command
-                ):
+                for diagnostic in idle_keywords(node.data, node.location, node.used, node.acts):
                     self.report(diagnostic)
         for node in list(self._nodes.values()):
             if not node.checked:

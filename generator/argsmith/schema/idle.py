@@ -18,7 +18,7 @@ _PARTNERS = {
 _OF_ARGUMENTS = {
     "default": "put it on the argument; for a default that depends on others, use a step",
     "readOnly": "put it on the argument",
-    "deprecated": "put it on an argument or a subcommand",
+    "deprecated": "put it on a subcommand, or on an argument that can be given",
 }
 _HINTS = {
     "x-argsmith": "it belongs at the top of the file",
@@ -34,7 +34,7 @@ _HINTS = {
 
 
 def idle_keywords(
-    schema: dict[str, Json], place: Location, used: set[str], on_command: bool
+    schema: dict[str, Json], place: Location, used: set[str], acts: bool
 ) -> Iterator[Diagnostic]:
     for keyword in schema:
         where = place.child(keyword, key=True)
@@ -43,7 +43,7 @@ def idle_keywords(
             yield Diagnostic(f"`{keyword}` has no {partners} beside it", where)
         elif keyword in used or (keyword == "x-argsmith" and not place.pointer):
             continue
-        elif keyword.startswith("x-") or (on_command and keyword in _OF_ARGUMENTS):
+        elif keyword.startswith("x-") or (acts and keyword in _OF_ARGUMENTS):
             usual = "remove it, or move it to the argument or command that it is meant for"
             hint = _OF_ARGUMENTS.get(keyword) or _HINTS.get(keyword, usual)
             yield Diagnostic(f"`{keyword}` has no effect here", where, hint)

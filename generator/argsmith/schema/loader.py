@@ -53,9 +53,9 @@ def load_all(paths: Iterable[Path]) -> list[Module]:
     return list(modules.values())
 
 
-def _order(diagnostic: Diagnostic) -> tuple[str, tuple[int, int]]:
+def _order(diagnostic: Diagnostic) -> tuple[bool, str, tuple[int, int]]:
     place = diagnostic.location
-    return (str(place.source.path), place.position) if place else ("", (0, 0))
+    return (False, str(place.source.path), place.position) if place else (True, "", (0, 0))
 
 
 def _read(documents: Documents, root: Node, path: Path) -> Module:

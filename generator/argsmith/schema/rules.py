@@ -43,7 +43,8 @@ class RuleReader:
                     if not (isinstance(part, v.HasKey) and _is_required(command, part.name)):
                         value, names = Value((part,)), tuple(dict.fromkeys(participants(part)))
                         place, text = node.at(keyword, key=True), sentences.rule(value)
-                        self.documents.count_text(len(text), place)  # each part repeats its `if`
+                        self.documents.count(0, len(names), place)  # each part repeats its `if`
+                        self.documents.count_text(len(text), place)
                         yield Rule(value, text, names, place, nolint)
 
     def _error(self, message: str, place: Location, help: str | None = None) -> None:
@@ -51,7 +52,7 @@ class RuleReader:
         self.documents.error(message, place, help)
 
     def _check_keywords(self, command: Command, node: Node, *, is_layer: bool) -> None:
-        node.on_command = True
+        node.acts = True
         for keyword, data in node.data.items():
             place = node.at(keyword, key=True)
             if keyword == "type" and "object" not in ([data] if isinstance(data, str) else data):
@@ -92,7 +93,7 @@ class RuleReader:
                     inner.append((member, self.documents.child(node, keyword, name)))
                 elif member:
                     about = Layers(self.documents, [self.documents.child(node, keyword, name)])
-                    about.nodes[0].on_command = True
+                    about.nodes[0].acts = True
                     check_subjects(about, member.value)
         elif keyword in ("anyOf", "oneOf"):
             inner += [(command, option) for option in self.documents.children(node, keyword)]

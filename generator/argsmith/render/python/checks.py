@@ -33,7 +33,7 @@ def failures(
     """Each way in which `x` can fail, with what it must be. Each may rely on those before."""
     conditions = Conditions(context, shapes, trusting=True)
     seen = set()
-    for constraint in (leaf for whole in value.constraints for leaf in _leaves(whole)):
+    for constraint in (leaf for whole in value.constraints for leaf in v.leaves(whole)):
         test = conditions.constraint(constraint, x, shape)
         if test != TRUE and test not in seen:
             seen.add(test)
@@ -76,23 +76,6 @@ def _value_checks(context: Context, shapes: Shapes, argument: Argument) -> Lines
         if (test := all_of(*applies, failure)) != logic.FALSE:
             lines += refuse(test, context.helper("_bad_value"), ["given", label, Text.of(text)])
     return lines
-
-
-def _leaves(constraint: v.Constraint) -> Iterator[v.Constraint]:
-    """A constraint on the parts of a value, as several that each ask one thing."""
-    match constraint:
-        case v.Items(start, value):
-            yield from (v.Items(start, part) for part in _split(value))
-        case v.Item(index, value):
-            yield from (v.Item(index, part) for part in _split(value))
-        case v.Member(name, value):
-            yield from (v.Member(name, part) for part in _split(value))
-        case _:
-            yield constraint
-
-
-def _split(value: Value) -> Iterator[Value]:
-    return (Value((leaf,)) for constraint in value.constraints for leaf in _leaves(constraint))
 
 
 def text_labels(command: Command, ancestors: tuple[Command, ...]) -> tuple[str, ...]:

@@ -47,11 +47,12 @@ class Conditions:
         return all_of(*tests)
 
     def constraint(self, constraint: v.Constraint, x: str, shape: Shape, depth: int = 0) -> Test:
+        # A converter knows the items of a list's one possible form, but of no other branch.
+        trusted = self.trusting and has_one_list_form(constraint)
+        branches = Conditions(self.context, self.shapes, trusting=trusted)
+
         def inner(value: Value) -> Test:
-            # A converter knows the items of a list's one possible form, but of no other branch.
-            trusted = self.trusting and has_one_list_form(constraint)
-            conditions = Conditions(self.context, self.shapes, trusting=trusted)
-            return conditions.value(value, x, shape, depth + 1)
+            return branches.value(value, x, shape, depth + 1)
 
         if (self.trusting and shape.checked) or settles(shape, constraint):
             return TRUE
@@ -136,7 +137,8 @@ class Conditions:
                 test = self.value(value, f"{x}[{index}]", shape.item(index), depth)
                 return implies(compare(f"len({x})", ">", str(index)), test)
             case v.Items(start, value) if start < (rest := len(shape.items) - 1):
-                parts = [*(v.Item(i, value) for i in range(start, rest)), v.Items(rest, value)]
+                parts: list[v.Constraint] = [v.Item(i, value) for i in range(start, rest)]
+                parts.append(v.Items(rest, value))
                 return all_of(*(self._of_others(part, x, shape, depth) for part in parts))
             case v.Items(start, value):
                 test = self.value(value, item, shape.item(start), depth)

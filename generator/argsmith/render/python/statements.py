@@ -1,8 +1,6 @@
 """Steps, as Python statements."""
 
 import ast
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 
 from argsmith import pysource
@@ -11,6 +9,7 @@ from argsmith.model.steps import Expr, Function, Step
 from argsmith.render.python import layout
 from argsmith.render.python.context import Context
 from argsmith.render.python.layout import Lines, Text, indent
+from argsmith.render.python.local_types import evident_type, untyped_locals
 
 _OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
     ast.Eq: ast.NotEq,
@@ -51,7 +50,7 @@ class Statements:
         self.context = context
         self.steps = steps
         self.in_function = parameters is not None
-        self.untyped = [name for name in _untyped_locals(steps) if name not in (parameters or ())]
+        self.untyped = [name for name in untyped_locals(steps) if name not in (parameters or ())]
         self.assigned: set[str] = set()
         self.returns_values = any(isinstance(o, s.Return) and o.value for o in s.walk(steps))
         self.cause = ""  # what ends a `raise`; in a handler, its `from`
@@ -133,7 +132,7 @@ class Statements:
             case s.Set():
                 return lines + self._assignment(step, depth)
             case s.Unset():
-                return [*lines, *(f"del {target.code}" for target in step.targets)]
+                return [*lines, f"del {', '.join(target.code for target in step.targets)}"]
             case s.Defaults():
                 self.context.features.add("late_defaults")
                 return [*lines, f"parser.apply_defaults(args, {step.values.code})"]
@@ -238,6 +237,9 @@ def _target(expression: Expr) -> str:
 def _text(expression: Expr) -> str | Text:
     """An expression that can be split over lines if it is a string."""
     tree = expression.tree
+    match tree:
+        case ast.JoinedStr([ast.FormattedValue(only, -1, None)]) if evident_type(only) is str:
+            return pysource.unparse(only)
     if not isinstance(tree, ast.JoinedStr):
         plain = isinstance(tree, ast.Constant) and isinstance(tree.value, str)
         return Text.of(ast.literal_eval(tree)) if plain else expression.code
@@ -257,15 +259,3 @@ def _text(expression: Expr) -> str | Text:
         word for piece in pieces for word in ([piece] if piece in fields else layout.words(piece))
     ]
     return Text(tuple(cut), fields=frozenset(fields))
-
-
-def _untyped_locals(steps: tuple[Step, ...]) -> Iterable[str]:
-    """Locals whose type mypy could not infer from their first value."""
-    counts: Counter[str] = Counter()
-    for step in s.walk(steps):
-        if isinstance(step, s.Set | s.For):
-            tree = step.target.tree
-            parts = tree.elts if isinstance(tree, ast.Tuple | ast.List) else [tree]
-            empty = isinstance(step, s.Set) and step.value.code in ("[]", "{}", "set()")
-            counts.update([part.id for part in parts if isinstance(part, ast.Name)] * (1 + empty))
-    return [name for name, count in counts.items() if count > 1]
