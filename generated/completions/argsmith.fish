@@ -201,7 +201,7 @@ flag	7	--force	1	Overwrite the schema if it exists
 flag	7	--help	-	Show the help and exit
 flag	7	--out	10	The schema to write
 flag	7	--root	4	The folder that the script\'s own imports start from
-flag	7	--run	1	Execute the script, up to its parse call, to see what only running shows
+flag	7	--run	1	Execute the script and its imports, up to the parse call, to see what only...
 flag	7	-h	-	Show the help and exit
 flag	8	--cases	0	Further command lines to try: one to a line, or a JSON list of cases
 flag	8	--exact	1	Also compare the wording of help and messages

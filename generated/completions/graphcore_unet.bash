@@ -2,10 +2,10 @@
 # shellcheck shell=bash
 
 # Read the line up to the cursor into `words` and `current`, without their quoting. `quote` is the
-# quote still open. COMP_WORDS will not do: bash also splits it at `=` and `:`.
+# quote still open, and `escaping` a last backslash. COMP_WORDS is also split at `=` and `:`.
 _argsmith_split() {
     local line=${COMP_LINE:0:COMP_POINT} started='' text
-    words=() current='' quote='' redirected=''
+    words=() current='' quote='' escaping='' redirected=''
     while [[ $line ]]; do
         case $quote in
         \') text=${line%%\'*} ;;
@@ -16,6 +16,7 @@ _argsmith_split() {
         text=${line:0:1} line=${line:1}
         case $text in
         \\)
+            [[ $line ]] || escaping=\\
             [[ $quote && $line == [!\"\\\$\`]* ]] && current+=\\
             [[ $line == $'\n'* ]] || current+=${line:0:1} started+=${line:0:1}
             line=${line:1}
@@ -199,6 +200,7 @@ _argsmith_complete() {
     local next mode separator part
     # Behind `sudo` or `env`, bash-completion passes the word break itself.
     [[ $typed == [=:] && $COMP_WORDBREAKS == *"$typed"* && ! $quote ]] && typed=''
+    typed=${typed%"$escaping"}
     COMPREPLY=()
     _argsmith_enter 0
     for word in "${words[@]:$1}"; do
@@ -213,13 +215,16 @@ _argsmith_complete() {
             _argsmith_offer_flags
         [[ $slot == - ]] || _argsmith_offer_values "$slot" "$current"
     fi
-    compopt +o default +o bashdefault ${unfinished:+-o} ${unfinished:+nospace} 2>/dev/null
+    # bash 3 has no compopt. There, a second reply keeps a space from ending the word.
+    if ! compopt +o default +o bashdefault ${unfinished:+-o} ${unfinished:+nospace} 2>/dev/null; then
+        [[ $unfinished && ${#COMPREPLY[@]} == 1 ]] && COMPREPLY+=("${COMPREPLY[0]} ")
+    fi
     return 0
 }
 
 # shellcheck disable=SC1003,SC1111,SC1112,SC2016  # the table is literal text
 _argsmith_for_graphcore_5funet() {
-    local words current quote redirected
+    local words current quote escaping redirected
     local table='
 command	0	-	prefix
 flag	0	--augment	-	Flip, crop and brighten training images at random

@@ -104,7 +104,7 @@ _argsmith_complete() {
     local word command position matching slot=- literal next mode separator part
     local current=${(Q)PREFIX} before=$compstate[nmatches]
     local -a found records=(${(f)${table//$'\r'/$'\n'}})
-    records=(${records:#*[^[:print:]$'\t']*})
+    records=(${records:#*([[:cntrl:]]~$'\t')*})
     _argsmith_enter 0
     for word in "${(@Q)words[$1,CURRENT-1]}"; do
         (( $1 < CURRENT )) && _argsmith_step "$word"

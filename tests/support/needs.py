@@ -15,7 +15,7 @@ VERSIONS = ("3.8", "3.9", "3.10", "3.11", "3.12", "3.13", "3.14")
 
 
 def missing(what):
-    if os.environ.get("CI") and not os.environ.get("ARGSMITH_SKIP_MISSING"):
+    if os.environ.get("ARGSMITH_CI"):
         pytest.fail(f"CI needs {what}", pytrace=False)
     pytest.skip(f"needs {what}")
 

@@ -31,7 +31,7 @@ class Given:
 
 @dataclass(frozen=True)
 class Word:
-    """How one word becomes a value: by `words`, else by `converter`, `separator`, `json` or `types`."""
+    """How a word becomes a value: by `words`, else `converter`, `separator`, `json` or `types`."""
 
     value: Value  # what the result must meet
     types: tuple[JsonType, ...]  # in the order tried; none if only the converter knows

@@ -8,14 +8,14 @@ from argsmith.render.checksum import seal
 from argsmith.render.python import annotations, layout, runtime, statements
 from argsmith.render.python.context import Context, import_line, sorted_imports
 from argsmith.render.python.entry_points import EntryWriter
-from argsmith.render.python.formatting import format_source
+from argsmith.render.python.formatting import format_source, settle, unmarked
 from argsmith.render.python.layout import Lines, indent
 from argsmith.render.python.parsers import ParserWriter
 from argsmith.render.stamp import stamp
 
 _TYPE_NAMES = {
     "collections.abc": ("Callable", "Iterable", "Mapping", "Sequence"),
-    "typing": ("Any", "Literal", "NoReturn"),
+    "typing": ("Any", "Literal", "NoReturn", "TypeGuard"),
 }
 _TEXT = re.compile(
     r'"""(?:[^\\]|\\.)*?"""|"(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)*\'|#.*', re.ASCII
@@ -27,11 +27,15 @@ def render(module: Module) -> dict[str, str]:
 
 
 def source(module: Module) -> str:
-    return seal(format_source(draft(module)))
+    return seal(format_source(_marked_draft(module)))
 
 
 def draft(module: Module) -> str:
     """The module before black has seen it. It behaves the same."""
+    return unmarked(_marked_draft(module))
+
+
+def _marked_draft(module: Module) -> str:
     context = Context(module)
     parsers = [
         ParserWriter(context, c).parser((c,), "" if c is module.command else f"_{c.name}")
@@ -51,13 +55,15 @@ def draft(module: Module) -> str:
         for entry, command in zip(entries, module.commands, strict=True)
     }
     enums = [_enum(context, enum) for enum in module.enums]
+    helpers = [settle(text.split("\n"), 0) for text in runtime.helpers(context)]
     parts = {
         "enums": _blocks(enums),
         "commands": _blocks(commands + functions + context.functions),
-        "helpers": runtime.helpers(context) + _blocks([c for e in entries for c in e.classes]),
+        "helpers": _blocks(helpers + [lines for entry in entries for lines in entry.classes]),
     }
     public = [name for entry in entries for name in entry.names]
-    public += [item.name for item in (*module.enums, *module.functions) if item.name[0] != "_"]
+    own = [enum.name for enum in module.enums] + [function.name for function in module.functions]
+    public += [name for name in own if not name.startswith("_")]
     code = "\n".join([*parts["commands"], *parts["helpers"], *map("\n".join, types.values())])
     return (
         runtime.templates()

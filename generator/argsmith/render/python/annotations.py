@@ -10,6 +10,7 @@ from argsmith.model.steps import Unset, attribute_name
 from argsmith.model.values import Json, Value, type_of
 from argsmith.pysource import is_identifier
 from argsmith.render.python.context import Context
+from argsmith.render.python.formatting import settle
 from argsmith.render.python.shapes import converter_result
 
 _NAMES = {
@@ -48,7 +49,8 @@ def attributes(context: Context, command: Command) -> list[str]:
         context.type_imports.add("import builtins")
         pattern = re.compile(rf"(?<![\w.])({'|'.join(hidden)})\b")
         types = {name: pattern.sub(r"builtins.\1", text) for name, text in types.items()}
-    return [f"{name}: {text}" for name, text in types.items()]
+    lines = {f"{name}: {text}": name in stated for name, text in types.items()}
+    return [line if written else settle([line], 2)[0] for line, written in lines.items()]
 
 
 def union(types: Iterable[str]) -> str:

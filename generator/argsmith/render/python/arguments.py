@@ -10,16 +10,18 @@ from argsmith.pysource import is_identifier, literal, quote
 from argsmith.render.python import help_text, layout
 from argsmith.render.python.context import Context
 from argsmith.render.python.converters import Converters
+from argsmith.render.python.formatting import settle
 from argsmith.render.python.layout import Lines, Text, indent
 from argsmith.render.python.shapes import listed_choices
 
 Keywords = list[str | Text]
 
 
-def conjunction(conditions: tuple[Expr, ...]) -> str:
-    if len(conditions) == 1:
-        return conditions[0].code
-    return " and ".join(c.code if c.code.isidentifier() else f"({c.code})" for c in conditions)
+def build_expressions(argument: Argument) -> list[Expr]:
+    """Those in its `add_argument` call."""
+    hidden = argument.hidden if isinstance(argument.hidden, Expr) else None
+    found = argument.default_expr, argument.choices_expr, argument.description_expr, hidden
+    return [expression for expression in found if expression]
 
 
 class ArgumentCalls:
@@ -33,97 +35,102 @@ class ArgumentCalls:
         self.command = command
         self.outer = outer  # the attributes of the commands above
         self.imported: set[str] = set()
-        self.variables: dict[str | None, str] = {None: "parser"}
+        self.variables: dict[str | None, str] = {None: "parser"}  # by group
+        self.sections = {g.name: g for g in command.groups if not g.exclusive}  # not yet made
+        self.filled = {g.name for g in map(command.section_of, command.arguments) if g}
+        self.exclusive = {g.name: g for g in command.groups if g.exclusive}
 
-    def groups(self) -> Lines:
-        """All of them first: help lists sections in the order in which they are made."""
+    def arguments(self, arguments: tuple[Argument, ...]) -> Lines:
+        """With their groups, each made when it is first needed; afterwards all sections exist."""
+        items: list[Group | Argument] = []
+        for argument in arguments:
+            section = self.command.section_of(argument)
+            while section and section.name in self.sections:  # help keeps the order of making
+                items.append(self.sections.pop(next(iter(self.sections))))
+            items += filter(None, [self.exclusive.pop(argument.group or "", None), argument])
+        items += self.sections.values()
+        self.sections.clear()
         lines: Lines = []
-        used = {argument.group for argument in self.command.arguments if not argument.read_only}
-        parents = {group.parent for group in self.command.groups if group.name in used}
-        by_name = {group.name: group for group in self.command.groups}
-        for group in sorted(self.command.groups, key=lambda group: group.exclusive):
-            if group.exclusive and group.name not in used:
-                continue
-            conditions = tuple(
-                g.when for g in (by_name.get(group.parent or ""), group) if g and g.when
-            )
+        for conditions, run in groupby(items, self._conditions):
             lines += self.context.imports(conditions, self.imported)
-            call = self._group(group, bool(conditions), named=group.name in used | parents)
-            lines += [f"if {conjunction(conditions)}:", *indent(call)] if conditions else call
+            calls = self._calls(list(run), conditional=bool(conditions))
+            test = " and ".join(f"({c.code})" if conditions[1:] else c.code for c in conditions)
+            lines += [f"if {test}:", *indent(calls)] if conditions and calls else calls
         return lines
 
-    def _group(self, group: Group, conditional: bool, *, named: bool) -> Lines:
-        target = ""
-        if named:
-            self.variables[group.name] = self.context.local(
-                f"{group.name.lower()[:30]}_group", self.variables.values()
-            )
-            target = f"{self.variables[group.name]} = "
-        if group.exclusive:
-            head = f"{target}{self.variables[group.parent]}.add_mutually_exclusive_group"
-            return layout.call(head, ["required=True"] * group.required, 1 + conditional)
-        texts = [group.title, *filter(None, [group.description])]
-        arguments = [
-            Text.of(texts[0]),
-            *(Text.of(help_text.sometimes_formatted(t)) for t in texts[1:]),
-        ]
-        return layout.call(f"{target}parser.add_argument_group", arguments, 1 + conditional)
+    def _conditions(self, item: Group | Argument) -> tuple[Expr, ...]:
+        if isinstance(item, Argument):
+            return self.command.conditions(item)
+        parent = item.parent and next(g for g in self.command.groups if g.name == item.parent)
+        return tuple(dict.fromkeys(g.when for g in (parent, item) if g and g.when))
 
-    def builtin(self, flag: BuiltinFlag) -> Lines:
-        keywords: Keywords = [*map(quote, flag.flags)]
-        if flag.kind == "help":
-            return []
-        if flag.kind == "version":
-            keywords += ['action="version"', self._version()]
-            keywords += [Text.of(flag.description, "help=")] * self.command.modern
-        else:
-            keywords += [f"action={self.context.helper('_Request')}", f"const={quote(flag.kind)}"]
-            keywords += [f"metavar={quote(flag.metavar)}" if flag.metavar else "nargs=0"]
-            keywords += [Text.of(flag.description, "help=")]
-        return layout.call("parser.add_argument", keywords, 1)
+    def _calls(self, items: list[Group | Argument], *, conditional: bool) -> Lines:
+        arguments = [item for item in items if isinstance(item, Argument)]
+        expressions: list[Expr | None] = [e for a in arguments for e in build_expressions(a)]
+        expressions += [
+            a.word.converter for a in arguments if a.word and self.converters.is_direct(a.word)
+        ]
+        lines = self.context.imports(
+            expressions, set(self.imported) if conditional else self.imported
+        )
+        depth = 1 + conditional
+        for item in items:
+            lines += (
+                self._group(item, depth) if isinstance(item, Group) else self._argument(item, depth)
+            )
+        return lines
+
+    def _group(self, group: Group, depth: int) -> Lines:
+        name = self.context.local(f"{group.name.lower()[:30]}_group", self.variables.values())
+        self.variables[group.name] = name
+        if group.exclusive:
+            head = f"{name} = {self.variables[group.parent]}.add_mutually_exclusive_group"
+            return layout.call(head, ["required=True"] * group.required, depth)
+        texts = [Text.of(group.title)]
+        if group.description:
+            texts.append(Text.of(help_text.sometimes_formatted(group.description)))
+        target = f"{name} = " if group.name in self.filled else ""
+        return layout.call(f"{target}parser.add_argument_group", texts, depth)
+
+    def builtins(self) -> Lines:
+        flags = {flag.kind: flag for flag in self.command.builtin_flags}
+        lines: Lines = []
+        if version := flags.get("version"):
+            keywords: Keywords = [*map(quote, version.flags), 'action="version"', self._version()]
+            keywords += [Text.of(version.description, "help=")] * self.command.modern
+            lines += layout.call("parser.add_argument", keywords, 1)
+        requests = [flag for kind, flag in flags.items() if kind not in ("help", "version")]
+        if body := [line for flag in requests for line in self._request(flag)]:
+            parameter = "parser: argparse.ArgumentParser"  # every subcommand has these too
+            lines += [f"{self.context.function('_add_requests', parameter, 'None', body)}(parser)"]
+        return lines
+
+    def _request(self, flag: BuiltinFlag) -> Lines:
+        keywords: Keywords = [*map(quote, flag.flags), f"action={self.context.helper('_Request')}"]
+        keywords += [f"const={quote(flag.kind)}"]
+        keywords += ["type=str"] * (self.command.options.formatter == "metavar_type")
+        keywords += [f"metavar={quote(flag.metavar)}" if flag.metavar else "nargs=0"]
+        return layout.call(
+            "parser.add_argument", [*keywords, Text.of(flag.description, "help=")], 1
+        )
 
     def _version(self) -> Text:
         return Text.of(help_text.with_program(self.command.options.version or ""), "version=")
 
-    def arguments(self, arguments: tuple[Argument, ...]) -> Lines:
-        lines: Lines = []
-        for conditions, run in groupby(arguments, self.command.conditions):
-            lines += self.context.imports(conditions, self.imported)
-            imported = set(self.imported) if conditions else self.imported
-            calls = [
-                line for a in run for line in self._argument(a, 1 + bool(conditions), imported)
-            ]
-            lines += (
-                [f"if {conjunction(conditions)}:", *indent(calls)]
-                if conditions and calls
-                else calls
-            )
-        return lines
-
-    def _argument(self, argument: Argument, depth: int, imported: set[str]) -> Lines:
-        hidden = argument.hidden if isinstance(argument.hidden, Expr) else None
-        expressions = [
-            argument.default_expr,
-            argument.choices_expr,
-            argument.description_expr,
-            hidden,
-        ]
-        lines = self.context.imports(expressions, imported)
+    def _argument(self, argument: Argument, depth: int) -> Lines:
         if argument.read_only:
-            default = _stated_default(argument)
-            if default is None:
-                return []
-            plain = is_identifier(argument.dest)
+            default, dest = _stated_default(argument), argument.dest
             setting = (
-                f"{argument.dest}={default}"
-                if plain
-                else f"**{{{quote(argument.dest)}: {default}}}"
+                f"{dest}={default}" if is_identifier(dest) else f"**{{{quote(dest)}: {default}}}"
             )
-            return lines + layout.call("parser.set_defaults", [setting], depth)
+            return layout.call("parser.set_defaults", [setting], depth) if default else []
         keywords = [*self._names(argument), *self._reading(argument), *self._presentation(argument)]
-        return lines + layout.call(
-            f"{self.variables[argument.group]}.add_argument", keywords, depth
+        lines = layout.call(f"{self.variables[argument.group]}.add_argument", keywords, depth)
+        converter = argument.word.converter if argument.word else None
+        literal_only = not build_expressions(argument) and (
+            not converter or is_identifier(converter.code)
         )
+        return settle(lines, depth) if literal_only else lines
 
     def _names(self, argument: Argument) -> Keywords:
         if argument.positional:
@@ -143,9 +150,12 @@ class ArgumentCalls:
             )
         if argument.const and argument.action != "switch":
             keywords.append(f"const={literal(argument.const.value)}")
-        if argument.word and not argument.gathers:
-            named = "str" if self.command.options.formatter == "metavar_type" else None
-            converter = self.converters.of(argument.word, argument.dest) or named
+        if argument.word:
+            converter = (
+                None if argument.gathers else self.converters.of(argument.word, argument.dest)
+            )
+            if self.command.options.formatter == "metavar_type":  # which prints the type's name
+                converter = converter or "str"
             keywords += [f"type={converter}"] * bool(converter)
         if argument.choices_expr:
             keywords.append(f"choices={argument.choices_expr.code}")
@@ -176,8 +186,10 @@ class ArgumentCalls:
             return "default=argparse.SUPPRESS"  # the parent's default stays
         if argument.action == "switch" and argument.const:
             stated = None if stated == literal(not argument.const.value) else stated
-        elif stated == "None":
-            stated = stated if argument.positional and argument.nargs == "*" else None
+        elif stated in (None, "None"):
+            # Without one, argparse takes such a positional for required, or fails in a group.
+            grouped = argument.positional and argument.nargs == "*" and (stated or argument.group)
+            stated = ("None" if self.command.modern else "[]") if grouped else None
         if (
             stated
             and not argument.default_expr
@@ -193,7 +205,8 @@ class ArgumentCalls:
         text = help_text.argument_help(self.command, argument)
         code = argument.description_expr.code if argument.description_expr else text and quote(text)
         if isinstance(argument.hidden, Expr):
-            return [*keywords, f"help={_unless(argument.hidden, code or 'None')}"]
+            shown = _unless(argument.hidden, code or "None", plain=not argument.description_expr)
+            return [*keywords, f"help={shown}"]
         if argument.hidden:
             return [*keywords, "help=argparse.SUPPRESS"]
         if argument.description_expr:
@@ -201,7 +214,10 @@ class ArgumentCalls:
         return [*keywords, Text.of(text, "help=")] if text else keywords
 
 
-def _unless(hidden: Expr, shown: str) -> str:
+def _unless(hidden: Expr, shown: str, *, plain: bool) -> str:
+    match hidden.tree:
+        case ast.UnaryOp(ast.Not(), ast.Name(name)) if plain:
+            return f"{shown} if {name} else argparse.SUPPRESS"
     test = f"({hidden.code})" if isinstance(hidden.tree, ast.IfExp | ast.Lambda) else hidden.code
     return f"argparse.SUPPRESS if {test} else {shown}"
 

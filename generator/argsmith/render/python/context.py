@@ -1,5 +1,6 @@
 """What the parts of one module share while it is being written: names, helpers and imports."""
 
+import builtins
 import re
 from collections.abc import Iterable
 
@@ -44,7 +45,7 @@ class Context:
         """A name for a variable, as near as can be, that hides nothing."""
         wanted = re.sub(r"[^0-9A-Za-z_]+|^(?=[0-9])", "_", wanted)
         name, number, others = wanted, 1, set(beside)
-        while name in self._taken or name in others:
+        while name in self._taken or name in others or hasattr(builtins, name):
             number += 1
             name = f"{wanted}_{number}"
         return name
@@ -54,6 +55,11 @@ class Context:
         name = self.local(wanted)
         self._taken.add(name)
         return name
+
+    def release(self, name: str) -> None:
+        """Let a top-level function take the name of a host import, which is always local."""
+        if name in self.host and name not in self._made.values():
+            self._taken.discard(name)
 
     def helper(self, template: str) -> str:
         """The name of a helper from templates/python/helpers, which the module now includes."""
@@ -92,7 +98,9 @@ class Context:
 def _names_of(module: Module) -> Iterable[str]:
     """Every name that the schema binds, anywhere in the module."""
     commands = [path[-1] for path in module.walk()]
-    yield from (item.name for item in (*module.functions, *module.enums, *module.imports))
+    yield from (function.name for function in module.functions)
+    yield from (enum.name for enum in module.enums)
+    yield from (source.name for source in module.imports)
     yield from (p.name for owner in module.functions for p in owner.parameters)
     yield from (p.name for command in commands for p in command.parameters)
     yield from (name for command in commands for name, _ in command.exports)

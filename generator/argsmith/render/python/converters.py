@@ -25,7 +25,7 @@ class Converters:
         """The source of a callable that reads the word; None if the word is the value."""
         check = self._check(word, owner)
         if not word.words and not check:
-            if word.converter and not self._imports(word):
+            if word.converter and (self.is_direct(word) or not self._imports(word)):
                 return word.converter.code
             if word.json:
                 return self.context.helper("_json")
@@ -33,6 +33,13 @@ class Converters:
                 return self._single(self._types(word)[0])
         body = self._named_words(word) + self._rest(word, owner, check)
         return self.context.function(self._name(word, owner, check), "word: str", "Any", body)
+
+    def is_direct(self, word: Word) -> bool:
+        """Under stock a standard converter is imported when the parser is built, as by hand."""
+        converter = word.converter
+        if self.context.modern or self.shapes.settings or not converter:
+            return False
+        return not (word.words or self.context.host.keys() & set(converter.names))
 
     def gatherer(self, word: Word, owner: str) -> str:
         """The source of a callable that reads all the words of one use."""
@@ -105,8 +112,12 @@ class Converters:
         if check:
             return f"_read_{owner}"
         if word.converter:
-            return f"_{word.converter.code.rpartition('.')[2].lower()[:30]}"
-        if word.parts:  # argparse quotes this name in its errors
+            name = word.converter.code.rpartition(".")[2][:30]
+            if self.context.modern or word.words:
+                return f"_{name.lower()}"
+            self.context.release(name)
+            return name  # argparse quotes it in its errors
+        if word.parts:
             item = "_".join(_SHORT.get(name, "json") for name in word.parts[-1].types) or "value"
             return f"{'_' * self.context.modern}{item}_list"
         name = "_or_".join(_SHORT.get(name, name) for name in reversed(word.types)) or "json"
@@ -157,7 +168,9 @@ class Converters:
         if word.separator is not None:
             items = f"word.split({quote(word.separator)})"
             setup = [f"items = {items} if word.strip() else []"] if self.context.modern else []
-            *before, last = self._each(word, owner, "items" if setup else items, "item.strip()")
+            numbers = all(self.of(part, owner) in ("int", "float") for part in word.parts)
+            item = "item" if numbers else "item.strip()"  # int and float trim by themselves
+            *before, last = self._each(word, owner, "items" if setup else items, item)
             return [*setup, *before, result(last.removeprefix("return "))]
         return self._first_fit(word, result)
 

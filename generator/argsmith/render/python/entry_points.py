@@ -99,7 +99,12 @@ class EntryWriter:
 
     def _class(self, name: str) -> None:
         head = layout.call("def __init__", ["self", *self.required, *self.optional], 1, " -> None:")
-        body = [*head, *indent(self._construction(2, "super().__init__"))]
+        body = [
+            '"""A parser that a caller may extend."""',
+            "",
+            *head,
+            *indent(self._construction(2, "super().__init__")),
+        ]
         ours = self.base != _PARSER
         (self.entries.classes if ours else self.entries.functions).append(
             [f"class {name}({self.base}):", *indent(body)]

@@ -74,6 +74,14 @@ def call(head: str, arguments: Sequence[str | Text], depth: int, tail: str = "")
     return [f"{head}(", *indent(rows), f"){tail}"]
 
 
+def row(head: str, cells: Sequence[str], depth: int) -> Lines:
+    """A tuple that is one entry of a dictionary."""
+    line = f"{head}({', '.join(cells)}),"
+    if len(line) <= WIDTH - len(INDENT) * depth:
+        return [line]
+    return [f"{head}(", *indent(f"{cell}," for cell in cells), "),"]
+
+
 def prose(text: str, width: int) -> Lines:
     return textwrap.wrap(
         pysource.visible(" ".join(text.split())),
@@ -84,7 +92,7 @@ def prose(text: str, width: int) -> Lines:
 
 
 def comment(text: str | None, depth: int) -> Lines:
-    # Tools obey comments such as `# type: ...`, `# fmt: off` and `# noqa`; prose must not be one.
+    # mypy, black and ruff obey some comments; prose must not turn into one of those.
     harmless = re.sub(r"(?i)\b(type|fmt|yapf|mypy|ruff|isort|pyright)(?=:)", r"\1 ", text or "")
     harmless = re.sub(r"(?i)\b(no)(qa)", r"\1-\2", harmless)
     return [f"# {line}" for line in prose(harmless, WIDTH - len(INDENT) * depth - 2)]

@@ -1,18 +1,22 @@
 """The private functions of one command: its arguments, checks, steps and settings."""
 
+import itertools
+import re
 from dataclasses import dataclass
 
 from argsmith.model.commands import Command, Parameter
 from argsmith.model.steps import Expr, walk
 from argsmith.pysource import literal, quote
 from argsmith.render.python import annotations, checks, help_text, layout
-from argsmith.render.python.arguments import ArgumentCalls, Keywords
+from argsmith.render.python.arguments import ArgumentCalls, Keywords, build_expressions
 from argsmith.render.python.context import Context
 from argsmith.render.python.converters import Converters
+from argsmith.render.python.formatting import settle
 from argsmith.render.python.layout import Lines, Text
 from argsmith.render.python.shapes import Shapes
 from argsmith.render.python.statements import Statements
 
+_SIMPLE_CHECK = re.compile(r'if ("[\w-]+") in given and (not )?given\[\1\] [<>]=? [-\d.e]+:')
 _FORMATTERS = {
     "defaults": "ArgumentDefaultsHelpFormatter",
     "raw_description": "RawDescriptionHelpFormatter",
@@ -103,7 +107,7 @@ class ParserWriter:
         hooks: list[tuple[str, str, Lines]] = []
         if len(path) == 1 and command.options.ignore_unknown:
             hooks.append(("ignore_unknown", "True", []))
-        if body := checks.command_checks(context, self.shapes, command):
+        if body := _settle_simple(checks.command_checks(context, self.shapes, command)):
             name = context.name(f"_check{infix}")
             hooks.append(
                 ("check", name, layout.function(name, ["given: dict[str, Any]"], "None", body))
@@ -120,7 +124,7 @@ class ParserWriter:
             )
         if self.shapes.settings and (table := self._table(command)):
             name = context.name(f"{infix}_settings")
-            doc = "By key in a config file: the flag, how to read a value, and the variable."
+            doc = "By name: the flag, how to read a config value, and any variable."
             hooks.append(
                 ("settings", f"{name}()", layout.function(name, [], "dict[str, Any]", table, doc))
             )
@@ -146,22 +150,24 @@ class ParserWriter:
         return lines
 
     def _table(self, command: Command) -> Lines:
-        rows = [
-            f"    {quote(a.name)}: ({quote(a.label)}, {self.converters.setting(a)}, {literal(a.env)}),"
-            for a in command.arguments
-            if a.stores and (a.env or self.top.options.config)
-        ]
-        return ["return {", *rows, "}"] if rows else []
+        variables = any(a.env for path in self.context.module.walk() for a in path[-1].arguments)
+        rows: Lines = []
+        for argument in command.arguments:
+            if argument.stores and (argument.env or self.top.options.config):
+                cells = [quote(argument.label), self.converters.setting(argument)]
+                cells += [literal(argument.env)] * variables
+                rows += layout.row(f"{quote(argument.name)}: ", cells, 2)
+        return ["return {", *layout.indent(rows), "}"] if rows else []
 
     def _additions(self, path: tuple[Command, ...], below: list[Parser]) -> Lines:
         command = path[-1]
         outer = {argument.dest for level in path[:-1] for argument in level.arguments}
         calls = ArgumentCalls(self.context, self.converters, command, outer)
         split = command.chooser.position if command.chooser else len(command.arguments)
-        lines = calls.groups() + calls.arguments(command.arguments[:split])
+        lines = calls.arguments(command.arguments[:split])
         lines += self._subcommands(command, below, calls.imported)
         lines += calls.arguments(command.arguments[split:])
-        return lines + [line for flag in command.builtin_flags for line in calls.builtin(flag)]
+        return lines + calls.builtins()
 
     def _subcommands(self, command: Command, below: list[Parser], imported: set[str]) -> Lines:
         chooser, context = command.chooser, self.context
@@ -206,12 +212,18 @@ class ParserWriter:
         return lines
 
 
+def _settle_simple(lines: Lines) -> Lines:
+    """Settle each check that compares one value with a number."""
+    starts = [i for i, line in enumerate(lines) if not line.startswith(" ")]
+    blocks = [lines[start:end] for start, end in itertools.pairwise([*starts, len(lines)])]
+    return [x for b in blocks for x in (settle(b, 1) if _SIMPLE_CHECK.fullmatch(b[0]) else b)]
+
+
 def _build_expressions(command: Command) -> list[Expr]:
     """Those that are evaluated while the arguments are added."""
     found = [group.when for group in command.groups]
     for a in command.arguments:
-        found += [a.default_expr, a.choices_expr, a.description_expr, a.when]
-        found += [a.hidden if isinstance(a.hidden, Expr) else None, a.word and a.word.converter]
+        found += [*build_expressions(a), a.when, a.word.converter if a.word else None]
     return [expression for expression in found if expression]
 
 

@@ -36,6 +36,7 @@ def needs_subclass(context: Context) -> bool:
 def helpers(context: Context) -> list[str]:
     """The source of each helper that is used, and of each that those use."""
     uses = _features(context)
+    chain = "self._chain()" if "subcommands" in uses else "[self]"
     known = _helper_names()
     texts: dict[str, str] = {}
 
@@ -44,8 +45,8 @@ def helpers(context: Context) -> list[str]:
 
     while pending := [name for name in context.helpers if name not in texts]:
         for name in pending:
-            text = templates().get_template(f"{_FOLDER}{name}.py.j2").render(uses=uses)
-            context.modules.update(re.findall(r"\b(os|sys)\.\w", text))
+            text = templates().get_template(f"{_FOLDER}{name}.py.j2").render(uses=uses, chain=chain)
+            context.modules.update(re.findall(r"\b(os|re|sys)\.\w", text))
             texts[name] = _PRIVATE_NAME.sub(rename, text).rstrip()
     return [texts[name] for name in sorted(texts, key=lambda name: (name != "_Parser", name))]
 
@@ -69,7 +70,8 @@ def _features(context: Context) -> frozenset[str]:
         "groups": any(group.exclusive for level in levels for group in level.groups),
         "choices": any(a.choices or a.choices_expr for a in arguments),
         "positionals": any(argument.positional for argument in arguments),
-        "remainder": any(argument.nargs == "..." for argument in arguments),
+        "shared": any(len({a.dest for a in c.arguments}) < len(c.arguments) for c in levels),
+        "wordless": any(a.action in ("count", "store_const", "append_const") for a in arguments),
         "appends": any(a.action in ("append", "append_const", "extend") for a in arguments),
         "unicode": modern and not _is_ascii(module),
     }
