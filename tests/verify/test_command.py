@@ -1,6 +1,7 @@
 """`argsmith verify` as users run it, and its files of cases."""
 
 import json
+import os
 
 import pytest
 
@@ -15,7 +16,8 @@ RATE = "'--lr', type=float, default=0.1"
 def run(folder, script, *words):
     write_schema(folder, {**STOCK, "properties": LR})
     write(folder, script)
-    return argsmith("verify", "demo.schema.json", "train.py", *words, cwd=folder)
+    env = {**os.environ, "TMPDIR": str(folder)}  # so that a scratch folder left behind would show
+    return argsmith("verify", "demo.schema.json", "train.py", *words, cwd=folder, env=env)
 
 
 def test_agreement_says_how_many_lines_ran(tmp_path):
