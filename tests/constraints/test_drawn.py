@@ -42,6 +42,8 @@ def drawn(folder, kind, count):
         rng = random.Random(seed)
         schema, values = KINDS[kind](rng)
         schema["x-parser"] = {"config": rng.random() < 0.3}
+        if kind != "rules" and rng.random() < 0.25:  # stock has no way to say `--amp=false`
+            schema["x-parser"]["style"] = "stock"
         try:
             yield schema, model_of(folder, schema), values
         except BadInput as bad:
@@ -61,6 +63,8 @@ def words_of(schema, given):
             words += [name, *words_of(member, data)]
         elif "x-json" in member:
             words += [f"{flag}={json.dumps(data)}"]
+        elif not data and "x-separator" in member and "style" in schema["x-parser"]:
+            return None  # stock reads the empty word as one empty item
         elif "x-separator" in member:
             words += [f"{flag}={','.join(map(word, data))}"]
         elif not isinstance(data, list):

@@ -39,6 +39,11 @@ ARGUMENTS = {
             "9",
             "must be a multiple of 8 if it is at least 8",
         ),
+        (
+            SIZES | {"minItems": 2, "maxItems": 2, "x-separator": ","},
+            "1",
+            "must have exactly 2 items",
+        ),
         ({"minLength": 2}, "a", "must have at least 2 characters"),
         ({"not": {"pattern": "^/"}}, "/", "must not match the pattern ^/"),
         (SIZES | {"items": NUMBER | {"minimum": 1}}, "1 0", "each item must be at least 1"),

@@ -83,6 +83,11 @@ def complaint(constraint: v.Constraint, subject: str = "") -> str:
     return f"{subject} {requirement(constraint)}".lstrip()
 
 
+def exact_size(of: Literal["string", "array", "object"], value: Value) -> str:
+    """For a value whose least and greatest size are the same."""
+    return f"must have exactly {_count(value.size(of)[0], _UNITS[of])}"
+
+
 def predicate(value: Value) -> str:
     """What follows "must" or "to": `be an integer and at least 1`."""
     return _all(value, "base")

@@ -43,8 +43,13 @@ def _check_flags(documents: Documents, command: Command) -> None:
             if isinstance(owner, Argument) and isinstance(other, Argument):
                 conditions = command.conditions(owner), command.conditions(other)
                 respelled = other is owner and command.modern and flag != owner.label
-                if respelled or (all(conditions) and conditions[0] != conditions[1]):
-                    continue  # two spellings, or variants that need not meet
+                if respelled:
+                    continue
+                if all(conditions) and conditions[0] != conditions[1]:  # they need not meet
+                    if other.label == owner.label and _checks(other) != _checks(owner):
+                        message = f"`{other.name}` is also `{owner.label}`, with other constraints"
+                        documents.error(message, owner.location, "check them with `require` steps")
+                    continue
             name = other if isinstance(other, str) else other.name
             hint = "rename one, or give it other `x-flags`"
             documents.error(f"the flag `{flag}` is already taken by `{name}`", place, hint)
@@ -57,6 +62,15 @@ def _check_flags(documents: Documents, command: Command) -> None:
     for argument in command.arguments:
         for flag in (*argument.flags, *argument.negative_flags):
             claim(flag, argument, argument.keywords.get("x-flags", argument.location))
+
+
+def _checks(argument: Argument) -> list[v.Constraint]:
+    """The constraints that are left for after parsing, when only the flag tells what was given."""
+    value = argument.word.value if argument.word else argument.value
+    own = [c for c in value.constraints if not isinstance(c, v.Types | v.Choices)]
+    whole = argument.value.constraints if value is not argument.value else ()
+    counted = v.Size if argument.takes_many else v.Types  # `nargs` sees to the size
+    return [*own, *(c for c in whole if not isinstance(c, v.Types | v.Items | counted))]
 
 
 def _check_names(documents: Documents, command: Command, outer_dests: set[str]) -> None:

@@ -247,8 +247,8 @@ class Documents:
             known = [n for n in self._nodes.values() if n.location.source is source][:2000]
             names = [n.location.json_pointer for n in known]
             names += filter(None, (_text(n.data, "$anchor") for n in known))
-            hint = suggest(f"{address}#{fragment}", [f"{address}#{name}" for name in names if name])
-            self.error(f"`$ref` `{node.data['$ref']}` leads nowhere", place, hint)
+            near = suggest(f"{address}#{fragment}", [f"{address}#{name}" for name in names if name])
+            self.error(f"`$ref` `{node.data['$ref']}` leads nowhere", place, near)
             return None
         if isinstance(data, bool) or id(data) in self._nodes:
             return self._node(data, place)

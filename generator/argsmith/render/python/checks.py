@@ -8,7 +8,7 @@ from argsmith.model.commands import Command
 from argsmith.model.evaluate import accepts
 from argsmith.model.rules import branches
 from argsmith.model.values import Value
-from argsmith.model.wording import complaint
+from argsmith.model.wording import complaint, exact_size
 from argsmith.pysource import literal, quote
 from argsmith.render.python import layout, logic
 from argsmith.render.python.conditions import Conditions, command_shape, narrowed
@@ -35,9 +35,13 @@ def failures(
     seen = set()
     for constraint in (leaf for whole in value.constraints for leaf in v.leaves(whole)):
         test = conditions.constraint(constraint, x, shape)
+        text = complaint(constraint)
+        if isinstance(constraint, v.Size) and len({*value.size(constraint.of)}) == 1:
+            sizes = Value(tuple(c for c in value.all(v.Size) if c.of == constraint.of))
+            test, text = conditions.value(sizes, x, shape), exact_size(constraint.of, value)
         if test != TRUE and test not in seen:
             seen.add(test)
-            yield negate(test), complaint(constraint)
+            yield negate(conditions.kept(test)), text
         shape = narrowed(shape, constraint)
 
 
@@ -51,7 +55,8 @@ def command_checks(context: Context, shapes: Shapes, command: Command) -> Lines:
     for rule in command.rules:
         test = conditions.value(rule.value, "given", command_shape(command))
         if test != TRUE:
-            lines += refuse(negate(test), context.helper("_UsageError"), [Text.of(rule.text)])
+            failure = negate(conditions.kept(test))
+            lines += refuse(failure, context.helper("_UsageError"), [Text.of(rule.text)])
     return lines
 
 

@@ -1,6 +1,7 @@
 """A constraint of the model, as a Python condition on a variable."""
 
 from dataclasses import replace
+from functools import reduce
 
 from argsmith.model import values as v
 from argsmith.model.commands import Command
@@ -36,9 +37,8 @@ class Conditions:
             test = self.value(value, "value", shape)
             if test in (TRUE, FALSE):
                 return test
-            name = self.context.function(
-                "_fits", "value: Any", "Any", [f"return {logic.code(test)}"]
-            )
+            body = [f"return {logic.code(self.kept(test))}"]
+            name = self.context.function("_fits", "value: Any", "Any", body)
             return logic.predicate(f"{name}({x})")
         tests = []
         for constraint in value.constraints:
@@ -46,13 +46,19 @@ class Conditions:
             shape = narrowed(shape, constraint)
         return all_of(*tests)
 
+    def kept(self, test: Test) -> Test:
+        """For a test that goes into the module. Others are simplified away, and need no import."""
+        if "re.search(" in logic.code(test):
+            self.context.modules.add("re")
+        return test
+
     def constraint(self, constraint: v.Constraint, x: str, shape: Shape, depth: int = 0) -> Test:
         # A converter knows the items of a list's one possible form, but of no other branch.
         trusted = self.trusting and has_one_list_form(constraint)
         branches = Conditions(self.context, self.shapes, trusting=trusted)
 
-        def inner(value: Value) -> Test:
-            return branches.value(value, x, shape, depth + 1)
+        def inner(value: Value, known: Value = v.ANYTHING) -> Test:
+            return branches.value(value, x, reduce(narrowed, known.constraints, shape), depth + 1)
 
         if (self.trusting and shape.checked) or settles(shape, constraint):
             return TRUE
@@ -62,7 +68,8 @@ class Conditions:
             case v.Types(names):
                 return self._is(names, x, shape)
             case v.Choices(choices):
-                return self._among(choices, x, shape)
+                possible = tuple(c for c in choices if _may_be(shape, c))
+                return self._among(possible, x, shape) if possible else FALSE
             case v.Not(value):
                 return negate(inner(value))
             case v.AnyOf(options):
@@ -72,7 +79,7 @@ class Conditions:
                 listed = f"[{', '.join(map(logic.code, tests))}].count(True)"
                 return compare(listed, "==", "1") if tests[1:] else any_of(*tests)
             case v.Conditional(test, then, otherwise):
-                return _choose(inner(test), inner(then), inner(otherwise))
+                return _choose(inner(test), inner(then, test), inner(otherwise))
         kinds = _applies_to(constraint)
         guard = self._is(kinds, x, shape)
         if guard == FALSE:
@@ -102,13 +109,15 @@ class Conditions:
         return any_of(*tests)
 
     def _among(self, choices: tuple[Json, ...], x: str, shape: Shape) -> Test:
-        if len(choices) == 1 and (choices[0] is None or isinstance(choices[0], bool)):
+        # mypy would narrow a value of many types by other tests, and then object to comparing it.
+        varied = shape.types is None or len(shape.types - {"null", "integer"}) > 1
+        if not varied and len(choices) == 1 and v.type_of(choices[0]) in ("null", "boolean"):
             return compare(x, "is", literal(choices[0]))
         kinds = set(map(v.type_of, choices))
         # Python's `==` is JSON's, unless a boolean can meet a number or a list holds either.
         meets = kinds | (shape.types if shape.types is not None else set(v.JSON_TYPES))
         mixes = "boolean" in meets and meets & set(_NUMERIC) and kinds - {"string", "null"}
-        if mixes or kinds & {"array", "object"}:
+        if varied or mixes or kinds & {"array", "object"}:
             return logic.predicate(
                 f"{self.context.helper('_is_among')}({x}, {literal([*choices])})"
             )
@@ -197,7 +206,6 @@ class Conditions:
         )
 
     def _matches(self, pattern: v.Pattern, x: str) -> logic.Atom:
-        self.context.modules.add("re")
         text = pattern.python
         raw = "\\" in text and text.isascii() and text.isprintable() and '"' not in text
         return compare(
@@ -213,11 +221,16 @@ def command_shape(command: Command) -> Shape:
 
 def narrowed(shape: Shape, constraint: v.Constraint) -> Shape:
     """The shape once a constraint has held."""
-    if not isinstance(constraint, v.Types):
+    types = Value((constraint,)).types
+    if types is None:
         return shape
-    names = set(constraint.names)
+    names = set(types)
     names |= set(_NUMERIC) if names & set(_NUMERIC) else set()  # `1.0` passes for an integer
     return replace(shape, types=frozenset(names) if shape.types is None else shape.types & names)
+
+
+def _may_be(shape: Shape, value: Json) -> bool:
+    return narrowed(shape, v.Choices((value,))).types != frozenset()
 
 
 def _applies_to(constraint: v.Constraint) -> tuple[JsonType, ...]:

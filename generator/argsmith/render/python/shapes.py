@@ -120,9 +120,11 @@ def word_count(argument: Argument) -> tuple[int, int | None]:
 
 
 def settles(shape: Shape, constraint: v.Constraint) -> bool:
-    """Whether the length that `nargs` enforces is all that the constraint asks."""
+    """Whether the length that is already certain is all that the constraint asks."""
     least, most = shape.length
     match constraint:
+        case v.Size(_, ">=", 0):
+            return True
         case v.Size("array", ">=", limit):
             return least >= limit
         case v.Size("array", "<=", limit):
