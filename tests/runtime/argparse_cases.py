@@ -148,11 +148,11 @@ CASES = {
             groups={"g": {"exclusive": True, "required": True}},
             a=of("integer", default=1, x_group="g"),
             b=of("string", x_group="g"),
-            rest=of("array", x_positional=True, x_group="g"),
+            rest=of("array", x_positional=True, x_group="g", default=[]),
         ),
         {
             "--a 1 --b x": "--a cannot be used with --b",
-            "--a 1": {"a": 1, "b": None, "rest": None},
+            "--a 1": {"a": 1, "b": None, "rest": []},
             "x": {"a": 1, "b": None, "rest": ["x"]},
             "": "give one of --a, --b, rest",
             "-h": Prints("(--a A | --b B"),
@@ -283,6 +283,16 @@ CASES = {
             "--workers -1": "argument --workers: must be at least 1",
             "--workers any": "expected all or an integer",
         },
+    ),
+    "an exclusive group that a variant leaves empty": (
+        schema(
+            groups={"g": {"exclusive": True}}, a=INTEGER, b=of("number", x_group="g", x_when=False)
+        ),
+        {"-h": Prints("usage: train.py [-h] [--a A]\n")},
+    ),
+    "the formatter that prints types": (
+        schema({"formatter": "metavar_type", "config": True}, a=STRING),
+        {"-h": Prints("[--a str]")},
     ),
     "unknown words can be ignored": (
         schema({"unknown": "ignore"}, lr=NUMBER),

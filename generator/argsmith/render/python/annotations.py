@@ -46,9 +46,10 @@ def attributes(context: Context, command: Command) -> list[str]:
     # An attribute called `list` would hide the built-in from the annotations after it.
     hidden = types.keys() & {"bool", "dict", "float", "int", "list", "str", "tuple"}
     if hidden:
-        context.type_imports.add("import builtins")
         pattern = re.compile(rf"(?<![\w.])({'|'.join(hidden)})\b")
         types = {name: pattern.sub(r"builtins.\1", text) for name, text in types.items()}
+    if any("builtins." in text for text in types.values()):
+        context.type_imports.add("import builtins")
     lines = {f"{name}: {text}": name in stated for name, text in types.items()}
     return [line if written else settle([line], 2)[0] for line, written in lines.items()]
 

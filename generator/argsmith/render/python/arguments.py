@@ -85,7 +85,13 @@ class ArgumentCalls:
         self.variables[group.name] = name
         if group.exclusive:
             head = f"{name} = {self.variables[group.parent]}.add_mutually_exclusive_group"
-            return layout.call(head, ["required=True"] * group.required, depth)
+            tests = [a.when for a in self.command.arguments if a.group == group.name]
+            if None in tests:
+                return layout.call(head, ["required=True"] * group.required, depth)
+            # argparse cannot print the usage of an empty one.
+            test = " or ".join(dict.fromkeys(f"({when.code})" for when in tests if when))
+            call = layout.call(head, ["required=True"] * group.required, depth + 1)
+            return [*self.context.imports(tests, set(self.imported)), f"if {test}:", *indent(call)]
         texts = [Text.of(group.title)]
         if group.description:
             texts.append(Text.of(help_text.sometimes_formatted(group.description)))

@@ -179,9 +179,9 @@ class ParserWriter:
             if not sub.hidden
             for word in (sub.name, *sub.aliases)
         ]
-        listed = (
-            "{" + ",".join(shown) + "}" if any(sub.hidden for sub in command.subcommands) else None
-        )
+        # argparse lists them by itself, but would show the hidden ones.
+        hides = any(sub.hidden for sub in command.subcommands)
+        listed = "{" + ",".join(shown) + "}" if hides else None
         texts = {
             "title": chooser.title,
             "description": chooser.description
