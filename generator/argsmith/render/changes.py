@@ -55,7 +55,9 @@ def plan_folder(
     for path in sorted(path for kind in kinds for path in (out / kind).glob("*")):
         old = existing_text(path) if path not in files and path.is_file() else None
         name = old and stamped_name(old)
-        if name and (complete or name in names):
+        # A copy under another name is someone's own.
+        is_output = name == plain_name(path.name.partition(".")[0])
+        if is_output and (complete or name in names):
             yield Change(path, "left over", old, None)
 
 

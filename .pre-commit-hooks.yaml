@@ -1,0 +1,23 @@
+- id: argsmith-check
+  name: argsmith check
+  description: Report errors and lint warnings in the project's schemas.
+  entry: argsmith check
+  language: python
+  files: (\.json|pyproject\.toml)$
+  pass_filenames: false
+
+- id: argsmith-generate
+  name: argsmith generate
+  description: Refresh the generated and vendored files; fails if that changed any.
+  entry: argsmith generate
+  language: python
+  always_run: true
+  pass_filenames: false
+
+- id: argsmith-current
+  name: argsmith generate --check
+  description: Fail if a generated or vendored file is missing, stale or edited by hand.
+  entry: argsmith generate --check
+  language: python
+  always_run: true
+  pass_filenames: false
