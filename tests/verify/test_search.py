@@ -44,6 +44,20 @@ def test_a_hidden_flag_that_only_the_script_has(tmp_path):
     assert "--secret" in found.difference.case.argv
 
 
+def test_a_set_of_choices_has_no_order(tmp_path):
+    script = function("'--n', choices={'d', 'b', 'e', 'a', 'c'}")
+    assert report(tmp_path, script, {"n": {"enum": list("abcde")}}, exact=True).difference is None
+
+
+def test_folders_named_after_values_do_not_multiply_the_lines(tmp_path):
+    name = "f'run_{args.lr}_{args.gpus}_{args.nodes}'"
+    script = function(RATE, *ADD_COUNTS, after=f"assert not os.path.isdir({name})")
+    steps = [{"require": f"not os.path.isdir({name})", "raise": "AssertionError"}]
+    found = report(tmp_path, script, {**LR, **COUNTS}, more={"x-steps": steps})
+    assert (found.difference, found.gaps) == (None, [])
+    assert found.tally.lines < 400
+
+
 def test_abbreviations(tmp_path):
     options = {"x-parser": {"style": "stock", "allow_abbrev": False}}
     found = report(tmp_path, function(*ADD_COUNTS), COUNTS, more=options)

@@ -76,7 +76,7 @@ class Explorer:
         reads = {**script.file_reads, **module.file_reads}
         present = {os.path.normpath(name) for name in line.files}
         features |= {
-            (use, os.path.splitext(name)[1], os.path.normpath(name) in present, is_inside(name))
+            (use, _ending(name), os.path.normpath(name) in present, is_inside(name))
             for name, use in reads.items()
         }
         self.stand_ins |= bool(script.missing)
@@ -325,3 +325,9 @@ class Explorer:
         for kind, value in (("int", 5), ("float", "0.5"), ("str", "text")):
             plain = [i for i in self.inputs if i.kind == kind and i.flags and i.nargs is None]
             yield json.dumps({item.dest: value for item in plain[-3:]})
+
+
+def _ending(name: str) -> str:
+    """`.pt`, but nothing for a folder that is named after a run, such as `lr_0.05_seed_1`."""
+    suffix = os.path.splitext(name)[1]
+    return suffix if suffix[1:].isalpha() else ""

@@ -18,6 +18,7 @@ import gc
 import importlib.util
 import io
 import json
+import linecache
 import logging
 import os
 import random
@@ -93,6 +94,9 @@ class Server:
             self.confine.confine(subject["scratch"])
         self.standins = subject["standins"] and load_helper(subject["standins"])
         self.tree = tree = ast.parse(subject["source"], subject["path"])
+        if not os.path.exists(subject["path"]):  # stand-ins read which imports are optional
+            lines = subject["source"].splitlines(keepends=True)
+            linecache.cache[subject["path"]] = (0, None, lines, subject["path"])
         statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
         for statement, line in zip(statements, subject["lines"]):  # noqa: B905
             for node in ast.walk(statement):
@@ -315,6 +319,9 @@ class Run:
                 if isinstance(action.choices, str) and action.choices in self.subject["one_choice"]:
                     self.seen.setdefault("mended", {})[action.dest] = action.choices
                     action.choices = [action.choices]
+                if isinstance(action.choices, (set, frozenset)):  # its order is an accident
+                    with contextlib.suppress(TypeError):
+                        action.choices = sorted(action.choices)
                 if isinstance(action, argparse._SubParsersAction):
                     known.extend(action.choices.values())
             if not any(parser is other for other in known):
