@@ -128,10 +128,11 @@ def table(rows: list[Row]) -> str:
         cells = [row.label, row.mode, f"{row.right} of {row.arguments}", row.verdict, carried]
         lines.append(f"| {' | '.join(cells)} | {row.left} |")
     done, total = sum(row.carried for row in rows), sum(row.statements for row in rows)
+    passing, share = sum(row.passes for row in rows), done / (total or 1)
     lines += [
         "",
-        f"{sum(row.passes for row in rows)} of {len(rows)} scripts have every argument right and "
-        f"pass `verify`. {done} of {total} statements were carried ({done / (total or 1):.0%}).",
+        f"{passing} of {len(rows)} scripts have every argument right and pass `verify`.",
+        f"{done} of {total} post-processing statements were carried ({share:.0%}).",
     ]
     return "\n".join(lines)
 

@@ -91,7 +91,8 @@ WHOLE = {
                 parser.add_argument("--ids", type=lambda s: [int(i) for i in s.split(",")])
                 parser.add_argument("--extra", type=json.loads)
                 parser.add_argument("--name", type=str.upper, choices=["X", "Y"])
-                parser.add_argument("--out", type=pathlib.Path, default=pathlib.Path(__file__).parent)
+                here = pathlib.Path(__file__).parent
+                parser.add_argument("--out", type=pathlib.Path, default=here)
                 return parser.parse_args()
         """,
         "util.py": """
@@ -111,7 +112,7 @@ WHOLE = {
             if opt.steps > LIMIT and not opt.name:
                 parser.error("--steps over {} needs --name".format(LIMIT))
             return opt
-        def parse_option(argv=None):
+        def parse_option(argv):
             parser = argparse.ArgumentParser()
             parser.add_argument("--steps", type=int, default=1)
             parser.add_argument("--name")
@@ -214,6 +215,18 @@ WHOLE = {
                 args = parser.parse_args()
             args.half = args.lr / 2
             return args
+    """,
+    "a first parser with a default of its own": """
+        PRESETS = {"tiny": {"n": 2}, "big": {"n": 8}}
+        def get_args():
+            first = argparse.ArgumentParser(add_help=False)
+            first.add_argument("--preset", default="tiny")
+            early, rest = first.parse_known_args()
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--preset")
+            parser.add_argument("--n", type=int)
+            parser.set_defaults(**PRESETS[early.preset])
+            return parser.parse_args(rest)
     """,
     "a global parser that another file runs": """
         PARSER = argparse.ArgumentParser()

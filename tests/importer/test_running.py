@@ -80,7 +80,7 @@ def test_a_value_from_outside_stays_an_expression(imported, lines, expression):
         ("f'{torch.version}'", "stand-in"),
         ("bool(torch.cuda.is_available())", "stand-in"),
         ("time.time()", "clock"),
-        ("os.getenv('SOME_VARIABLE', 'x')", "environment"),
+        ("os.getenv(name, 'x')", "environment"),
     ],
 )
 def test_a_value_with_no_expression_is_reported_and_not_stored(imported, value, reason):
@@ -88,6 +88,12 @@ def test_a_value_with_no_expression_is_reported_and_not_stored(imported, value, 
     result = imported(in_a_loop(lines), run=True)
     assert result.properties["a"] == {"type": "string"}
     assert reason in result.left()[lines]
+
+
+def test_a_default_from_the_environment_is_traced_to_its_read(imported):
+    lines = "more = dict(default=int(os.getenv('RANK', '0'))); parser.add_argument('--a', **more)"
+    result = imported(in_a_loop(lines), run=True)
+    assert result.properties["a"]["x-default"] == "int(os.getenv('RANK', '0'))"
 
 
 def test_a_loop_over_a_stand_in_is_still_reported(imported):

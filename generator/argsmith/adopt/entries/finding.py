@@ -15,6 +15,7 @@ from argsmith.diagnostics import refusal, suggest
 Kind = Literal["parse", "build", "extend", "class", "program"]
 
 TOP_LEVEL = ("module", "__main__")  # both name the script itself, run as a program
+_WORDS = ("args", "argv", "arguments", "args_list", "arg_list", "input_args", "raw_args")
 _WORK = ("main", "run", "train")  # a function that calls one of these does more than parse
 
 
@@ -45,6 +46,13 @@ class Entry:
         if self.kind == "program" or self.definition is None:
             return None
         return self.name.replace(".", "_") if self.qualified else self.name.rpartition(".")[2]
+
+    @property
+    def words_parameter(self) -> str | None:
+        """The parameter through which a caller passes the command line."""
+        if not isinstance(self.definition, ast.FunctionDef) or self.kind in ("build", "extend"):
+            return None
+        return next((name for name in syntax.parameters(self.definition) if name in _WORDS), None)
 
     @property
     def parser_parameter(self) -> str | None:

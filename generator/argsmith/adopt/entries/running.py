@@ -11,7 +11,7 @@ STOP = "_argsmith_stop"  # called with the namespace, or with a parser that is y
 PARAMETERS = "_argsmith_parameters"  # a dict of keyword arguments for the entry point
 
 _START = """
-import argparse as _argparse
+import argparse as _argparse, sys as _sys
 _parser = _argparse.ArgumentParser() if {extends} else None
 _result = {call}
 for _part in (*(_result if isinstance(_result, tuple) else [_result]), _parser):
@@ -39,10 +39,12 @@ def program(script: Script, entry: Entry) -> ast.Module:
     if owner and not decorators & {"staticmethod", "classmethod"}:
         owner += "()"
     callee = f"{owner}.{method}" if owner else method
-    extends = entry.kind != "build" and entry.parser_parameter and _required(entry)
+    extends = _is_required(entry, entry.parser_parameter)
     given = f"{entry.parser_parameter}=_parser, " if extends else ""
+    if _is_required(entry, entry.words_parameter):
+        given += f"{entry.words_parameter}=_sys.argv[1:], "
     call = f"{callee}({given}**{PARAMETERS})"
-    start = _START.format(extends=bool(extends), call=call, stop=STOP, parses=entry.kind == "parse")
+    start = _START.format(extends=extends, call=call, stop=STOP, parses=entry.kind == "parse")
     return ast.Module([*tree.body, *ast.parse(start).body], [])
 
 
@@ -70,10 +72,10 @@ def shortened(script: Script, entry: Entry) -> ast.Module:
     return ast.Module(body, [])
 
 
-def _required(entry: Entry) -> bool:
+def _is_required(entry: Entry, parameter: str | None) -> bool:
     function = entry.definition
     names = syntax.parameters(function) if isinstance(function, ast.FunctionDef) else {}
-    return names.get(entry.parser_parameter or "") is None
+    return parameter in names and names[parameter] is None
 
 
 def _replaced(block: list[ast.stmt], last: ast.stmt, ending: list[ast.stmt]) -> list[ast.stmt]:

@@ -16,7 +16,6 @@ from argsmith.adopt.importer.steps.library import Library
 from argsmith.adopt.importer.values import Site, Stuck, Value
 from argsmith.model.values import type_of
 
-_WORDS = ("args", "argv", "arguments", "args_list", "arg_list", "input_args", "raw_args")
 _PRINTS = re.compile(r"(^|_)(print|log|show|display|dump)(_|$)")
 
 
@@ -133,18 +132,17 @@ def _arguments(
     """What to call it with. A parameter stays open if a schema can vary all that it decides."""
     machine, site, spec = reading.machine, reading.site, function.node.args
     given: dict[str, Value] = {}
-    words = None  # the parameter that holds the command line
+    words = reading.entry.words_parameter
     read = {name for statement in function.body for name in syntax.names_read(statement)}
     for name, node in list(syntax.parameters(function.node).items())[skipped:]:
         default = machine.expressions.value(node, function.scope) if node else None
-        is_words = name in _WORDS and reading.entry.kind in ("parse", "program")
+        is_words = name == reading.entry.words_parameter
         if name == reading.entry.parser_parameter:
             given |= {} if node else {name: machine.recorder.construct([PROGRAM], {}, site)}
             if reading.entry.kind == "parse":
                 machine.notes.leave(site, f"the module's `{function.name}` takes no `{name}`")
         elif is_words or (reading.entry.kind == "program" and not node):
             given[name] = None if is_words else v.Unknown(f"`{name}` comes from the caller")
-            words = name if is_words else words
         elif name in pinned or not v.is_json(default) or reading.entry.kind == "program":
             if reading.entry.kind != "program" and node:
                 held = f"`{name}` is held at `{ast.unparse(node)}`"

@@ -211,6 +211,7 @@ class Partial:
     made_by: Value = None
 
 
+CAN_IMPORT = Imported("argsmith", "can_import")  # becomes a function of the schema
 SCALARS = (type(None), bool, int, float, str, bytes, range)
 SEQUENCES = (list, tuple, set, frozenset)
 OPEN = (Unknown, Residual, Parameter, Local, Namespace)  # not known until the script runs

@@ -10,7 +10,7 @@ from argsmith.adopt.importer import values as v
 from argsmith.adopt.importer.evaluator import folding
 from argsmith.adopt.importer.evaluator.calls import Returned
 from argsmith.adopt.importer.evaluator.folding import NotFolded
-from argsmith.adopt.importer.evaluator.quoting import call_of, negated
+from argsmith.adopt.importer.evaluator.quoting import call_of, negated, reference
 from argsmith.adopt.importer.values import Scope, Stuck, Value
 
 if TYPE_CHECKING:
@@ -204,7 +204,7 @@ class Statements:
         if v.parser_of(no):
             return no
         if yes is True and no is False:
-            return v.Residual(condition if isinstance(condition, ast.Compare) else _bool(condition))
+            return v.Residual(call_of("bool", condition))
         try:
             return v.Residual(ast.IfExp(condition, *map(self.machine.quoter.value, (yes, no))))
         except Stuck as stuck:
@@ -232,8 +232,7 @@ class Statements:
         body = [*statement.body, *statement.orelse]
         optional = self._optional_package(statement.body, scope)
         if optional and not gives_up and not any(map(self.machine.ends, syntax.calls(body))):
-            spec = call_of("importlib.util:find_spec", ast.Constant(optional))
-            found = v.Residual(ast.Compare(spec, [ast.IsNot()], [ast.Constant(None)]))
+            found = v.Residual(ast.Call(reference(v.CAN_IMPORT), [ast.Constant(optional)], []))
             self._branch(statement, found, body, handlers, scope)
         else:
             parses = any(map(self.machine.ends, syntax.calls(body)))
@@ -246,7 +245,7 @@ class Statements:
         self.block(statement.finalbody, scope)
 
     def _optional_package(self, body: list[ast.stmt], scope: Scope) -> str | None:
-        """The first package from outside that a `try` imports."""
+        """The first module from outside that a `try` imports."""
         repository = self.machine.repository
         for node in body:
             if isinstance(node, ast.Import | ast.ImportFrom):
@@ -258,7 +257,7 @@ class Statements:
                 )
                 package = name.partition(".")[0]
                 if package and not v.Imported(package).standard and not repository.locate(package):
-                    return package
+                    return name
         return None
 
     def _forget_registries(self, statement: ast.stmt, scope: Scope) -> None:
@@ -268,10 +267,6 @@ class Statements:
                 value = scope.names.get(name)
                 if not v.parser_of(value) and not isinstance(value, v.Namespace):
                     scope.names[name] = v.Unknown(f"only running shows what `{name}` holds")
-
-
-def _bool(test: ast.expr) -> ast.expr:
-    return call_of("bool", test)
 
 
 def _unknown(name: str, statement: ast.stmt) -> v.Unknown:

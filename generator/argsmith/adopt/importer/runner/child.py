@@ -17,6 +17,7 @@ from argsmith.adopt import confine, standins
 from argsmith.adopt.entries import PARAMETERS, STOP, program, syntax
 from argsmith.adopt.importer import values as v
 from argsmith.adopt.importer.runner.messages import Answer, Call, Defined, Member, Request
+from argsmith.adopt.importer.runner.variables import readings
 from argsmith.adopt.importer.snapshot import PROGRAM, SITE, VALUES, snapshot
 from argsmith.adopt.importer.values import Site, Value
 
@@ -31,6 +32,7 @@ class Run:
         self.path = request.script.path
         self.roots = [str(self.path), *map(str, request.script.search_path)]
         self.parser: argparse.ArgumentParser | None = None
+        self.reading_sites: set[Site] = set()
         self.declared: list[tuple[argparse.Action, Call, dict[str, Any]]] = []
 
     def execute(self) -> NoReturn:
@@ -98,6 +100,7 @@ class Run:
 
     def _parse(self, method: Callable[..., Any], parser: Any, *given: Any, **named: Any) -> Any:
         self.parser, last = parser, self.request.last_parse
+        standins.parsing = True
         lines = [
             site.line for site in map(_site, self._frames()) if last and site.path == last.path
         ]
@@ -113,7 +116,8 @@ class Run:
         return result
 
     def _variable(self, method: Callable[..., Any], environ: Any, name: str) -> Any:
-        if isinstance(name, str) and self._frames():
+        if isinstance(name, str) and (frames := self._frames()):
+            self.reading_sites.add(_site(frames[0]))
             self.answer.variables[name] = None
             with contextlib.suppress(KeyError):
                 self.answer.variables[name] = method(environ, name)
@@ -134,6 +138,8 @@ class Run:
                 answer.calls[getattr(action, SITE), (*action.option_strings[:1],), action.dest] = (
                     call
                 )
+            found = readings(self.reading_sites)
+            answer.readings = {text: self.keep(value) for text, value in found.items()}
             answer.parser = snapshot(self.parser, Site(self.path, 1), self.keep)
         self.answer_file.write_bytes(pickle.dumps(answer))
         os._exit(0)  # the script's own handlers and threads do not get to go on

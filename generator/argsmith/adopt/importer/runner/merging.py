@@ -1,7 +1,7 @@
 """Combine reading and running. Running says which arguments exist; reading keeps expressions."""
 
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import count, takewhile
 
 from argsmith.adopt.entries import Entry, Script
 from argsmith.adopt.importer import values as v
@@ -48,7 +48,11 @@ class Runner:
         if answer.parser is None:
             hint = "install what it imports, set --root, or import without --run"
             raise refusal(f"running {self.script.path} failed: {answer.error}", help=hint)
-        variables = {n: "3" if x == "2" else "2" for n, x in answer.variables.items()}
+        # Each gets a number of its own, so that a value can be traced to its variable.
+        numbers = (
+            str(number) for number in count(2) if str(number) not in answer.variables.values()
+        )
+        variables = dict(zip(answer.variables, numbers, strict=False))
         moved = process.run(replace(request, other_surroundings=variables))
         others = {
             _VARIES: moved if moved.parser else process.run(replace(request, other_surroundings={}))
@@ -191,6 +195,16 @@ class _Merger:
         if not _has_unknown(source) and not v.is_plain(source):
             return source
         varies = [why for why, other in others.items() if not _same(seen, other)]
+        if varies == [_VARIES]:
+            # It was made far from the call: find the read that gave both values.
+            again = self.others[_VARIES].readings
+            fitting = [
+                text
+                for text, value in self.answer.readings.items()
+                if _same([value, again.get(text)], [seen, others[_VARIES]])
+            ]
+            if len(fitting) == 1:
+                return self.origins.reading_of_environment(fitting[0])
         return v.Unknown(varies[0]) if varies else self.origins.value(seen)
 
 

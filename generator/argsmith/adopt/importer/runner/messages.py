@@ -54,5 +54,6 @@ class Answer:
     calls: dict[tuple[Site, tuple[str, ...], str], Call] = field(default_factory=dict)
     declaring: set[Site] = field(default_factory=set)  # the lines that led to a declaration
     variables: dict[str, str | None] = field(default_factory=dict)  # read from the environment
+    readings: dict[str, Value] = field(default_factory=dict)  # by the expressions that read those
     missing: list[str] = field(default_factory=list)  # the modules that were stood in for
     stand_in_reads: dict[Site, str] = field(default_factory=dict)  # where one became plain data

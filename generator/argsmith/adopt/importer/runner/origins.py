@@ -62,6 +62,10 @@ class Origins:
         given = next((k.value for k in node.keywords if k.arg == keyword), None)
         return self.machine.expressions.value(given, scope) if given else v.Unknown("not given")
 
+    def reading_of_environment(self, text: str) -> Value:
+        scope = Scope(self.reading.script, names={"os": v.Imported("os")})
+        return self.machine.expressions.value(ast.parse(text, mode="eval").body, scope)
+
     def _module(self, name: str, path: Path) -> v.Module | None:
         script = self.reading.script
         return script if path == script.path.resolve() else self.machine.repository.module(name)

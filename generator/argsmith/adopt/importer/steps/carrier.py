@@ -44,20 +44,39 @@ class Carrier:
         self, parser: argparse.ArgumentParser, site: Site, *, known: bool, the_rest: bool
     ) -> None:
         if self.parser and self.parser is not parser and (known or the_rest):
-            flags = {flag for action in parser._actions for flag in action.option_strings}
-            extra = [a for a in self.parser._actions if not flags & {*a.option_strings}]
-            extra = [action for action in extra if action.default != argparse.SUPPRESS]
-            dests = {action.dest for action in parser._actions}
-            gone = [f"args.{action.dest}" for action in extra if action.dest not in dests]
-            self.steps += [Sourced(site, {"unset": gone})] if gone else []
-            self.early += extra
-            # The first parser took its flags out, so the second one gave them their defaults.
-            for dest in sorted(dests & {a.dest for a in self.parser._actions} - {"help"}):
-                self.steps += self._reset(dest, parser.get_default(dest), site) if the_rest else []
+            self._absorb(self.parser, parser, site, the_rest=the_rest)
         self.parser, self.site, self.ignores_unknown = parser, site, known
 
-    def _reset(self, dest: str, default: Value, site: Site) -> list[Sourced]:
-        return [Sourced(site, {"set": f"args.{dest}", "to": self.writer.value(default)})]
+    def _absorb(
+        self,
+        first: argparse.ArgumentParser,
+        second: argparse.ArgumentParser,
+        site: Site,
+        *,
+        the_rest: bool,
+    ) -> None:
+        """Let the steps so far, which read a first parser's result, read the second's."""
+        flags = {flag for action in second._actions for flag in action.option_strings}
+        dests = {action.dest for action in second._actions}
+        for action in first._actions:
+            dest, later = action.dest, second.get_default(action.dest)
+            if action.default == argparse.SUPPRESS:
+                continue
+            if not flags & {*action.option_strings}:
+                self.early.append(action)
+            if dest not in dests:
+                self.steps.append(Sourced(site, {"unset": [f"args.{dest}"]}))
+                continue
+            if action.default != later:
+                self.steps.insert(0, self._defaults(site, {dest: action.default}))
+            if the_rest:  # the second parser never saw the flag
+                reset = {"set": f"args.{dest}", "to": self.writer.value(later)}
+                self.steps.append(Sourced(site, reset))
+            elif action.default != later:
+                self.steps.append(self._defaults(site, {dest: later}))
+
+    def _defaults(self, site: Site, values: dict[str, Value]) -> Sourced:
+        return Sourced(site, {"defaults": self.writer.value(values)})
 
     def takes(self, statement: ast.stmt, rest: list[ast.stmt], scope: Scope) -> bool:
         """Carry the statement if it is post-processing; if not, the evaluator executes it."""

@@ -15,8 +15,16 @@ from argsmith.adopt.importer.values import Scope, Stuck, Value
 if TYPE_CHECKING:
     from argsmith.adopt.importer.evaluator.machine import Machine
 
-# distutils left the standard library in Python 3.12, and a generated module runs on later ones.
 _REPLACEMENTS = {
+    v.CAN_IMPORT.dotted: """
+def can_import(name):
+    try:
+        importlib.import_module(name)
+    except ImportError:
+        return False
+    return True
+""",
+    # distutils left the standard library in Python 3.12, and a generated module runs on later ones.
     "distutils.util.strtobool": """
 def strtobool(text):
     "Read a yes or no word as 1 or 0."
@@ -25,7 +33,7 @@ def strtobool(text):
     if text.lower() in ("n", "no", "f", "false", "off", "0"):
         return 0
     raise ValueError(f"invalid truth value {text.lower()!r}")
-"""
+""",
 }
 
 
@@ -38,6 +46,7 @@ class Functions:
         if value.dotted not in _REPLACEMENTS:
             return None
         module = v.Module("", Path(value.dotted), ast.parse(_REPLACEMENTS[value.dotted]))
+        module.scope.names["importlib"] = v.Imported("importlib")
         (node,) = module.tree.body
         assert isinstance(node, ast.FunctionDef)
         return v.Function(node, module.scope)

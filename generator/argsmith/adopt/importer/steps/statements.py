@@ -113,8 +113,7 @@ class Translator:
         if method == "set_defaults":
             keys = [ast.Constant(k.arg) if k.arg else None for k in call.keywords]
             values = [keyword.value for keyword in call.keywords]
-            whole = ast.Dict(list(keys), values)
-            return [{"defaults": self._code(values[0] if keys == [None] else whole)}]
+            return [{"defaults": self._code(ast.Dict(list(keys), values))}]
         if name == "print" and simple:
             parts = [part for word in given for part in (ast.Constant(" "), word)][1:]
             fields = [ast.FormattedValue(part, -1, None) for part in parts]
@@ -214,7 +213,9 @@ class Translator:
             case ast.Attribute(owner, name) if parser and isinstance(
                 self._named(owner), v.Namespace
             ):
-                kinds = [action.type for action in parser._actions if action.dest == name]
+                kinds: list[Value] = [
+                    action.type for action in parser._actions if action.dest == name
+                ]
                 return kinds == [v.Imported("builtins", "int")]
             case ast.Call(func=ast.Name(id="len")) | ast.Constant(value=int()):
                 return True
