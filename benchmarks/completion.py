@@ -38,8 +38,13 @@ def measure() -> dict[str, float]:
         folder = Path(name)
         _prepare(folder)
         environment = {**os.environ, "HOME": name, "TERM": "xterm", "INPUTRC": os.devnull}
-        bash = pexpect.spawn(
-            "bash", ["--rcfile", "bashrc"], cwd=name, env=environment, dimensions=(24, 200)
+        bash: pexpect.spawn[str] = pexpect.spawn(
+            "bash",
+            ["--rcfile", "bashrc"],
+            cwd=name,
+            env=environment,
+            dimensions=(24, 200),
+            encoding="utf-8",
         )
         bash.delaybeforesend = bash.delayafterread = None
         try:
@@ -52,7 +57,7 @@ def measure() -> dict[str, float]:
     return {name: statistics.median(times[name] for times in rounds) for name in PROGRAMS}
 
 
-def _tab(bash: "pexpect.spawn[bytes]", program: str) -> float:
+def _tab(bash: "pexpect.spawn[str]", program: str) -> float:
     bash.expect_exact(PROMPT)
     bash.send(f"{program} {TYPED}")
     bash.expect_exact(TYPED)

@@ -8,10 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import workload
-from processes import Command, instructions, interleaved
-
 from argsmith.render import python
 from argsmith.schema.loader import load
+from processes import Command, instructions, interleaved
 
 FLAGS = 60
 BASELINE = "hand-written argparse"

@@ -5,7 +5,9 @@ The source folder is the repository, so links between the two work here as they 
 
 from pathlib import Path
 
+from docutils import nodes
 from sphinx import addnodes
+from sphinx.application import Sphinx
 
 from argsmith import __version__
 from argsmith.render.site.settings import *  # noqa: F403
@@ -26,7 +28,7 @@ FRONT_DOOR = """<!doctype html>
 """
 
 
-def unlink_what_only_the_repository_has(app, document):
+def unlink_what_only_the_repository_has(app: Sphinx, document: nodes.document) -> None:
     """A link to a folder, or to a page outside the manual, becomes its text."""
     folder = Path(app.srcdir, app.env.docname).parent
     for link in list(document.findall(addnodes.pending_xref)):
@@ -36,11 +38,11 @@ def unlink_what_only_the_repository_has(app, document):
             link.replace_self(link.children[0].children)
 
 
-def write_front_door(app, error):
+def write_front_door(app: Sphinx, error: Exception | None) -> None:
     if error is None:
         Path(app.outdir, "index.html").write_text(FRONT_DOOR, encoding="utf-8")
 
 
-def setup(app):
+def setup(app: Sphinx) -> None:
     app.connect("doctree-read", unlink_what_only_the_repository_has)
     app.connect("build-finished", write_front_door)

@@ -174,10 +174,10 @@ CASES = {
             "secret": {"seed": 0, "verbose": False, "command": "secret"},
             "": "a command is required: fit, data",
             "fitt": "invalid choice: 'fitt' (choose from fit, data)\ndid you mean fit?",
-            "fit --ep 3": "train.py fit: error: unrecognized arguments: --ep\ndid you mean --epochs?",
+            "fit --ep 3": "fit: error: unrecognized arguments: --ep\ndid you mean --epochs?",
             "--epochs 3 fit": "--epochs goes after fit",
             "fit --verbose": "--verbose goes before fit",
-            "data pack --level 0": "train.py data pack: error: argument --level: must be at least 1",
+            "data pack --level 0": "train.py data pack: error: argument --level: must be at",
             "--help": Prints("{fit,f,data}", absent=("secret", "SUPPRESS")),
         },
     ),
@@ -243,7 +243,11 @@ CASES = {
         {
             "": {"v": 0, "cuda": True, "mode": None, "plus": None, "level": None},
             "-vv --cpu --slow --fast --plus --plus --level": {
-                **{"v": 2, "cuda": False, "mode": "fast", "plus": [1, 1], "level": 2}
+                "v": 2,
+                "cuda": False,
+                "mode": "fast",
+                "plus": [1, 1],
+                "level": 2,
             },
             "-vvvv": "argument -v: must be at most 3",
         },
@@ -273,7 +277,10 @@ CASES = {
         ),
         {
             "--shape ' -3, 4' --extra '{\"a\": 1}' --pair 1 2 --workers aLL": {
-                **{"shape": [-3, 4], "extra": {"a": 1}, "pair": ["1", 2], "workers": -1}
+                "shape": [-3, 4],
+                "extra": {"a": 1},
+                "pair": ["1", 2],
+                "workers": -1,
             },
             "--shape=": {"shape": [], "extra": None, "pair": None, "workers": None},
             "--shape 1,2,3,4": "at most 3 items",

@@ -55,7 +55,10 @@ RANDOM_SCHEMAS = {
     ),
     "flags": schema(n=INTEGER, amp=of("boolean", x_flags=["-a", "--amp"]), list=of("array")),
 }
-WORDS = "-- -- x y fit 1 -1 -1e3 - --n -n -n2 --n=3 --amp -a -an4 -ax --amp=false --list --list=-- --opt --li -z"
+WORDS = """
+-- -- x y fit 1 -1 -1e3 - --n -n -n2 --n=3 --amp -a -an4 -ax --amp=false --list --list=-- --opt
+--li -z
+"""
 
 
 @everywhere

@@ -104,6 +104,11 @@ class Argument:
         return self.nargs not in (None, "?")
 
     @property
+    def list_depth(self) -> int:
+        """How many lists lie around what `word` reads."""
+        return (self.takes_many and not self.gathers) + (self.action == "append")
+
+    @property
     def choices(self) -> tuple[Json, ...] | None:
         """The values that one word may have, if the schema lists them."""
         return self.word.value.choices if self.word and not self.gathers else None

@@ -8,6 +8,7 @@ from argsmith.render.checksum import seal
 from argsmith.render.python import annotations, layout, runtime, statements
 from argsmith.render.python.context import Context, import_line, sorted_imports
 from argsmith.render.python.entry_points import EntryWriter
+from argsmith.render.python.features import needs_subclass
 from argsmith.render.python.formatting import format_source, settle, unmarked
 from argsmith.render.python.layout import Lines, indent
 from argsmith.render.python.parsers import ParserWriter
@@ -42,9 +43,7 @@ def _marked_draft(module: Module) -> str:
         for c in module.commands
     ]
     functions = [statements.function(context, function) for function in module.functions]
-    base = (
-        context.helper("_Parser") if runtime.needs_subclass(context) else "argparse.ArgumentParser"
-    )
+    base = context.helper("_Parser") if needs_subclass(context) else "argparse.ArgumentParser"
     pairs = list(zip(module.commands, parsers, strict=True))
     entries = [EntryWriter(context, command, parser, base).write() for command, parser in pairs]
     commands = [

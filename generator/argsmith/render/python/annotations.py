@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from argsmith.model.arguments import Argument, Word
-from argsmith.model.commands import Command
+from argsmith.model.commands import Command, Parameter
 from argsmith.model.steps import Unset, attribute_name
 from argsmith.model.values import Json, Value, type_of
 from argsmith.pysource import is_identifier
@@ -54,6 +54,12 @@ def attributes(context: Context, command: Command) -> list[str]:
     return [line if written else settle([line], 2)[0] for line, written in lines.items()]
 
 
+def declaration(parameter: Parameter) -> str:
+    """A build-time parameter with its type."""
+    nullable = parameter.default is not None and parameter.default.value is None
+    return f"{parameter.name}: {union(of_value(parameter.value) + ['None'] * nullable)}"
+
+
 def union(types: Iterable[str]) -> str:
     names = dict.fromkeys(types)
     if "Any" in names or not names:
@@ -97,8 +103,7 @@ def _of_argument(context: Context, argument: Argument, sets_default: bool) -> li
     word = argument.word
     if word:
         types = _of_word(context, word)
-        lists = (argument.takes_many and not argument.gathers) + (argument.action == "append")
-        for _ in range(lists):
+        for _ in range(argument.list_depth):
             types = [f"list[{union(types)}]"]
         if argument.nargs == "?" and not argument.positional and argument.action == "store":
             const = argument.const.value if argument.const else None

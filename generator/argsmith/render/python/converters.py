@@ -1,9 +1,9 @@
-"""The functions that read a word (`type=`), and those that read a config file's value."""
+"""The functions that read a word: argparse's `type=`."""
 
 import contextlib
 from collections.abc import Callable
 
-from argsmith.model.arguments import Argument, Word
+from argsmith.model.arguments import Word
 from argsmith.model.values import JsonType
 from argsmith.model.wording import join, type_names
 from argsmith.pysource import literal, quote
@@ -23,7 +23,7 @@ class Converters:
 
     def of(self, word: Word, owner: str) -> str | None:
         """The source of a callable that reads the word; None if the word is the value."""
-        check = self._check(word, owner)
+        check = self.checker(word, owner)
         if not word.words and not check:
             if word.converter and (self.is_direct(word) or not self._imports(word)):
                 return word.converter.code
@@ -51,55 +51,15 @@ class Converters:
             body = self._each(word, owner, "words", "item")
         return self.context.function(f"_read_{owner}", "words: list[str]", "Any", body)
 
-    def setting(self, argument: Argument) -> str:
-        """The source of a callable that checks the type of a config file's value."""
-        word = argument.word
-        if word is None:
-            kinds = {"switch": ["boolean"], "count": ["integer"], "append_const": ["array"]}
-            return self._typed(kinds.get(argument.action, []))
-        nullable = "null" in (argument.value.types or ())
-        reader = self._word_setting(word, argument.dest, gathered=argument.gathers)
-        lists = (argument.takes_many and not argument.gathers) + (argument.action == "append")
-        for remaining in range(lists, 0, -1):
-            reader = self._list([reader], nullable=nullable and remaining == 1)
-        return reader
-
-    def _word_setting(self, word: Word, owner: str, *, gathered: bool = False) -> str:
-        if word.parts:
-            parts = [self._word_setting(part, owner) for part in word.parts]
-            reader = self._list(parts, nullable="null" in (word.value.types or ()))
-        else:
-            reader = self._typed(list(word.types))
-        check = self._check(word, owner)
-        if check and not word.checks_text:
-            reader = (
-                f"lambda value: None if value is None else {check}({reader}(value))"
-                if "null" in word.types
-                else f"lambda value: {check}({reader}(value))"
-            )
-        if (word.words or word.converter) and not gathered:
-            return f"{self.context.helper('_word_or')}({self.of(word, owner)}, {reader})"
-        return reader
-
-    def _typed(self, types: list[str]) -> str:
-        return f"{self.context.helper('_typed')}({', '.join(map(quote, types))})"
-
-    def _list(self, readers: list[str], *, nullable: bool) -> str:
-        return f"{self.context.helper('_list_of')}({', '.join(readers)}{', null=True' * nullable})"
-
     def _imports(self, word: Word) -> Lines:
         return self.context.imports([word.converter], set())
 
     def _types(self, word: Word) -> tuple[JsonType, ...]:
-        """Those that a plain word can have. A string swallows `null`, unless choices rule it out."""
+        """Those that a plain word can have. A string takes `null` too, unless it is no choice."""
         choices = word.value.choices
         null_is_text = choices is None or "null" in choices or not self.context.modern
-        dropped = {"null"} if "string" in word.types and null_is_text else set()
-        return tuple(
-            name
-            for name in word.types
-            if name not in dropped | ({"boolean"} if word.words else set())
-        )
+        dropped = {"null": "string" in word.types and null_is_text, "boolean": bool(word.words)}
+        return tuple(name for name in word.types if not dropped.get(name))
 
     def _single(self, kind: JsonType) -> str | None:
         if kind == "string":
@@ -123,7 +83,7 @@ class Converters:
         name = "_or_".join(_SHORT.get(name, name) for name in reversed(word.types)) or "json"
         return f"_{name}_word" if word.words else f"{'_' * self.context.modern}{name}"
 
-    def _check(self, word: Word, owner: str) -> str | None:
+    def checker(self, word: Word, owner: str) -> str | None:
         """A function that returns its argument if that meets the word's constraints."""
         if not checks_early(word):
             return None
@@ -185,49 +145,31 @@ class Converters:
         return [f"readers: list[Any] = [{listed}]", f"return [{each}]"]
 
     def _first_fit(self, word: Word, result: Callable[[str], str]) -> Lines:
-        types = self._types(word)
-        lines: Lines = []
-        lookalikes = tuple(
-            c for c in word.value.choices or () if isinstance(c, str) and _is_scalar(c)
-        )
-        if lookalikes and len(types) > 1:
-            lines += [f"if word in {literal(lookalikes)}:", "    return word"]
+        """Try each type in turn; `result` makes the statement that returns a value."""
+        types, modern = self._types(word), self.context.modern
+        texts = [choice for choice in word.value.choices or () if isinstance(choice, str)]
+        lookalikes = tuple(filter(_is_scalar, texts)) if types[1:] else ()
+        lines = [f"if word in {literal(lookalikes)}:", "    return word"] if lookalikes else []
         if "null" in types:
-            lines += ['if word == "null":', f"    {result('None')}"]
+            lines += ['if word == "null":', *indent([result("None")])]
         if "boolean" in types:
-            lines += [
-                'if word.lower() in ("true", "false"):',
-                "    " + result('word.lower() == "true"'),
-            ]
-        expected = join(
-            [*(text for text, _ in word.words), *([type_names(types)] if types else [])], "or"
-        )
-        numeric = [name for name in types if name in ("integer", "number")]
-        if "string" not in types and numeric:
-            *numeric, last = numeric
-            final = result(
-                f"{self._single(last)}(word{f', {quote(expected)}' * self.context.modern})"
-            )
-            ending = [final]
-        elif "string" in types:
-            ending = [result("word")]
-        else:
-            ending = layout.call(
-                f"raise {self.context.helper('_expected')}", [Text.of(expected), "word"], 1
-            )
-        caught = "argparse.ArgumentTypeError" if self.context.modern else "ValueError"
-        for name in numeric:
-            attempt = f"number = {self._single(name)}(word)"
-            declared = attempt.replace(" =", ": Any =") if name == numeric[0] else attempt
-            lines += [
-                "try:",
-                f"    {declared}",
-                f"except {caught}:",
-                "    pass",
-                "else:",
-                *indent([result("number")]),
-            ]
-        return lines + ending
+            truth = result('word.lower() == "true"')
+            lines += ['if word.lower() in ("true", "false"):', *indent([truth])]
+        numeric = [self._single(name) for name in types if name in ("integer", "number")]
+        last = numeric.pop() if numeric and "string" not in types else None
+        caught = "argparse.ArgumentTypeError" if modern else "ValueError"
+        for index, read in enumerate(numeric):
+            number = "number" if index else "number: Any"
+            lines += ["try:", f"    {number} = {read}(word)", f"except {caught}:", "    pass"]
+            lines += ["else:", *indent([result("number")])]
+        if "string" in types:
+            return [*lines, result("word")]
+        named = [text for text, _ in word.words]
+        expected = Text.of(join([*named, type_names(types)] if types else named, "or"))
+        if last:
+            return [*lines, result(f"{last}(word, {expected})" if modern else f"{last}(word)")]
+        error = self.context.helper("_expected")
+        return lines + layout.call(f"raise {error}", [expected, "word"], 1)
 
 
 def _called(code: str, argument: str) -> str:

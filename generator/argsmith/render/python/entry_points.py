@@ -6,9 +6,10 @@ from argsmith.model import names
 from argsmith.model.commands import Command
 from argsmith.pysource import literal
 from argsmith.render.python import layout
+from argsmith.render.python.annotations import declaration
 from argsmith.render.python.context import Context
 from argsmith.render.python.layout import Lines, indent
-from argsmith.render.python.parsers import Parser, declaration
+from argsmith.render.python.parsers import Parser
 
 _ARGV = "argv: Sequence[str] | None = None"
 _PARSER = "argparse.ArgumentParser"
@@ -44,10 +45,14 @@ class EntryWriter:
 
     def write(self) -> EntryPoints:
         command, exports = self.command, dict(self.command.exports)
-        if self.main and "parse_args" not in exports:
+        standard = self.main and "parse_args" not in exports
+        if standard:
             self._parse("parse_args", [_ARGV, *self.keywords])
         for name, kind in exports.items():
-            if kind == "parse":
+            if kind == "parse" and standard and not command.parameters:
+                self.entries.functions.append([f"{name} = parse_args"])
+                self.entries.names.append(name)
+            elif kind == "parse":
                 self._parse(name, [*self.required, *self.optional, _ARGV])
             elif kind == "build":
                 self._extend(name)
