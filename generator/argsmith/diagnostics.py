@@ -10,6 +10,7 @@ from typing import Literal
 from argsmith.model.source import Location
 
 _EXCERPT = 100  # characters of a source line to show
+_LINE = 1000  # characters of a line to print; a name in it may have any length
 _CANDIDATES = 200  # names that a suggestion is picked from
 
 
@@ -31,7 +32,7 @@ class Diagnostic:
         lines = [head, *(_excerpt(self.location) if self.location else ())]
         if self.help:
             lines.append(f"  help: {self.help}")
-        return "\n".join(map(printable, lines))
+        return "\n".join(printable(_shortened(line)) for line in lines)
 
     def as_json(self) -> dict[str, object]:
         place = self.location
@@ -78,6 +79,10 @@ def suggest(word: str, known: Iterable[str]) -> str | None:
 def printable(text: str) -> str:
     """One line that is safe for a terminal."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= _LINE else f"{line[: _LINE // 2]}...{line[-_LINE // 2 :]}"
 
 
 def _width(character: str) -> int:

@@ -98,6 +98,13 @@ def _places(data):
             yield from _places(item)
 
 
+def evaluated(schema):
+    """All in a schema that runs while its parser is built."""
+    keys = ("x-default", "x-choices", "x-converter", "x-description", "x-hidden", "x-when")
+    keys += ("x-functions", "x-imports", "x-enums", "x-parameters")
+    return {f"{key}: {owner[key]!r}" for owner, key in _places(schema) if key in keys}
+
+
 def mutate(rng, schema):
     places = list(_places(schema))
     (owner, key), (other, other_key) = rng.choice(places), rng.choice(places)

@@ -35,6 +35,10 @@ def expression_length(size):
     return {"x-steps": [{"set": "x", "to": f"'{'a' * (size - 2)}'"}]}
 
 
+def fields(size):
+    return {"x-steps": [{"print": "{12345}" * (size // 5) + "{1}" * (size % 5)}]}
+
+
 def expression_depth(depth):
     return {"x-steps": [{"set": "x", "to": "[" * (depth - 1) + "1" + "]" * (depth - 1)}]}
 
@@ -61,6 +65,7 @@ LIMITS = {
     "nesting": (nesting, limits.NESTING, "nesting is deeper than the limit of 64"),
     "references": (references, limits.NESTING, "limit of 64 after `$ref`s"),
     "expression length": (expression_length, limits.EXPRESSION_LENGTH, "limit of 2,000 characters"),
+    "fields": (fields, limits.EXPRESSION_LENGTH, "limit of 2,000 characters"),
     "expression depth": (expression_depth, limits.EXPRESSION_DEPTH, "limit of 80"),
     "loops": (loops, limits.LOOP_NESTING, "limit of 8"),
     "digits": (digits, limits.DIGITS, "limit of 1,000 digits"),

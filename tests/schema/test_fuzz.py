@@ -26,7 +26,7 @@ def parsers_in(parser):
                 yield from parsers_in(inner)
 
 
-def outcome(path):
+def outcome(path, builds):
     try:
         model = load(path)
     except BadInput as bad:
@@ -34,17 +34,19 @@ def outcome(path):
         return "refused"
     module = imported(model)
     ast.parse(module.source, feature_version=(3, 8))
+    if not builds:
+        return "imports"
     needed = {p.name: None for p in model.command.parameters if p.default is None}
     for parser in parsers_in(module.build_parser(**needed)):
         assert parser.format_help()
     return "works"
 
 
-def check_all(paths):
+def check_all(cases):
     counts, faults = Counter(), {}
-    for path in paths:
+    for path, builds in cases:
         try:
-            counts[outcome(path)] += 1
+            counts[outcome(path, builds)] += 1
         except Exception:  # noqa: BLE001
             faults.setdefault(traceback.format_exc(limit=-2), path.read_text(encoding="utf-8"))
     assert not faults, "\n".join(f"{fault}{text[:1000]}" for fault, text in faults.items())
@@ -53,11 +55,14 @@ def check_all(paths):
 
 def test_odd_combinations_of_keywords(tmp_path):
     schemas = (mutating.odd_command(random.Random(seed)) for seed in range(3 * ROUNDS))
-    check_all(write_schema(tmp_path, schema) for schema in schemas)
+    check_all((write_schema(tmp_path, schema), True) for schema in schemas)
 
 
 def mutants(folder):
-    """The repository's own schemas, each time with one of their files damaged."""
+    """The repository's own schemas, each time with one of their files damaged.
+
+    A changed expression may fail when the parser is built, as any Python may.
+    """
     shutil.copytree(needs.ROOT / "schemas", folder, ignore=shutil.ignore_patterns("meta"))
     tops = sorted(folder.glob("*.schema.json"))
     for seed in range(ROUNDS):
@@ -70,7 +75,7 @@ def mutants(folder):
         for _ in range(rng.randint(1, 2)):
             mutating.mutate(rng, schema)
         path.write_text(json.dumps(schema), encoding="utf-8")
-        yield top
+        yield top, mutating.evaluated(schema) <= mutating.evaluated(json.loads(before))
         path.write_text(before, encoding="utf-8")
 
 

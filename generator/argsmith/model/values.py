@@ -248,22 +248,33 @@ class Value:
         least = max((c.limit for c in sizes if c.operator == ">="), default=0)
         return least, min(most, default=None)
 
-    @property
+    @cached_property
+    def _prefix(self) -> dict[int, list["Value"]]:
+        by_index: dict[int, list[Value]] = {}
+        for constraint in self.all(Item):
+            by_index.setdefault(constraint.index, []).append(constraint.value)
+        return by_index
+
+    @cached_property
+    def _rests(self) -> list[Items]:
+        return self.all(Items)
+
+    @cached_property
+    def _forms(self) -> list["Value"]:
+        """The alternatives that any list must meet."""
+        return [_list_forms(c)[0] for c in self.constraints if has_one_list_form(c)]
+
+    @cached_property
     def prefix_length(self) -> int:
         """How many leading items have a schema of their own."""
-        forms = [_list_forms(c)[0] for c in self.constraints if has_one_list_form(c)]
-        lengths = [c.index + 1 for c in self.all(Item)] + [form.prefix_length for form in forms]
+        lengths = [index + 1 for index in self._prefix] + [f.prefix_length for f in self._forms]
         return max(lengths, default=0)
 
     def item(self, index: int | None = None) -> "Value":
         """What one item must meet; with no index, an item past the prefix."""
         index = self.prefix_length if index is None else index
-        parts = [c.value for c in self.all(Item) if c.index == index]
-        parts += [c.value for c in self.all(Items) if c.start <= index]
-        for constraint in self.constraints:
-            if has_one_list_form(constraint):
-                parts.append(_list_forms(constraint)[0].item(index))
-        return sum(parts, ANYTHING)
+        parts = [*self._prefix.get(index, ()), *(c.value for c in self._rests if c.start <= index)]
+        return sum([*parts, *(form.item(index) for form in self._forms)], ANYTHING)
 
 
 ANYTHING = Value()

@@ -19,6 +19,10 @@ def check_command(documents: Documents, command: Command, outer_dests: set[str])
     _check_names(documents, command, outer_dests)
     _check_groups(documents, command)
     _check_split_texts(documents, command)
+    if command.chooser and command.options.formatter == "metavar_type":
+        message = "argparse's `metavar_type` formatter cannot print subcommands"
+        place = command.keywords.get("x-parser.formatter", command.location)
+        documents.error(message, place, "use another `formatter`")
     for argument in command.arguments:
         if argument.action == "version" and command.options.version is None:
             hint = "set `version` in `x-parser`"

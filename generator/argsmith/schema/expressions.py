@@ -20,6 +20,7 @@ _FORBIDDEN = {
     ast.Yield: "`yield`",
     ast.YieldFrom: "`yield`",
 }
+_DATA = ast.Constant | ast.JoinedStr | ast.List | ast.Tuple | ast.Set | ast.Dict
 _END_OF_FIELD = re.compile(r"(?P<echo>=\s*)?(?:!(?P<conversion>[rsa]))?(?P<end>[:}])")
 
 
@@ -42,6 +43,13 @@ class Scope:
             return self.checked(parse(text, place), text, place)
         except BadInput as bad:
             return self.failed(bad, place)
+
+    def converter(self, text: str, place: Location) -> Expr:
+        converter = self.expression(text, place)
+        if converter.written and isinstance(converter.tree, _DATA):
+            hint = "name a function, such as `pathlib.Path`"
+            self.documents.error("`x-converter` must be something to call", place, hint)
+        return converter
 
     def text(self, text: str, place: Location) -> Expr:
         """The body of an f-string."""
@@ -72,10 +80,14 @@ class Scope:
 
 def parse(text: str, place: Location) -> ast.expr:
     if len(text) > limits.EXPRESSION_LENGTH:
-        message = f"an expression is over the limit of {limits.EXPRESSION_LENGTH:,} characters"
-        raise refusal(message, place, "split it into several steps")
+        raise _too_long("an expression is", place)
     tree: ast.expr = _compile(text.strip(), place, ast_only=True).body
     return tree
+
+
+def _too_long(subject: str, place: Location) -> BadInput:
+    message = f"{subject} over the limit of {limits.EXPRESSION_LENGTH:,} characters"
+    return refusal(message, place, "split it into several steps")
 
 
 def check_depth(tree: ast.AST, place: Location) -> None:
@@ -104,7 +116,7 @@ def _parse_text(text: str, at: int, place: Location, depth: int) -> tuple[ast.Jo
     """Text from `at` on, and where it ended: a format spec ends at its closing brace."""
     hint = "write `{{` and `}}` for braces that are plain text"
     parts: list[ast.expr] = []
-    plain = ""
+    plain, room = "", limits.EXPRESSION_LENGTH
     while at < len(text) and not (depth and text[at] == "}"):
         if text[at] not in "{}" or (not depth and text[at : at + 2] in ("{{", "}}")):
             plain += text[at]
@@ -120,6 +132,9 @@ def _parse_text(text: str, at: int, place: Location, depth: int) -> tuple[ast.Jo
             if at == len(text):
                 raise refusal("a `{` in this text is never closed", place, hint)
             at += 1
+        room -= end.start() - start
+        if room < 0:
+            raise _too_long("the fields of this text are", place)
         conversion = end["conversion"] or ("r" if end["echo"] and not spec else None)
         plain += text[start : end.end("echo")] if end["echo"] else ""
         parts += [ast.Constant(plain)] if plain else []

@@ -41,7 +41,7 @@ class WordReader:
                 hint = "name a function that takes the list of words"
                 self._error("an object with `x-nargs` needs an `x-converter`", "x-nargs", hint)
                 return nargs, Word(value, ("object",)), True
-            converter = self.scope.expression(holder.get("x-converter"), holder.at("x-converter"))
+            converter = self.scope.converter(holder.get("x-converter"), holder.at("x-converter"))
             return nargs, Word(value, ("object",), converter=converter), True
         if value.types is not None and "array" not in value.types:
             hint = 'use `"type": "array"`, with the type of each word in `items`'
@@ -86,7 +86,7 @@ class WordReader:
             parts = self._parts(value, stack, keywords=False)
             return Word(value, ("array",), words, separator=holder.get("x-separator"), parts=parts)
         if holder := _holder([*stack, *(outer or ())], "x-converter"):
-            converter = self.scope.expression(holder.get("x-converter"), holder.at("x-converter"))
+            converter = self.scope.converter(holder.get("x-converter"), holder.at("x-converter"))
             return Word(value, value.types or (), words, converter)
         holder = _holder(stack, "x-json")
         types = self._types(value, stack[0]) if not (holder and holder.get("x-json")) else None
