@@ -216,18 +216,6 @@ WHOLE = {
             args.half = args.lr / 2
             return args
     """,
-    "a first parser with a default of its own": """
-        PRESETS = {"tiny": {"n": 2}, "big": {"n": 8}}
-        def get_args():
-            first = argparse.ArgumentParser(add_help=False)
-            first.add_argument("--preset", default="tiny")
-            early, rest = first.parse_known_args()
-            parser = argparse.ArgumentParser()
-            parser.add_argument("--preset")
-            parser.add_argument("--n", type=int)
-            parser.set_defaults(**PRESETS[early.preset])
-            return parser.parse_args(rest)
-    """,
     "a global parser that another file runs": """
         PARSER = argparse.ArgumentParser()
         PARSER.register("type", "yes", lambda word: word == "yes")

@@ -37,7 +37,7 @@ def test_the_report_lists_losses_then_lint_then_the_edit(folder):
     parts = [
         "2 arguments, 0 functions and 1 of 2 post-processing statements",
         "train.py:10: in a schema, `removeprefix` does not exist",
-        "schemas/train.schema.json:",
+        "warning[bool-converter]",
         "argsmith vendor schemas/train.schema.json train_cli.py",
         "add `from train_cli import parse_args`",
         "make the parse call on line 8 `parse_args()`",

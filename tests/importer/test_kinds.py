@@ -18,6 +18,5 @@ CASES = {
 def test_it_imports_whole_and_verifies(kind, imported):
     result = imported(WHOLE[kind])
     assert result.left() == {}
-    exact = "first parser" not in kind  # that one's errors come with its own usage line
-    report = verify(result.model, result.script, exact=exact, cases=CASES.get(kind, ()))
+    report = verify(result.model, result.script, exact=True, cases=CASES.get(kind, ()))
     assert report.difference is None, report.as_text()
