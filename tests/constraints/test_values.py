@@ -1,5 +1,7 @@
 """Values at which JSON Schema and Python disagree, and names that Python cannot spell."""
 
+from pathlib import Path
+
 import pytest
 
 from argsmith.diagnostics import BadInput
@@ -47,7 +49,7 @@ CASES = {
     ),
     "the texts of converted items": (
         PATHS | {"x-action": "extend", "not": {"items": {"pattern": "/$"}}},
-        {"a/ b/": REFUSED, "a/ b": ["a", "b"]},
+        {"a/ b/": REFUSED, "a/ b": [Path("a"), Path("b")]},
     ),
 }
 
@@ -62,7 +64,7 @@ def test_value(tmp_path, name):
         if value is REFUSED:
             assert found is None, words
         else:
-            assert repr(found["v"]).replace("PosixPath('", "'").replace("')", "'") == repr(value)
+            assert repr(found["v"]) == repr(value)
 
 
 def test_rules_see_no_defaults_and_an_if_passes_when_its_property_is_absent(tmp_path):
@@ -100,3 +102,17 @@ def test_a_bad_default_is_refused_except_under_stock(tmp_path):
         model_of(tmp_path, schema)
     stock = model_of(tmp_path, schema | {"x-parser": {"style": "stock"}})
     assert stock.command.arguments[0].default_problem == "must be at least 1"
+
+
+@pytest.mark.parametrize("style", ["modern", "stock"])
+def test_the_items_of_a_split_word_are_converted(tmp_path, style):
+    schema = {"x-parser": {"style": style}, "properties": {"v": PATHS | {"x-separator": ","}}}
+    assert drafted(tmp_path, schema).parse_args(["--v", "a,b"]).v == [Path("a"), Path("b")]
+
+
+def test_a_null_item_in_a_config_must_be_a_choice(tmp_path):
+    sixes = {"type": ["array", "null"], "items": {"type": ["integer", "null"], "enum": [6]}}
+    module = drafted(tmp_path, {"x-parser": {"config": True}, "properties": {"v": sixes}})
+    assert [module.from_config({"v": value}).v for value in ([6], None)] == [[6], None]
+    with pytest.raises((SystemExit, ValueError)):
+        module.from_config({"v": [None]})
