@@ -9,6 +9,7 @@ This executes the scripts, so run it without a network.
 import argparse
 import csv
 import re
+import signal
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -28,6 +29,15 @@ from argsmith.render import python
 from argsmith.schema.loader import load
 
 _COMPARED = ("flags", "dest", "nargs", "required", "type", "choices", "default", "exclusive")
+_MINUTES = 10  # for one script's verify
+
+
+class OutOfTime(Exception):
+    pass
+
+
+def out_of_time(*_: object) -> None:
+    raise OutOfTime
 
 
 @dataclass
@@ -58,10 +68,16 @@ def measure(label: str, script: Script, schema: Path) -> Row:
     module = load(schema)
     try:
         row.right, row.arguments = compare_arguments(script, module)
+        signal.alarm(_MINUTES * 60)
         report = verify(module, script)
+    except OutOfTime:
+        row.verdict = f"not finished in {_MINUTES} minutes"
+        return row
     except BadInput as bad:
         print(f"{label}: {bad}", file=sys.stderr)
         return row
+    finally:
+        signal.alarm(0)
     row.verdict = "differs" if report.difference else f"same on {report.tally.lines:,} lines"
     if report.difference:
         print(f"{label}: {report.as_text()}", file=sys.stderr)
@@ -84,7 +100,7 @@ def compare_arguments(script: Script, module: Module) -> tuple[int, int]:
         lenient=True,
     )
     sides = []
-    for subject in (original, replace(generated, entry="build_parser")):
+    for subject in (original, replace(generated, entry="parse_args")):
         with Observer(subject) as observer:
             runs = [observer.observe(Case(), describe=True, again=bool(n)).parsers for n in (0, 1)]
         first, second = (dict(a for parser in run for a in described(parser)) for run in runs)
@@ -143,6 +159,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="the rows whose label matches this pattern")
     parser.add_argument("--keep", type=Path, help="a folder to leave the schemas in")
     args = parser.parse_args()
+    signal.signal(signal.SIGALRM, out_of_time)
     listed = Path(__file__).with_suffix(".tsv").read_text(encoding="utf-8").splitlines()
     rows = []
     with tempfile.TemporaryDirectory() as scratch:

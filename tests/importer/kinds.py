@@ -216,6 +216,22 @@ WHOLE = {
             args.half = args.lr / 2
             return args
     """,
+    "a first parser that takes its flags out": """
+        PRESETS = {"tiny": {"n": "2"}, "big": {"n": 8, "depth": 3}}
+        def get_args(suffix=""):
+            first = argparse.ArgumentParser(add_help=False)
+            first.add_argument("-p", "--preset", default="tiny")
+            early, rest = first.parse_known_args()
+            name = early.preset + suffix
+            parser = argparse.ArgumentParser(formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+            parser.add_argument("--precision")
+            parser.add_argument("--n", type=int, help="how many")
+            if name in PRESETS:
+                parser.set_defaults(**PRESETS[name])
+            args = parser.parse_args(rest)
+            args.label = name.upper()
+            return args
+    """,
     "a global parser that another file runs": """
         PARSER = argparse.ArgumentParser()
         PARSER.register("type", "yes", lambda word: word == "yes")

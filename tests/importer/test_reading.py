@@ -180,14 +180,14 @@ def test_a_first_parser_keeps_its_own_default_for_a_shared_flag(imported):
         def get_args():
             first = argparse.ArgumentParser(add_help=False)
             first.add_argument("--preset", default="tiny")
-            early, rest = first.parse_known_args()
+            early, _ = first.parse_known_args()
             parser = argparse.ArgumentParser()
             parser.add_argument("--preset")
             parser.set_defaults(n=len(early.preset))
-            return parser.parse_args(rest)
+            return parser.parse_args()
     """)
     assert result.parse() == {"preset": None, "n": 4}
-    assert result.parse("--preset", "big") == {"preset": None, "n": 3}
+    assert result.parse("--preset", "big") == {"preset": "big", "n": 3}
 
 
 def test_an_action_that_reads_pairs_becomes_a_converter(imported):

@@ -1,14 +1,17 @@
 """The whole schema of a script."""
 
+import argparse
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from argsmith.adopt.entries import Entry, Script
+from argsmith.adopt.importer import stages
 from argsmith.adopt.importer.commands import CommandWriter, spelling_of, unique, without_empty
 from argsmith.adopt.importer.notes import Notes
 from argsmith.adopt.importer.reading import Reading, read
+from argsmith.adopt.importer.snapshot import Parser, snapshot
 from argsmith.adopt.importer.steps.code import Sourced, codes
 from argsmith.adopt.importer.steps.library import Library
 from argsmith.adopt.importer.values import Pinned, Site
@@ -16,6 +19,7 @@ from argsmith.diagnostics import refusal
 from argsmith.schema.metaschema import FORMAT_VERSION
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
+_FIRST = "first"  # the entry of `x-parsers` that parses before the command
 _KINDS = {"parse": "parse", "build": "build", "extend": "build", "class": "class"}
 # What an entry of `x-parsers` must say so as not to inherit it.
 _USUAL = {
@@ -47,10 +51,13 @@ def compose(
         notes.absorb(reading.machine.notes)
     main, *others = commands
     parsers: dict[str, Sourced] = {}
+    if first := main["x-parser"].pop("first", None):
+        _stop_inheriting(main, first, notes)
+        parsers[_FIRST] = Sourced(first.site, without_empty(first))
     for entry, command in zip(script.entries[1:], others, strict=True):
         _stop_inheriting(main, command, notes)
         parsers[unique(_short_name(entry), parsers)] = Sourced(command.site, without_empty(command))
-    main["x-parser"] = {"style": "stock"} | main["x-parser"]
+    main["x-parser"] = {"style": "stock"} | main["x-parser"] | ({"first": _FIRST} if first else {})
     data = {"$schema": _DIALECT, "x-argsmith": FORMAT_VERSION, **main, "x-parsers": parsers}
     data |= library.sections(library.reached(data, helpers))
     return Document(Sourced(main.site, without_empty(data)), notes)
@@ -76,18 +83,43 @@ def _write(reading: Reading) -> Sourced:
         reasons = [f"line {s.line}: {r[0]}" for s, r in sorted(machine.notes.left.items())]
         message = f"reading `{entry.name}` in {reading.site.path} finds no parser"
         raise refusal("; ".join([message, *reasons[:1]]), help="try --run, or set --root")
-    spelling = spelling_of(parser)
-    command = CommandWriter(machine, parser, spelling).command()
-    command["x-parser"] |= {"spelling": spelling} if spelling != "dash" else {}
-    command["x-parser"] |= {"unknown": "ignore"} if machine.carrier.ignores_unknown else {}
-    command["x-steps"] = machine.carrier.steps
-    _declare_attributes(command, machine.library)
-    command["x-parameters"] = {n: Sourced(reading.site, p) for n, p in reading.parameters.items()}
+    carrier = machine.carrier
+    command = _with_steps(reading, parser, carrier.steps, lenient=carrier.ignores_unknown)
+    if carrier.first:
+        command["x-parser"]["first"] = _first(reading, command)  # `compose` moves it
     # The standard `parse_args` takes its parameters by keyword alone.
     is_standard = entry.export == "parse_args" and entry.kind == "parse" and not reading.parameters
     if entry.export and not (is_standard and machine.carrier.is_main):
         command["x-exports"] = {entry.export: _KINDS[entry.kind]}
     return command
+
+
+def _with_steps(reading: Reading, parser: Parser, steps: list[Sourced], lenient: bool) -> Sourced:
+    spelling = spelling_of(parser)
+    command = CommandWriter(reading.machine, parser, spelling).command()
+    command["x-parser"] |= {"spelling": spelling} if spelling != "dash" else {}
+    command["x-parser"] |= {"unknown": "ignore"} if lenient else {}
+    command["x-steps"] = steps
+    _declare_attributes(command, reading.machine.library)
+    command["x-parameters"] = {n: Sourced(reading.site, p) for n, p in reading.parameters.items()}
+    return command
+
+
+def _first(reading: Reading, second: Sourced) -> Sourced:
+    """The parser that runs before the command. Locals cross between them as attributes."""
+    carrier = reading.machine.carrier
+    parser = snapshot(carrier.first, reading.site)
+    first = _with_steps(reading, parser, carrier.first_steps, lenient=True)
+    handed = {}
+    for name in stages.handed_over(first["x-steps"], second["x-steps"]):
+        handed[name] = unique(name, {*_dests(second), *second["properties"]})
+        second["properties"][handed[name]] = Sourced(first.site, {"readOnly": True})
+    stored = [a.dest for a in parser.arguments if a.values["default"] != argparse.SUPPRESS]
+    dests = list(dict.fromkeys([*stored, *parser.defaults]))
+    holder = reading.machine.library.local(unique("defaults", reading.machine.library.variables))
+    first["x-steps"] = stages.first_steps(first["x-steps"], first.site, dests, holder, handed)
+    second["x-steps"] = stages.second_steps(second["x-steps"], first.site, handed)
+    return first
 
 
 def _declare_attributes(command: Sourced, library: Library) -> None:

@@ -70,7 +70,7 @@ class Quoter:
                 return ast.Name(name, ast.Load())
             case v.Namespace(parser):
                 carrier = self.machine.carrier
-                if carrier.early and parser not in (None, carrier.parser):
+                if (carrier.early or carrier.first) and parser not in (None, carrier.parser):
                     raise Stuck("it reads the result of an earlier parse")
                 return ast.Name(NAMESPACE, ast.Load())
             case v.Module(name=name):

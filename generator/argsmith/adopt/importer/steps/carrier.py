@@ -36,6 +36,8 @@ class Carrier:
         self.site: Site | None = None  # where it did
         self.ignores_unknown = False
         self.early: list[argparse.Action] = []  # flags that only an earlier parser has
+        self.first: argparse.ArgumentParser | None = None  # for `x-parser.first`
+        self.first_steps: list[Sourced] = []
         self.lost: dict[str, int] = {}  # attribute -> the line that sets it, but was left behind
         self.outermost: ast.AST | None = None  # the entry point's definition
         self.is_main = True  # whether `build_parser` builds this parser
@@ -43,8 +45,11 @@ class Carrier:
     def parsed(
         self, parser: argparse.ArgumentParser, site: Site, *, known: bool, the_rest: bool
     ) -> None:
-        if self.parser and self.parser is not parser and (known or the_rest):
-            self._absorb(self.parser, parser, site, the_rest=the_rest)
+        if self.parser and self.parser is not parser:
+            if the_rest and self.is_main and not self.first and not self.early:
+                self.first, self.first_steps, self.steps = self.parser, self.steps, []
+            elif known or the_rest or _shares_flags(self.parser, parser):
+                self._absorb(self.parser, parser, site, the_rest=the_rest)
         self.parser, self.site, self.ignores_unknown = parser, site, known
 
     def _absorb(
@@ -200,6 +205,11 @@ class Carrier:
             if any(isinstance(node, ast.Name) and node.id == NAMESPACE for node in nodes):
                 return True
         return False
+
+
+def _shares_flags(first: argparse.ArgumentParser, second: argparse.ArgumentParser) -> bool:
+    """Whether the second parser takes every flag of the first."""
+    return first._option_string_actions.keys() <= second._option_string_actions.keys()
 
 
 def _only_feeds_result(statement: ast.stmt, rest: list[ast.stmt], scope: Scope) -> bool:

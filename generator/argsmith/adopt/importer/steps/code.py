@@ -11,6 +11,7 @@ from argsmith.adopt.importer.values import Site
 class Code(str):
     """An expression or a text, as the schema holds it."""
 
+    names: frozenset[str] = frozenset()  # all that it reads
     uses: frozenset[str] = frozenset()  # functions, enums and imports
     reads: frozenset[str] = frozenset()  # attributes of the namespace
     writes: frozenset[str] = frozenset()

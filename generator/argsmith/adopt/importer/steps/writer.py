@@ -57,6 +57,7 @@ class Writer:
             name for node, name in attributes if isinstance(getattr(node, "ctx", 0), ast.Store)
         }
         written.uses, written.writes = frozenset(uses), frozenset(stored)
+        written.names = frozenset(syntax.names_read(result))
         written.reads = frozenset(name for _, name in attributes) - stored
         return written
 
