@@ -8,11 +8,11 @@ from support.project import model_of
 
 ANNOTATIONS = {
     *("$schema", "$id", "$anchor", "$comment", "$defs", "definitions", "title", "description"),
-    *("examples", "format", "writeOnly", "contentEncoding", "contentMediaType", "contentSchema"),
+    *("examples", "format", "contentEncoding", "contentMediaType", "contentSchema"),
     "x-nolint",
 }
 # Inside a value, JSON Schema's own meaning stands: they are annotations.
-ANNOTATIONS_IN_VALUES = {"default", "deprecated", "readOnly"}
+ANNOTATIONS_IN_VALUES = {"default", "deprecated", "readOnly", "writeOnly"}
 SAMPLES = {
     "$ref": "#/$defs/never",
     "default": 1,
@@ -30,7 +30,7 @@ SAMPLES = {
     **dict.fromkeys(("items", "contains", "propertyNames", "unevaluatedItems"), False),
     **dict.fromkeys(("additionalProperties", "unevaluatedProperties"), {"const": 1}),  # noqa: RUF024
     **dict.fromkeys(("if", "then", "else"), False),
-    **dict.fromkeys(("uniqueItems", "deprecated", "readOnly"), True),
+    **dict.fromkeys(("uniqueItems", "deprecated", "readOnly", "writeOnly"), True),
     **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"), 2),
     **dict.fromkeys(("multipleOf", "minLength", "maxLength", "minItems", "maxItems"), 2),
     **dict.fromkeys(("minContains", "maxContains", "minProperties", "maxProperties"), 2),

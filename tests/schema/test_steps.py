@@ -72,6 +72,7 @@ RESULTS = {
     "for": (LOOP, {0: [], 3: ["a", "c"]}),
     "try": ([ATTEMPT], {3: 2, 0: True}),
     "return": ([{"return": None, "when": "args.n"}, out("'on'")], {0: "on", 1: None}),
+    "a local called like an argument": ([{"set": "n", "to": "1"}, out("n + args.n")], {3: 4}),
     "a local called like a module": ([{"set": "json", "to": "1"}, out("json + 1")], {3: 2}),
 }
 

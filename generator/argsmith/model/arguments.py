@@ -60,6 +60,7 @@ class Argument:
     negative_flags: tuple[str, ...] = ()  # `--no-amp`
     positional: bool = False
     read_only: bool = False
+    write_only: bool = False  # a secret, which a module never prints
     required: bool = False
     action: Action = "store"
     nargs: Nargs = None
@@ -97,6 +98,10 @@ class Argument:
     def stores(self) -> bool:
         """Whether a user can give it a value."""
         return not self.read_only and self.action not in ("help", "version")
+
+    @property
+    def states_default(self) -> bool:
+        return "default" in self.keywords or "x-default" in self.keywords
 
     @property
     def takes_many(self) -> bool:

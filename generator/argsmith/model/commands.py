@@ -63,6 +63,7 @@ class Options:
     allow_abbrev: bool = False
     spelling: Literal["dash", "underscore"] = "dash"
     ignore_unknown: bool = False
+    first: str | None = None  # the entry of `x-parsers` that reads the command line before it
     env_prefix: str | None = None  # ends in "_"
     # The flags of each; none if it is switched off.
     config: tuple[str, ...] = ()
@@ -142,6 +143,15 @@ class Command:
     @cached_property
     def _groups(self) -> Mapping[str | None, Group]:
         return {group.name: group for group in self.groups}
+
+    @cached_property
+    def default_owners(self) -> Mapping[str, Argument]:
+        """By attribute, whose default it gets: the first's, or in modern the first stated one."""
+        owners: dict[str, Argument] = {}
+        stating = [a for a in self.arguments if self.modern and a.states_default]
+        for argument in (*stating, *self.arguments):
+            owners.setdefault(argument.dest, argument)
+        return owners
 
     def group_of(self, argument: Argument) -> Group | None:
         return self._groups.get(argument.group)

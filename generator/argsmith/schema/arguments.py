@@ -73,6 +73,7 @@ class ArgumentReader:
             location=replace(layers.nodes[0].location, key=True),
             keywords=layers.locations | ({"required": required} if required else {}),
             read_only=layers.get("readOnly", False),
+            write_only=layers.get("writeOnly", False),
             default=Given(layers.get("default")) if "default" in layers else None,
             default_expr=self._expression(layers, "x-default"),
             description=text_of(layers),

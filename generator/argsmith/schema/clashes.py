@@ -1,5 +1,6 @@
 """Arguments of one command that cannot stand together."""
 
+from collections import ChainMap
 from collections.abc import Iterator
 
 from argsmith.diagnostics import suggest
@@ -18,6 +19,8 @@ def check_command(documents: Documents, command: Command, outer_dests: set[str])
     _check_flags(documents, command)
     _check_names(documents, command, outer_dests)
     _check_groups(documents, command)
+    if command.modern:
+        _check_shared_defaults(documents, command)
     _check_split_texts(documents, command)
     if command.chooser and command.options.formatter == "metavar_type":
         message = "argparse's `metavar_type` formatter cannot print subcommands"
@@ -36,6 +39,34 @@ def check_examples(documents: Documents, command: Command, place: Location) -> N
             documents.error("an example of a command must be an object", place.child(index), hint)
         elif found := given_problem(command, example):
             documents.error(f"this example would be refused: {found}", place.child(index))
+
+
+def check_variables(documents: Documents, command: Command, outer: ChainMap[str, Argument]) -> None:
+    """`outer` are the readers of each environment variable in the commands above."""
+    readers = outer.new_child()
+    for argument in command.arguments:
+        other = readers.setdefault(argument.env, argument) if argument.env else argument
+        inherited = argument.env in outer and other.dest == argument.dest
+        if other is not argument and not inherited:
+            message = f"`{other.name}` already reads the variable `{argument.env}`"
+            place = argument.keywords.get("x-env", argument.location)
+            documents.error(message, place, "set another `x-env`")
+    for subcommand in command.subcommands:
+        check_variables(documents, subcommand, readers)
+
+
+def _check_shared_defaults(documents: Documents, command: Command) -> None:
+    stated: dict[object, tuple[Argument, object]] = {}
+    for argument in command.arguments:
+        place = argument.keywords.get("x-default") or argument.keywords.get("default")
+        value = argument.default.value if argument.default else None
+        default = argument.default_expr or (None if value is None else v.identity(value))
+        if place and default:
+            key = argument.dest, command.conditions(argument)
+            other, its_default = stated.setdefault(key, (argument, default))
+            if its_default != default:
+                message = f"`{other.name}` gives `args.{argument.dest}` another default"
+                documents.error(message, place, "state it on one of them only")
 
 
 def _check_flags(documents: Documents, command: Command) -> None:
@@ -84,7 +115,6 @@ def _check_names(documents: Documents, command: Command, outer_dests: set[str]) 
         message = f"a parent command already notes its subcommand in `{own_dest}`"
         documents.error(message, command.location, rename)
     implied: dict[str, str] = {}
-    variables: dict[str, str] = {}
     labels = {subcommand.name: subcommand.name for subcommand in command.subcommands}
     for argument in command.arguments:
         name, place = argument.name, argument.location
@@ -96,9 +126,6 @@ def _check_names(documents: Documents, command: Command, outer_dests: set[str]) 
         if argument.positional and labels.setdefault(argument.dest, name) != name:
             message = f"the positional `{name}` would be mistaken for `{labels[argument.dest]}`"
             documents.error(message, place, "give it an attribute of its own")
-        if argument.env and variables.setdefault(argument.env, name) != name:
-            message = f"`{variables[argument.env]}` already reads the variable `{argument.env}`"
-            documents.error(message, argument.keywords.get("x-env", place), "set another `x-env`")
     words: set[str] = set()
     for subcommand in command.subcommands:
         for word in (subcommand.name, *subcommand.aliases):

@@ -1,5 +1,6 @@
 """A command with its arguments and subcommands, turned into the model's Command."""
 
+from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Options
 from argsmith.schema import limits
 from argsmith.schema.arguments import ArgumentReader, expression_of, text_of, variable_name
-from argsmith.schema.clashes import check_command, check_examples
+from argsmith.schema.clashes import check_command, check_examples, check_variables
 from argsmith.schema.constraints import Constraints
 from argsmith.schema.documents import Node
 from argsmith.schema.expressions import Scope
@@ -96,6 +97,8 @@ class CommandReader:
         rules = tuple(RuleReader(self.constraints).rules(command, layers))
         command = replace(command, rules=rules)
         check_command(self.documents, command, set(dests))
+        if parent is None:
+            check_variables(self.documents, command, ChainMap())
         if not self.documents.damage.objects and not self.documents.damage.fragment:
             check_examples(self.documents, command, own.at("examples"))
         self._layers[id(command)] = layers
@@ -137,5 +140,7 @@ class CommandReader:
             for node in self._layers[id(command)].holders("x-steps")
             for step in reader.steps(node.data["x-steps"], node.at("x-steps"))
         )
+        if command.modern:
+            reader.check_idle_locals(steps)
         subcommands = tuple(self.with_steps(sub, scope, known) for sub in command.subcommands)
         return replace(command, steps=steps, subcommands=subcommands)

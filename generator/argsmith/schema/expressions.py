@@ -21,6 +21,7 @@ _FORBIDDEN = {
     ast.YieldFrom: "`yield`",
 }
 _DATA = ast.Constant | ast.JoinedStr | ast.List | ast.Tuple | ast.Set | ast.Dict
+_VALUES = ("to", "return", "default", "x-default", "x-description")  # keys that often hold text
 _END_OF_FIELD = re.compile(r"(?P<echo>=\s*)?(?:!(?P<conversion>[rsa]))?(?P<end>[:}])")
 
 
@@ -63,7 +64,7 @@ class Scope:
 
     def checked(self, tree: ast.expr, written: str, place: Location) -> Expr:
         check_depth(tree, place)
-        checker = _Checker(self, place)
+        checker = _Checker(self, written, place)
         checker.visit(tree, frozenset())
         if checker.failed:
             raise BadInput(*checker.problems)
@@ -162,8 +163,9 @@ def dotted_name(node: ast.expr) -> str | None:
 
 
 class _Checker:
-    def __init__(self, scope: Scope, place: Location) -> None:
+    def __init__(self, scope: Scope, written: str, place: Location) -> None:
         self.scope = scope
+        self.written = written
         self.place = place
         self.names: dict[str, None] = {}
         self.modules: set[str] = set()
@@ -240,6 +242,11 @@ class _Checker:
         else:
             known = {"True", "False", "None"}.union(*tables)
             near = "did you mean `None`?" if name == "null" else suggest(name, known)
+            if homes := sorted(n for n in vocabulary.STANDARD_NAMES if n.endswith(f".{name}")):
+                near = f"did you mean `{homes[0]}`?"
+            if self.written.strip() == name and self.place.pointer[-1] in _VALUES:
+                quotes = f"needs quotes of its own, as in \"'{name}'\""
+                near = f"{near} Text {quotes}" if near else f"text {quotes}"
             self.problem(f"unknown name `{name}`", near or hint, unknown=name)
 
     def attribute(self, node: ast.AST, name: str, bound: frozenset[str]) -> None:

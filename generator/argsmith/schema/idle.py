@@ -18,6 +18,7 @@ _PARTNERS = {
 _OF_ARGUMENTS = {
     "default": "put it on the argument; for a default that depends on others, use a step",
     "readOnly": "put it on the argument",
+    "writeOnly": "put it on the argument",
     "deprecated": "put it on a subcommand, or on an argument that can be given",
 }
 _HINTS = {

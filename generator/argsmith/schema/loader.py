@@ -6,7 +6,7 @@ from pathlib import Path
 
 from argsmith.diagnostics import BadInput, Diagnostic
 from argsmith.model import names
-from argsmith.model.commands import Command, Module
+from argsmith.model.commands import Command, Module, Parameter
 from argsmith.pysource import is_identifier
 from argsmith.schema import limits, metaschema
 from argsmith.schema.commands import CommandReader, attributes_of, check_argument_count
@@ -92,6 +92,8 @@ def _read(documents: Documents, root: Node, path: Path) -> Module:
         inherited = commands[0].keywords if commands else {}
         keywords = {k: place for k, place in inherited.items() if k.startswith("x-parser.")}
         keywords |= command.keywords
+        if commands and commands[0].options.first == key:
+            _check_first(documents, commands[0], parameters)
         commands.append(
             replace(command, parameters=parameters, exports=exported, keywords=keywords)
         )
@@ -103,6 +105,15 @@ def _read(documents: Documents, root: Node, path: Path) -> Module:
     return Module(
         name, path.name, commands[0], tuple(commands[1:]), tuple(functions), enums, imports
     )
+
+
+def _check_first(documents: Documents, main: Command, parameters: tuple[Parameter, ...]) -> None:
+    """The first parser gets the values of the command's parameters that it also declares."""
+    known = {parameter.name for parameter in main.parameters}
+    for parameter in parameters:
+        if parameter.default is None and parameter.name not in known:
+            message = f"the first parser needs `{parameter.name}`, which this command lacks"
+            documents.error(message, main.keywords["x-parser.first"], "give it a default")
 
 
 def _lost_its_version(documents: Documents) -> bool:

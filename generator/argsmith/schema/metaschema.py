@@ -149,8 +149,7 @@ def _explain(
             wanted = type_names(names)
             wanted = "a schema" if rule == ["object", "boolean"] else wanted
             message = f"{subject} must be {wanted}, not {type_names([type_of(data)])}"
-            if pointer == ("required",) and data is True:
-                hint = "list the argument's name in the command's own `required`"
+            hint = _type_hint(pointer, names, data, schema.get("description", ""))
         case "enum":
             shown = data if isinstance(data, str) else json.dumps(data)
             message, hint = f"{subject} cannot be `{shown[:60]}`", f"use {_listing(rule, 'or')}"
@@ -168,6 +167,18 @@ def _explain(
         case _:
             message = f"{subject} must be {json.dumps(rule)}"  # `const`
     yield pointer, Diagnostic(message, place.child(*pointer), hint)
+
+
+def _type_hint(pointer: Pointer, wanted: list[str], data: Json, description: str) -> str | None:
+    if pointer == ("required",) and data is True:
+        return "list the argument's name in the command's own `required`"
+    if pointer == ("x-command",):
+        return 'write `{}`, or `{"aliases": [...]}`'
+    if "A Python expression" in description:
+        return f"write the Python expression in a string: `{json.dumps(repr(data))[:60]}`"
+    if "array" in wanted and isinstance(data, str):
+        return f"put it in a list: `[{json.dumps(data, ensure_ascii=False)[:60]}]`"
+    return None
 
 
 def _listing(names: Any, conjunction: str) -> str:

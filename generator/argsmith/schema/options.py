@@ -16,7 +16,7 @@ _WHOLE_COMMAND_LINE = ("style", "unknown", "env_prefix", "config", "print_config
 
 def read_options(scope: Scope, layers: Layers, outer: Options | None, *, nested: bool) -> Options:
     """`outer` is what a subcommand or an entry of `x-parsers` inherits from."""
-    options = outer or Options()
+    options = replace(outer, first=None) if outer else Options()
     if nested:  # argparse passes nothing on to a subparser; modern keeps the formatter
         formatter = options.formatter if options.style == "modern" else None
         options = replace(options, prog=None, usage=None, epilog=None, version=None)
@@ -28,13 +28,24 @@ def read_options(scope: Scope, layers: Layers, outer: Options | None, *, nested:
         changes["allow_abbrev"] = stock
     for key, (data, place) in entries.items():
         fixed = _WHOLE_COMMAND_LINE if nested else ("style",) if outer else ()
-        if key in fixed and not (key == "style" and data == options.style):
+        if (key in fixed or (key == "first" and outer)) and not (
+            key == "style" and data == options.style
+        ):
             scope.documents.error(f"`{key}` belongs in the top-level `x-parser`", place)
         elif key in _AS_WRITTEN:
             changes[key] = data
         elif key == "allow_abbrev":
             if data and not stock:
                 scope.documents.error("only the stock style has abbreviations", place)
+            changes[key] = data
+        elif key == "first":
+            parsers = layers.entries("x-parsers")
+            if not stock:
+                hint = "the modern style reads config files with `config`"
+                scope.documents.error("only the stock style has `first`", place, hint)
+            elif data not in parsers:
+                message = f"`{data}` is not an entry of `x-parsers`"
+                scope.documents.error(message, place, suggest(data, parsers))
             changes[key] = data
         elif key == "formatter":
             changes[key] = None if data == "default" else data

@@ -48,6 +48,23 @@ class StepReader:
         found = (self._step(item, place.child(i)) for i, item in enumerate(items))
         return tuple(step for step in found if step)
 
+    def check_idle_locals(self, steps: tuple[Step, ...]) -> None:
+        """Refuse `lr` where `args.lr` was meant: a local of that name that nothing reads."""
+        documents = self.scope.documents
+        in_steps = (d.location.pointer for d in documents.diagnostics if d.location)
+        if any("x-steps" in pointer for pointer in in_steps):
+            return  # a faulty step may be the one that reads it
+        setters, read = [], set[str]()
+        for step in s.walk(steps):
+            plain = step.target if isinstance(step, s.Set) else None
+            plain = plain if plain and isinstance(plain.tree, ast.Name) else None
+            setters += [plain] if plain else []
+            read.update(name for e in step.expressions if e is not plain for name in e.names)
+        for target in setters:
+            if target.code not in read and target.code in (self.scope.attributes or ()):
+                message = f"this sets a local `{target.code}`, which nothing reads"
+                self._error(message, target.location, f"did you mean `args.{target.code}`?")
+
     def _error(self, message: str, place: Location, help: str | None = None) -> None:
         self.scope.documents.error(message, place, help)
 

@@ -82,7 +82,11 @@ class WordReader:
         words = self._words(holder) if holder else ()
         if holder := _holder(stack, "x-separator"):
             if not is_only(value, "array"):
-                self._error("`x-separator` needs an array", "x-separator", 'add `"type": "array"`')
+                message, hint = "`x-separator` needs an array", 'add `"type": "array"`'
+                if self.own.get("x-action") == "append":
+                    message = "with `append`, `x-separator` makes each item a list"
+                    hint = "for one flat list use `extend`; or make `items` an array"
+                self._error(message, "x-separator", hint)
             parts = self._parts(value, stack, keywords=False)
             return Word(value, ("array",), words, separator=holder.get("x-separator"), parts=parts)
         if holder := _holder([*stack, *(outer or ())], "x-converter"):
