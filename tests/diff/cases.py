@@ -161,10 +161,23 @@ BREAKING = [
     (
         "shared-dest-changed",
         (
-            schema(a={**INT, "default": 1}),
-            schema(b={**INT, "x-dest": "a", "default": 2}, a={**INT, "default": 1}),
+            schema(STOCK, a={**INT, "default": 1}),
+            schema(STOCK, b={**INT, "x-dest": "a", "default": 2}, a={**INT, "default": 1}),
         ),
         "",
+    ),
+    (
+        "shared-dest-changed",
+        (schema(a=INT), schema(a=INT, b={**INT, "x-dest": "a", "default": 2})),
+        "",
+    ),
+    (
+        "first-parser-changed",
+        tuple(
+            schema(parser, {"x-parsers": {"early": {}}})
+            for parser in (STOCK, {**STOCK, "first": "early"})
+        ),
+        None,
     ),
     (
         "variable-shared",

@@ -61,6 +61,8 @@ CASES = {
             "--amp=True x": {"amp": True, "data": "x"},
             "--amp data/": {"amp": True, "data": "data/"},
             "--amp False": "write --amp=False",
+            "--amp 0": "write --amp=0",
+            "'--apm=a b'": "did you mean --amp?",
             "--amp=maybe": "argument --amp: expected true or false, not 'maybe'",
             "--amp=": "expected true or false",
         },
@@ -300,6 +302,25 @@ CASES = {
     "the formatter that prints types": (
         schema({"formatter": "metavar_type", "config": True}, a=STRING),
         {"-h": Prints("[--a str]")},
+    ),
+    "a shared attribute gets the default that is stated": (
+        schema(old=of("number", x_dest="lr"), lr=of("number", default=0.1), sbatch=STRING),
+        {"--sbatch '--time=1 --mem=2'": {"lr": 0.1, "sbatch": "--time=1 --mem=2"}},
+    ),
+    "a positional before a subcommand": (
+        schema(data=WORD, fit=command(name=WORD)),
+        {
+            "fit x": {"data": None, "command": "fit", "name": "x"},
+            "x fit": {"data": "x", "command": "fit", "name": None},
+            "fit fit": {"data": "fit", "command": "fit", "name": None},
+        },
+    ),
+    "help names the words that stand for values": (
+        schema(
+            n=of("integer", x_words={"all": -1}),
+            tag=of("array", x_action="append", default=["a", "b"]),
+        ),
+        {"-h": Prints("(or: all)"), "--help": Prints("(default: a b)")},
     ),
     "unknown words can be ignored": (
         schema({"unknown": "ignore"}, lr=NUMBER),

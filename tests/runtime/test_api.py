@@ -144,6 +144,22 @@ def test_exports_take_parameters_by_position(style, tmp_path):
     ]
 
 
+def test_a_first_parser_sets_the_defaults_and_keeps_its_words(tmp_path):
+    early = {
+        "x-parser": {"add_help": False},
+        "properties": {"large": {"type": "boolean"}, "lr": {"type": "number", "readOnly": True}},
+        "x-steps": [{"set": "args.lr", "to": "4.0", "when": "args.large"}],
+    }
+    source = {
+        **SCHEMA,
+        "x-parser": {"style": "stock", "first": "early"},
+        "x-parsers": {"early": early},
+    }
+    module = module_of(tmp_path, source)
+    lines = [[], ["--large"], ["--lr", "1", "--large"]]
+    assert [module.parse_args(line).lr for line in lines] == [1.0, 8.0, 2.0]
+
+
 def test_a_schema_may_use_the_names_of_our_helpers(tmp_path):
     names = ("_Parser", "_number", "_check", "_add_arguments", "_label", "_UsageError")
     functions = {name: {"steps": [{"return": repr(name)}]} for name in names}

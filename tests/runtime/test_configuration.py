@@ -1,5 +1,6 @@
 """Config files, environment variables, --print-config, --explain and from_config."""
 
+import argparse
 import json
 import shlex
 from pathlib import Path
@@ -9,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import needs
-from support.interpreters import parse_each
+from support.interpreters import parse_each, run_code
 from support.project import module_of, write_module
 
 PARSER = {"prog": "t", "config": True, "print_config": True, "explain": True, "env_prefix": "T"}
@@ -151,7 +152,7 @@ def test_every_source_passes_the_same_checks_and_is_named(run, key, value, word,
         ("a.json", '{"lr": 1, "lr": 2}', "'lr' appears twice"),
         ("a.json", "[" * 100_000, "file a.json"),
         ("a.json", " " * (8 * 1024 * 1024 + 1), "limit of 8 MiB"),
-        ("a.json", "{}".encode("utf-16"), "utf-8"),
+        ("a.json", "{}".encode("utf-16"), "save it as UTF-8"),
         ("a.toml", "lr = ", "file a.toml"),
         ("a.toml", "lr = nan", "key lr"),
         ("a.yaml", "lr: 1\n  x: 2", "line 2"),
@@ -188,9 +189,11 @@ def test_files_as_users_save_them(run, name, text):
         assert run(f"x --config {name}", {name: empty}).lr == 0.02
 
 
-def test_a_date_in_yaml_stays_text(run):
+def test_yaml_means_what_it_looks_like(run):
     needs.package("yaml")
-    assert run("x --config a.yaml", {"a.yaml": "name: 2026-01-31"}).name == "2026-01-31"
+    args = run("x --config a.yaml", {"a.yaml": "tag: [2026-01-31, 1:30, '07']\ngpus: [030, 08]"})
+    assert (args.tag, args.gpus) == (["2026-01-31", "1:30", "07"], [30, 8])
+    assert "string (in quotes)" in run("x --config a.yaml", {"a.yaml": "name: no"}, status=2)
 
 
 @pytest.mark.parametrize("version", needs.VERSIONS)
@@ -295,6 +298,53 @@ def test_sections_belong_to_subcommands(tmp_path):
         assert text in (result["values"] or result["err"] or result["out"])
     (result,) = parse_each("3.8", path, [["fit"]], env={"T_FIT_LR": "2", "T_SEED": "4"})
     assert result["values"] == "{'seed': 4, 'command': 'fit', 'lr': 2.0}"
+
+
+def test_a_variable_beats_a_subcommands_section_and_may_give_a_positional(tmp_path):
+    data = {"data": {"type": "string", "x-positional": True}}
+    path = write_module(
+        tmp_path, {**NESTED, "properties": data | NESTED["properties"], "required": ["data"]}
+    )
+    (tmp_path / "a.json").write_text('{"test": {"seed": 8}, "seed": 7}')
+    lines = [["test", "--config", "a.json"]]
+    for seed, variables in (8, {}), (4, {"T_SEED": "4"}):
+        (result,) = parse_each("3.8", path, lines, env={"T_DATA": "x", **variables})
+        assert result["values"] == f"{{'data': 'x', 'seed': {seed}, 'command': 'test'}}"
+
+
+def test_another_parser_refuses_our_flags_after_a_subcommand_too(tmp_path, capsys):
+    parser = argparse.ArgumentParser(
+        parents=[module_of(tmp_path, NESTED).build_parser()], add_help=False
+    )
+    with pytest.raises(SystemExit):
+        parser.parse_args(["fit", "--print-config"])
+    assert "works only in the parser that build_parser() returns" in capsys.readouterr().err
+
+
+def test_presets_enums_constants_and_secrets(tmp_path):
+    source = {
+        "x-parser": PARSER,
+        "x-enums": {"Kind": {"members": ["a", "b"]}},
+        "properties": {
+            "lr": {"type": "number", "default": 0.1},
+            "big": {"type": "string", "x-action": "store_const", "x-const": "é"},
+            "kind": {"type": "string", "x-converter": "Kind", "default": "a"},
+            "token": {"type": "string", "writeOnly": True},
+            "level": {"type": "integer", "x-nargs": "?"},
+        },
+        "x-steps": [{"defaults": "{'lr': 1.0}", "when": "args.big"}],
+    }
+    path = write_module(tmp_path, source)
+    variables = {"T_BIG": "1", "T_TOKEN": "hunter2"}
+    lines = [["--print-config"], ["--explain"], ["--level", "--print-config"]]
+    printed, explained, bare = parse_each("3.8", path, lines, env=variables)
+    assert json.loads(printed["out"]) == {"big": "é", "kind": "a"}
+    assert "token = ***" in explained["out"] and "lr = 1.0" in explained["out"]
+    assert bare["err"] == "warning: level will not replay\n"
+    assert "'big': None" in parse_each("3.8", path, [[]], env={"T_BIG": "no"})[0]["values"]
+    code = "import demo; print(demo.from_config({'kind': demo.Kind.B}).kind); demo.parse_args()"
+    done = run_code("3.8", tmp_path, code, "--big", "--explain", env={"PYTHONIOENCODING": "ascii"})
+    assert done.stdout.startswith("Kind.B\n") and r"big = '\xe9'" in done.stdout
 
 
 def test_a_module_without_run_configuration_has_no_code_for_it(tmp_path):

@@ -24,7 +24,8 @@ def run(args: argparse.Namespace) -> int:
         return 1
     else:
         refuse_protected(
-            changes, "move it away; for a vendored file, see `argsmith vendor --force`"
+            changes,
+            "move it away; or, if it is vendored, run `argsmith vendor SCHEMA FILE --force`",
         )
         print("\n".join(apply(changes)))
     return 0

@@ -117,3 +117,8 @@ class Argument:
     def choices(self) -> tuple[Json, ...] | None:
         """The values that one word may have, if the schema lists them."""
         return self.word.value.choices if self.word and not self.gathers else None
+
+
+def default_owner(sharing: list[Argument], *, modern: bool) -> Argument:
+    """Of arguments that share an attribute: the first, or in modern the first with a default."""
+    return next((a for a in sharing if modern and a.states_default), sharing[0])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from argsmith.model.arguments import Argument, Given
+from argsmith.model.arguments import Argument, Given, default_owner
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr, Function, Step
 from argsmith.model.values import Json, Value
@@ -146,12 +146,11 @@ class Command:
 
     @cached_property
     def default_owners(self) -> Mapping[str, Argument]:
-        """By attribute, whose default it gets: the first's, or in modern the first stated one."""
-        owners: dict[str, Argument] = {}
-        stating = [a for a in self.arguments if self.modern and a.states_default]
-        for argument in (*stating, *self.arguments):
-            owners.setdefault(argument.dest, argument)
-        return owners
+        """By attribute: the argument whose default it gets."""
+        sharing: dict[str, list[Argument]] = {}
+        for argument in self.arguments:
+            sharing.setdefault(argument.dest, []).append(argument)
+        return {dest: default_owner(each, modern=self.modern) for dest, each in sharing.items()}
 
     def group_of(self, argument: Argument) -> Group | None:
         return self._groups.get(argument.group)

@@ -57,7 +57,9 @@ def records(module: Module) -> list[str]:
     companions = [
         parser
         for parser in module.parsers
-        if main.options.ignore_unknown or parser.options.ignore_unknown
+        if main.options.ignore_unknown
+        or parser.options.ignore_unknown
+        or parser.name == main.options.first
     ]
     builder = _Builder()
     builder.add("format", str(VERSION))

@@ -54,7 +54,8 @@ def _marked_draft(module: Module) -> str:
         for entry, command in zip(entries, module.commands, strict=True)
     }
     enums = [_enum(context, enum) for enum in module.enums]
-    helpers = [settle(text.split("\n"), 0) for text in runtime.helpers(context)]
+    helpers = [text.split("\n") for text in runtime.helpers(context)]
+    helpers = [settle(lines, 0) if lines[1:] else lines for lines in helpers]  # not constants
     parts = {
         "enums": _blocks(enums),
         "commands": _blocks(commands + functions + context.functions),

@@ -34,7 +34,7 @@ def attributes(context: Context, command: Command) -> list[str]:
             if argument.annotation:
                 stated.setdefault(argument.dest, []).append(context.annotation(argument.annotation))
             if argument.stores or argument.read_only:
-                first = argument.dest not in found
+                first = level.default_owners[argument.dest] is argument
                 found.setdefault(argument.dest, []).extend(_of_argument(context, argument, first))
     removals = [step for step in command.steps if isinstance(step, Unset) and not step.when]
     removed = {attribute_name(target.tree) for step in removals for target in step.targets}

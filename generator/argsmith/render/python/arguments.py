@@ -187,9 +187,10 @@ class ArgumentCalls:
 
     def _default(self, argument: Argument) -> str | Text | None:
         stated = _stated_default(argument)
-        own = {"default", "x-default"} & argument.keywords.keys()
-        if self.command.modern and argument.dest in self.outer and not own:
-            return "default=argparse.SUPPRESS"  # the parent's default stays
+        owner = self.command.default_owners[argument.dest]
+        elsewhere = argument.dest in self.outer or owner.states_default
+        if self.command.modern and elsewhere and not argument.states_default:
+            return "default=argparse.SUPPRESS"  # that of the parent, or of its twin, stays
         if argument.action == "switch" and argument.const:
             stated = None if stated == literal(not argument.const.value) else stated
         elif stated in (None, "None"):

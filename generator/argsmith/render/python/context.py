@@ -40,6 +40,7 @@ class Context:
         self.functions: list[Lines] = []  # made on the way: converters and predicates
         self._made: dict[tuple[str, ...], str] = {}
         self._taken = set(_names_of(module))
+        self.builders = {c.name: self.name(f"_build_{c.name}_parser") for c in module.parsers}
 
     def local(self, wanted: str, beside: Iterable[str] = ()) -> str:
         """A name for a variable, as near as can be, that hides nothing."""

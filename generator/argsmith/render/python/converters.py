@@ -21,11 +21,14 @@ class Converters:
         self.context = context
         self.shapes = shapes
 
-    def of(self, word: Word, owner: str) -> str | None:
-        """The source of a callable that reads the word; None if the word is the value."""
+    def of(self, word: Word, owner: str, *, inner: bool = False) -> str | None:
+        """The source of a callable that reads the word; None if the word is the value.
+
+        An `inner` one is called by another converter, away from the imports of the parser.
+        """
         check = self.checker(word, owner)
         if not word.words and not check:
-            if word.converter and (self.is_direct(word) or not self._imports(word)):
+            if word.converter and ((self.is_direct(word) and not inner) or not self._imports(word)):
                 return word.converter.code
             if word.json:
                 return self.context.helper("_json")
@@ -49,6 +52,14 @@ class Converters:
             body = [*self._imports(word), f"return {_called(word.converter.code, 'words')}"]
         else:
             body = self._each(word, owner, "words", "item")
+            if not self.context.modern:  # there `_Gather` lets other exceptions through
+                error = "raise argparse.ArgumentTypeError(error) from None"
+                body = [
+                    "try:",
+                    *indent(body),
+                    "except (TypeError, ValueError) as error:",
+                    f"    {error}",
+                ]
         return self.context.function(f"_read_{owner}", "words: list[str]", "Any", body)
 
     def _imports(self, word: Word) -> Lines:
@@ -128,14 +139,16 @@ class Converters:
         if word.separator is not None:
             items = f"word.split({quote(word.separator)})"
             setup = [f"items = {items} if word.strip() else []"] if self.context.modern else []
-            numbers = all(self.of(part, owner) in ("int", "float") for part in word.parts)
+            numbers = all(
+                self.of(part, owner, inner=True) in ("int", "float") for part in word.parts
+            )
             item = "item" if numbers else "item.strip()"  # int and float trim by themselves
             *before, last = self._each(word, owner, "items" if setup else items, item)
             return [*setup, *before, result(last.removeprefix("return "))]
         return self._first_fit(word, result)
 
     def _each(self, word: Word, owner: str, items: str, item: str) -> Lines:
-        readers = [self.of(part, owner) for part in word.parts]
+        readers = [self.of(part, owner, inner=True) for part in word.parts]
         if len(readers) == 1:
             return [
                 f"return [{_called(readers[0], item) if readers[0] else item} for item in {items}]"
@@ -165,7 +178,7 @@ class Converters:
         if "string" in types:
             return [*lines, result("word")]
         named = [text for text, _ in word.words]
-        expected = Text.of(join([*named, type_names(types)] if types else named, "or"))
+        expected = Text.of(join([*named, *(type_names([name]) for name in types)], "or"))
         if last:
             return [*lines, result(f"{last}(word, {expected})" if modern else f"{last}(word)")]
         error = self.context.helper("_expected")

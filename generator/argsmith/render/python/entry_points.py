@@ -30,9 +30,7 @@ class EntryWriter:
         self.context, self.command, self.parser, self.base = context, command, parser, base
         self.main = command is context.module.command
         self.entries = EntryPoints("Args" if self.main else names.args_type(command.name))
-        self.builder = (
-            "build_parser" if self.main else context.name(f"_build_{command.name}_parser")
-        )
+        self.builder = "build_parser" if self.main else context.builders[command.name]
         self.required = [declaration(p) for p in command.parameters if not p.default]
         self.optional = [
             f"{declaration(p)} = {literal(p.default.value)}"

@@ -6,7 +6,16 @@ from argsmith.model.arguments import Argument
 from argsmith.model.commands import Module
 from argsmith.render.python.context import Context
 
-_HOOKS = {"ignore_unknown", "check", "steps", "settings", "deprecated", "texts", "verbatim"}
+_HOOKS = {
+    "first",
+    "ignore_unknown",
+    "check",
+    "steps",
+    "settings",
+    "deprecated",
+    "texts",
+    "verbatim",
+}
 
 
 def needs_subclass(context: Context) -> bool:
@@ -36,7 +45,13 @@ def features(context: Context) -> frozenset[str]:
         "choices": any(a.choices or a.choices_expr for a in arguments),
         "positionals": any(argument.positional for argument in arguments),
         "shared": any(len({a.dest for a in c.arguments}) < len(c.arguments) for c in levels),
-        "wordless": any(a.action in ("count", "store_const", "append_const") for a in arguments),
+        "inherited": any(
+            not below.default_owners.keys().isdisjoint(above.default_owners)
+            for *parents, below in module.walk()
+            for above in parents
+        ),
+        "constants": any(a.action == "store_const" for a in arguments),
+        "wordless": any(a.action in ("count", "append_const") for a in arguments),
         "appends": any(a.action in ("append", "append_const", "extend") for a in arguments),
         "unicode": modern and not _is_ascii(module),
     }

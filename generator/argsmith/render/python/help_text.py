@@ -34,6 +34,9 @@ def argument_help(command: Command, argument: Argument) -> str | None:
         stated = command.options.formatter == "defaults" or "default" in text.lower()
         default = None if stated else _default(argument)
         notes = ["deprecated"] * argument.deprecated + [f"default: {default}"] * bool(default)
+        word = argument.word
+        if word and word.words and word.types != ("boolean",) and not argument.choices:
+            notes.insert(0, always_formatted(f"or: {', '.join(text for text, _ in word.words)}"))
         notes += [f"env: {argument.env}"] * ("x-env" in argument.keywords)
     return f"{text} ({'; '.join(notes)})".lstrip() if notes else text or None
 
@@ -48,6 +51,9 @@ def _default(argument: Argument) -> str | None:
     if argument.action == "switch":
         return "on" if argument.const and argument.const.value else None
     words = spell_value(argument, value) if argument.action in ("store", "extend") else None
+    if argument.action == "append" and isinstance(value, list):
+        uses = [spell_value(argument, item) for item in value]
+        words = None if None in uses else [word for use in uses for word in use or ()]
     if words is None or words == [str(value)]:
         return "%(default)s"  # which follows `set_defaults`
     return always_formatted(shlex.join(words))

@@ -1,10 +1,12 @@
 """What a command hands to our parser class: its checks, steps and settings."""
 
+import ast
 import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Parameter
 from argsmith.model.steps import Defaults, walk
 from argsmith.pysource import literal, quote
@@ -37,6 +39,11 @@ class Hooks:
         command = path[-1]
         if len(path) == 1 and command.options.ignore_unknown:
             yield Hook("ignore_unknown", "True")
+        if first := command.options.first:
+            (other,) = (parser for parser in self.context.module.parsers if parser.name == first)
+            shared = {p.name for p in other.parameters} & {p.name for p in command.parameters}
+            passed = ", ".join(f"{name}={name}" for name in sorted(shared))
+            yield Hook("first", f"{self.context.builders[first]}({passed})")
         if body := _settle_simple(checks.command_checks(self.context, self.shapes, command)):
             name = self.context.name(f"_check{infix}")
             yield Hook(
@@ -53,6 +60,8 @@ class Hooks:
         labelled = {
             "deprecated": (*deprecated, *(s.name for s in command.subcommands if s.deprecated)),
             "texts": checks.text_labels(command, path[:-1]),
+            "unsaved": _unsaved_labels(path) if command.options.print_config else (),
+            "secret": _secret_labels(command),
             "verbatim": _verbatim_labels(command),
         }
         yield from (Hook(key, literal(labels)) for key, labels in labelled.items() if labels)
@@ -86,6 +95,33 @@ def _settle_simple(lines: Lines) -> Lines:
     starts = [i for i, line in enumerate(lines) if not line.startswith(" ")]
     blocks = [lines[start:end] for start, end in itertools.pairwise([*starts, len(lines)])]
     return [x for b in blocks for x in (settle(b, 1) if _SIMPLE_CHECK.fullmatch(b[0]) else b)]
+
+
+def _secret_labels(command: Command) -> tuple[str, ...]:
+    prints = command.options.print_config or command.options.explain
+    return tuple(a.label for a in command.arguments if prints and a.write_only and a.stores)
+
+
+def _unsaved_labels(path: tuple[Command, ...]) -> tuple[str, ...]:
+    """The arguments whose default does harm in a config file, where it counts as given."""
+    command = path[-1]
+    levels = [*path, *(way[-1] for way in command.walk())]
+    late = [s.values.tree for c in levels for s in walk(c.steps) if isinstance(s, Defaults)]
+    keys = [key for tree in late for key in (tree.keys if isinstance(tree, ast.Dict) else [None])]
+    named = {key.value for key in keys if isinstance(key, ast.Constant)}
+    any_key = not all(isinstance(key, ast.Constant) for key in keys)
+
+    def harms(argument: Argument) -> bool:
+        group = command.group_of(argument)
+        in_the_way = any_key or (group is not None and group.exclusive)
+        # A computed default is worth more than that: it may never come again.
+        return (
+            argument.deprecated
+            or argument.dest in named
+            or (in_the_way and not argument.default_expr)
+        )
+
+    return tuple(a.label for a in command.arguments if a.stores and harms(a))
 
 
 def _verbatim_labels(command: Command) -> tuple[str, ...]:

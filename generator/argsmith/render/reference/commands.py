@@ -128,6 +128,13 @@ def _general(scope: Scope, positional: str | bool) -> list[Block]:
         ["A long flag can be cut short, if no other starts the same way."] * options.allow_abbrev,
         alike if scope.command.modern else [],
         ["Unknown words are ignored."] * options.ignore_unknown,
+        [
+            "The parser ",
+            Code(options.first),
+            " reads the command line first, and sets the defaults.",
+        ]
+        if options.first
+        else [],
     ]
     return [Paragraph(separated(said, " "))] if any(said) else []
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from argsmith.model.arguments import Argument
+from argsmith.model.arguments import Argument, default_owner
 from argsmith.model.commands import Command
 from argsmith.model.values import Json
 from argsmith.review.diff import probes
@@ -190,7 +190,8 @@ def _keeps_default(old: list[Owner], new: list[Owner], *, modern: bool) -> bool:
     if any(argument.read_only for _, argument in (*old, *new)):
         return False
     if len({level for level, _ in (*old, *new)}) == 1:
-        return default_of(old[0][1]) == default_of(new[0][1])
+        suppliers = (default_owner([a for _, a in side], modern=modern) for side in (old, new))
+        return len(set(map(default_of, suppliers))) == 1
     # Under stock, a subcommand's default replaces even a value given to its parent.
     return modern and len({default_of(argument) for _, argument in (*old, *new)}) == 1
 

@@ -26,6 +26,13 @@ def abbreviations_changed(pair: CommandPair) -> Iterator[Change]:
         yield pair.change(old.allow_abbrev, message, keywords, *texts, _quirks(pair))
 
 
+def first_parser_changed(pair: CommandPair) -> Iterator[Change]:
+    if _changed_here(pair, "first"):
+        texts = code(pair.old.options.first), code(pair.new.options.first)
+        message = "another parser reads the command line first, and sets the defaults"
+        yield pair.change(True, message, "x-parser.first x-parser", *texts)
+
+
 def unknown_changed(pair: CommandPair) -> Iterator[Change]:
     if _changed_here(pair, "ignore_unknown"):
         breaking = pair.old.options.ignore_unknown
@@ -93,4 +100,10 @@ def _help(command: Command) -> dict[str, str | None]:
     return {keyword: shown(value) for keyword, value in values.items()}
 
 
-RULES = (style_changed, abbreviations_changed, unknown_changed, command_help_changed)
+RULES = (
+    style_changed,
+    abbreviations_changed,
+    first_parser_changed,
+    unknown_changed,
+    command_help_changed,
+)
