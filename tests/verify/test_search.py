@@ -88,6 +88,16 @@ def test_a_step_whose_effect_a_later_check_hides_on_the_first_line_that_works(tm
     assert found.difference.case.argv == ("--score", "--gpus", "0")
 
 
+def test_the_order_of_two_checks(tmp_path):
+    after = "assert args.gpus != 5\nif args.nodes == 5: raise ValueError"
+    steps = [
+        {"require": "args.nodes != 5", "raise": "ValueError"},
+        {"require": "args.gpus != 5", "raise": "AssertionError"},
+    ]
+    found = report(tmp_path, function(*ADD_COUNTS, after=after), COUNTS, more={"x-steps": steps})
+    assert sorted(found.difference.case.argv) == ["--gpus", "--nodes", "5", "5"]
+
+
 def test_a_step_that_only_the_schema_has(tmp_path):
     steps = {"x-steps": [{"when": "args.gpus == 11", "set": "args.nodes", "to": "2"}]}
     found = report(tmp_path, function(*ADD_COUNTS), COUNTS, more=steps)

@@ -63,6 +63,7 @@ class Explorer:
         self.lines_run: set[tuple[str, int]] = set()
         self.corpus: list[Line] = []  # each reached something new
         self.accepted: list[Line] = []
+        self.failures: dict[tuple[str, str | None], Line] = {}  # by outcome and place
         self.pending: list[Line] = []
         self.base = Line()  # what other lines add to
         self.stand_ins = False
@@ -92,6 +93,8 @@ class Explorer:
             self.pending += [replace(line, stand_ins_true=True)] * self.stand_ins
         if script.accepted:
             self.accepted.append(line)
+        elif script.help is None:
+            self.failures.setdefault((script.outcome, script.raised_at), line)
         return script
 
     def run_all(self, lines: Iterable[Line]) -> None:
@@ -119,6 +122,7 @@ class Explorer:
         self.run_all(line for item in new for line in self._misuses(base, item))
         self._wander(self._combine(base))
         self._combine(base)
+        self.run_all(self._two_faults(base))
 
     def call_afterwards(self, function: str) -> None:
         for line in (*self.accepted[:1], *self.accepted[-3:]):
@@ -269,6 +273,14 @@ class Explorer:
             for line in refused
             for other in others[:3]
         ]
+
+    def _two_faults(self, base: Line) -> list[Line]:
+        """Lines that fail in two places, which show the order of the checks."""
+        lines = [
+            first.plus(*(use for use in second.uses if use not in base.uses))
+            for first, second in itertools.combinations(self.failures.values(), 2)
+        ]
+        return self.random.sample(lines, min(len(lines), _PATIENCE))
 
     def _readable(self, base: Line, item: Input) -> list[Use]:
         """Its uses that argparse lets through, one for each value that they give."""
