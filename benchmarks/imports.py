@@ -99,18 +99,25 @@ def compare_arguments(script: Script, module: Module) -> tuple[int, int]:
         package=script.module.rpartition(".")[0],
         lenient=True,
     )
-    sides = []
-    for subject in (original, replace(generated, entry="parse_args")):
-        with Observer(subject) as observer:
-            runs = [observer.observe(Case(), describe=True, again=bool(n)).parsers for n in (0, 1)]
-        first, second = (dict(a for parser in run for a in described(parser)) for run in runs)
-        # A default that is drawn at random is alike if both sides draw it.
-        sides.append({k: a | ({} if a == second[k] else {"default": 0}) for k, a in first.items()})
-    ours, theirs = sides
+    ours, theirs = arguments_of(original), arguments_of(replace(generated, entry="parse_args"))
     wrong = [key for key in ours | theirs if not alike(ours.get(key), theirs.get(key))]
+    if module.command.options.first:
+        # The original may be seen before its first parser has changed the defaults.
+        command = replace(module.command, options=replace(module.command.options, first=None))
+        source = python.source(replace(module, command=command))
+        before = arguments_of(replace(generated, source=source, entry="parse_args"))
+        wrong = [key for key in wrong if not alike(ours.get(key), before.get(key))]
     for key in wrong[:5]:
         print(f"{script.path}: {ours.get(key)} became {theirs.get(key)}", file=sys.stderr)
     return len(ours | theirs) - len(wrong), len(ours | theirs)
+
+
+def arguments_of(subject: Subject) -> dict[tuple[str, ...], dict[str, Any]]:
+    with Observer(subject) as observer:
+        runs = [observer.observe(Case(), describe=True, again=bool(n)).parsers for n in (0, 1)]
+    first, second = (dict(a for parser in run for a in described(parser)) for run in runs)
+    # A default that is drawn at random is alike if both sides draw it.
+    return {key: a | ({} if a == second[key] else {"default": 0}) for key, a in first.items()}
 
 
 def described(parser: Any, *above: str) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:

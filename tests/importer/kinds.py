@@ -108,13 +108,15 @@ WHOLE = {
     "post-processing": """
         import logging, math, warnings
         LIMIT = 4
+        RANK = int(os.getenv("RANK", "0"))
+        WIDTH = int(os.getenv("WIDTH", "1"))
         def check(opt, parser):
             if opt.steps > LIMIT and not opt.name:
                 parser.error("--steps over {} needs --name".format(LIMIT))
             return opt
         def parse_option(argv):
             parser = argparse.ArgumentParser()
-            parser.add_argument("--steps", type=int, default=1)
+            parser.add_argument("--steps", type=int, default=WIDTH)
             parser.add_argument("--name")
             parser.add_argument("--marks", default="1,2")
             parser.add_argument("--old", action="store_true")

@@ -45,7 +45,8 @@ def program(script: Script, entry: Entry) -> ast.Module:
         given += f"{entry.words_parameter}=_sys.argv[1:], "
     call = f"{callee}({given}**{PARAMETERS})"
     start = _START.format(extends=extends, call=call, stop=STOP, parses=entry.kind == "parse")
-    return ast.Module([*tree.body, *ast.parse(start).body], [])
+    unused = _unused_settings(tree.body, entry)
+    return ast.Module([*(s for s in tree.body if s not in unused), *ast.parse(start).body], [])
 
 
 def shortened(script: Script, entry: Entry) -> ast.Module:
@@ -70,6 +71,30 @@ def shortened(script: Script, entry: Entry) -> ast.Module:
         ending = [cut.statement, *cut.moved] if cut.namespace else []
         body = _replaced(body, cut.statement, [*ending, stop])
     return ast.Module(body, [])
+
+
+def _unused_settings(body: list[ast.stmt], entry: Entry) -> set[ast.stmt]:
+    """Top-level reads of the environment that are the program's business, not the parser's."""
+    settings: set[ast.stmt] = {
+        statement
+        for statement in body
+        if isinstance(statement, ast.Assign)
+        and all(isinstance(target, ast.Name) for target in statement.targets)
+        and {"environ", "getenv"} & set(map(syntax.last_name, ast.walk(statement)))
+    }
+    needed = {entry.name.partition(".")[0]}
+    for statement in body:
+        if isinstance(statement, ast.FunctionDef):
+            heads = [statement.args, *statement.decorator_list]
+            needed.update(*map(syntax.names_read, heads))
+            needed |= {statement.name} if syntax.is_printing_helper(statement) else set()
+        elif statement not in settings and not syntax.is_main_guard(statement):
+            needed |= syntax.names_read(statement)
+    waiting = [s for s in body if s in settings or isinstance(s, ast.FunctionDef)]
+    while reached := [s for s in waiting if syntax.names_bound([s]) & needed]:
+        needed.update(*map(syntax.names_read, reached))
+        waiting = [statement for statement in waiting if statement not in reached]
+    return settings & set(waiting)
 
 
 def _is_required(entry: Entry, parameter: str | None) -> bool:

@@ -101,6 +101,13 @@ def is_declaration(node: ast.AST) -> bool:
     return name in DECLARING_METHODS or name.endswith("ArgumentParser")
 
 
+def is_printing_helper(function: ast.FunctionDef | ast.Lambda) -> bool:
+    """Whether it is a function such as `print_args(args)`."""
+    words, names = getattr(function, "name", "").split("_"), list(parameters(function))
+    prints = {"print", "log", "show", "display", "dump"} & set(words)
+    return bool(prints) and len(names) == 1 and names[0] in NAMESPACES
+
+
 def parameters(function: ast.FunctionDef | ast.Lambda) -> dict[str, ast.expr | None]:
     """Each named parameter and its default."""
     spec = function.args

@@ -2,7 +2,6 @@
 
 import argparse
 import ast
-import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,8 +15,6 @@ from argsmith.adopt.importer.steps.library import Library
 from argsmith.adopt.importer.values import Site, Stuck, Value
 from argsmith.model.values import type_of
 
-_PRINTS = re.compile(r"(^|_)(print|log|show|display|dump)(_|$)")
-
 
 @dataclass
 class Reading:
@@ -30,19 +27,13 @@ class Reading:
 
     def printing_helpers(self) -> list[str]:
         """Carry the functions that print a namespace, as call sites import them with the parser."""
-        found = []
-        for name, function in self.script.scope.names.items():
-            if isinstance(function, v.Function) and function.scope is self.script.scope:
-                parameters = list(syntax.parameters(function.node))
-                if (
-                    _PRINTS.search(name)
-                    and len(parameters) == 1
-                    and parameters[0] in syntax.NAMESPACES
-                ):
-                    found.append(self._helper(function, parameters[0]))
-        return list(filter(None, found))
+        scope = self.script.scope
+        own = [f for f in scope.names.values() if isinstance(f, v.Function) and f.scope is scope]
+        names = [self._helper(f) for f in own if syntax.is_printing_helper(f.node)]
+        return list(filter(None, names))
 
-    def _helper(self, function: v.Function, parameter: str) -> str | None:
+    def _helper(self, function: v.Function) -> str | None:
+        (parameter,) = syntax.parameters(function.node)
         try:
             return self.machine.carrier.functions.carry(function, {parameter: v.Namespace(None)})
         except Stuck as stuck:
