@@ -22,13 +22,19 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from operator import getitem
 from pathlib import Path
+from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from argsmith.adopt.entries import resolve
 from argsmith.adopt.verify import verify
+from argsmith.adopt.verify.cases import Case
 from argsmith.adopt.verify.comparing import mismatches
+from argsmith.adopt.verify.report import Report
 from argsmith.diagnostics import BadInput
+from argsmith.model.commands import Module
+from argsmith.model.source import Pointer
+from argsmith.model.values import Json
 from argsmith.render import python
 from argsmith.schema.loader import load
 from golden import five
@@ -38,7 +44,7 @@ TARGET = 0.95
 RANDOM_LINES = 200
 
 _OTHER_TYPE = {"integer": "number", "number": "integer", "string": "integer"}
-_OTHER_OPERATOR = {
+_OTHER_OPERATOR: dict[type, Any] = {
     ast.Eq: ast.GtE,
     ast.NotEq: ast.Gt,
     ast.Gt: ast.GtE,
@@ -53,17 +59,17 @@ _OTHER_OPERATOR = {
 class Mutation:
     schema: str
     file: str  # the schema's own, or a fragment
-    pointer: tuple
+    pointer: Pointer
     kind: str
     value: object  # what is put there
     note: str = ""
 
-    def __str__(self):
+    def __str__(self) -> str:
         place = "/".join(map(str, self.pointer))
         return f"{self.file}#/{place}: {self.kind} {self.note or json.dumps(self.value)}"
 
 
-def mutations(name):
+def mutations(name: str) -> Iterator[Mutation]:
     own = five.schema(name)
     fragments = re.findall(r'"\$ref": "(common/[^"#]+)', own.read_text(encoding="utf-8"))
     for file in dict.fromkeys([own.name, *fragments]):
@@ -72,7 +78,7 @@ def mutations(name):
             yield Mutation(name, file, *change)
 
 
-def _changes(node, pointer) -> Iterator[tuple]:
+def _changes(node: Json, pointer: Pointer) -> Iterator[tuple[Any, ...]]:
     if isinstance(node, list) and pointer[-1] in ("x-steps", "steps", "then", "else", "do", "try"):
         for i in range(len(node)):
             yield pointer, "dropped step", [*node[:i], *node[i + 1 :]], str(i)
@@ -82,16 +88,16 @@ def _changes(node, pointer) -> Iterator[tuple]:
     elif isinstance(node, dict):
         if pointer[-2:-1] in (("properties",), ("$defs",)) or pointer[-1:] == ("items",):
             yield from _argument_changes(node, pointer)
-        for key in ("when", "if", "require", "x-when", "x-hidden"):
-            if isinstance(node.get(key), str):
-                yield from (((*pointer, key), "condition", c) for c in _conditions(node[key]))
+        for test in ("when", "if", "require", "x-when", "x-hidden"):
+            if isinstance(node.get(test), str):
+                yield from (((*pointer, test), "condition", c) for c in _conditions(node[test]))
     if isinstance(node, dict | list):
         for key, child in node.items() if isinstance(node, dict) else enumerate(node):
             if key != "examples":
                 yield from _changes(child, (*pointer, key))
 
 
-def _argument_changes(node, pointer):
+def _argument_changes(node: Json, pointer: Pointer) -> Iterator[tuple[Any, ...]]:
     if node.get("readOnly"):
         return
     default, choices = node.get("default"), node.get("enum")
@@ -113,7 +119,7 @@ def _argument_changes(node, pointer):
         yield (*pointer, "x-words"), "choices", rest, f"without {word}"
 
 
-def _nudged(value):
+def _nudged(value: Json) -> Json:
     if isinstance(value, list):
         return [*value[:-1], _nudged(value[-1])]
     if isinstance(value, bool):
@@ -121,7 +127,7 @@ def _nudged(value):
     return value + {str: "x", int: 1, float: 1e-9}[type(value)]
 
 
-def _conditions(text):
+def _conditions(text: str) -> Iterator[str]:
     """The opposite, and each change of one operator or constant."""
     yield f"not ({text})"
     tree = ast.parse(text, mode="eval")
@@ -130,8 +136,8 @@ def _conditions(text):
         match list(ast.walk(changed))[index]:
             case ast.Compare(ops=[operator]) as node if type(operator) in _OTHER_OPERATOR:
                 node.ops = [_OTHER_OPERATOR[type(operator)]()]
-            case ast.BoolOp(op=operator) as node:
-                node.op = _OTHER_OPERATOR[type(operator)]()
+            case ast.BoolOp() as node:
+                node.op = _OTHER_OPERATOR[type(node.op)]()
             case ast.Constant(value=str() | int()) as node:
                 node.value = _nudged(node.value)
             case _:
@@ -139,7 +145,7 @@ def _conditions(text):
         yield ast.unparse(changed)
 
 
-def mutant(mutation):
+def mutant(mutation: Mutation) -> Module | None:
     """The changed schema's model; None if argsmith refuses it."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -160,7 +166,7 @@ def mutant(mutation):
             return None
 
 
-def probes(name):
+def probes(name: str) -> Iterator[Case]:
     """Lines that owe nothing to verify: the golden cases, and random splices of them."""
     cases = [case for case in five.cases(name) if case.namespace is None]
     yield from cases
@@ -175,7 +181,7 @@ def probes(name):
         yield replace(first, argv=tuple(argv), files=files)
 
 
-def _uses(argv):
+def _uses(argv: tuple[str, ...]) -> list[tuple[str, ...]]:
     starts = [i for i, word in enumerate(argv) if word.startswith("--")]
     return [argv[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False)]
 
@@ -183,12 +189,12 @@ def _uses(argv):
 class Judge(contextlib.ExitStack):
     """Calling it with a mutation gives: refused, no change, caught or missed."""
 
-    def __init__(self, originals):
+    def __init__(self, originals: Path) -> None:
         super().__init__()
         self.originals = originals
         self.real = {n: self.enter_context(five.generated(five.source(n))) for n in five.SCRIPTS}
 
-    def __call__(self, mutation):
+    def __call__(self, mutation: Mutation) -> str:
         module = mutant(mutation)
         if module is None:
             return "refused"
@@ -198,11 +204,11 @@ class Judge(contextlib.ExitStack):
             return "no change"
         return "caught" if self.verify(mutation.schema, module).difference else "missed"
 
-    def verify(self, name, module):
+    def verify(self, name: str, module: Module) -> Report:
         root = self.originals / name
         return verify(module, resolve(str(root / five.SCRIPTS[name]), root))
 
-    def differs(self, name, module):
+    def differs(self, name: str, module: Module) -> bool:
         """Whether the mutant's module differs from the real one, if only in wording."""
         real = self.real[name]
         with five.generated(python.draft(module)) as wrong:
@@ -210,7 +216,7 @@ class Judge(contextlib.ExitStack):
             return any(mismatches(*pair, exact=True) for pair in pairs)
 
 
-def table(counts):
+def table(counts: Counter[tuple[str, str]]) -> Iterator[str]:
     yield "| Mutation | Planted | Refused by `check` | No change | Caught | Missed |"
     yield "| --- | ---: | ---: | ---: | ---: | ---: |"
     for kind in (*KINDS, "all"):
@@ -218,7 +224,7 @@ def table(counts):
         yield f"| {kind} | {sum(row)} | {' | '.join(map(str, row))} |"
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("originals", type=Path)
     parser.add_argument(
@@ -228,7 +234,7 @@ def main():
     planted = [mutation for name in five.SCRIPTS for mutation in mutations(name)]
     if args.sample:
         planted = random.Random(0).sample(planted, min(args.sample, len(planted)))
-    counts = Counter()
+    counts: Counter[tuple[str, str]] = Counter()
     with Judge(args.originals) as judge:
         for name in five.SCRIPTS:
             if judge.verify(name, load(five.schema(name))).difference:

@@ -27,7 +27,7 @@ def module_of(name, folder):
 
 
 def signatures(module):
-    """Each public function and parser class, with the names, kinds and defaults of its parameters."""
+    """Each public function and parser class, with its parameters and their defaults."""
     found = {}
     for name in module.__all__:
         value = getattr(module, name)
