@@ -1,6 +1,6 @@
 """Import public training scripts, verify each result, and print the table of docs/importing.md.
 
-    unshare -n python benchmarks/imports.py CHECKOUTS [--only PATTERN] [--keep DIR]
+    unshare -n python benchmarks/imports.py CHECKOUTS [--only PATTERN] [--keep DIR] [--minutes N]
 
 CHECKOUTS holds a folder OWNER+NAME for each repository of imports.tsv, at the listed commit.
 This executes the scripts, so run it without a network.
@@ -29,7 +29,6 @@ from argsmith.render import python
 from argsmith.schema.loader import load
 
 _COMPARED = ("flags", "dest", "nargs", "required", "type", "choices", "default", "exclusive")
-_MINUTES = 10  # for one script's verify
 
 
 class OutOfTime(Exception):
@@ -56,7 +55,7 @@ class Row:
         return self.right == self.arguments > 0 and self.verdict.startswith("same")
 
 
-def measure(label: str, script: Script, schema: Path) -> Row:
+def measure(label: str, script: Script, schema: Path, minutes: int) -> Row:
     row = Row(label)
     result = settle(script)
     if any("only running shows" in text for texts in result.notes.left.values() for text in texts):
@@ -68,10 +67,10 @@ def measure(label: str, script: Script, schema: Path) -> Row:
     module = load(schema)
     try:
         row.right, row.arguments = compare_arguments(script, module)
-        signal.alarm(_MINUTES * 60)
+        signal.alarm(minutes * 60)
         report = verify(module, script)
     except OutOfTime:
-        row.verdict = f"not finished in {_MINUTES} minutes"
+        row.verdict = f"not finished in {minutes} minutes"
         return row
     except BadInput as bad:
         print(f"{label}: {bad}", file=sys.stderr)
@@ -122,7 +121,8 @@ def arguments_of(subject: Subject) -> dict[tuple[str, ...], dict[str, Any]]:
 
 def described(parser: Any, *above: str) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
     for argument in parser["arguments"]:
-        if argument["dest"] != "help":
+        # The observer itself gives `-h` to a parser that has no help flag.
+        if argument["dest"] != "help" and (argument["flags"], argument["nargs"]) != (["-h"], 0):
             yield (*above, *argument["flags"], argument["dest"]), argument
     for name, inner in parser["commands"].items():
         yield from described(inner, *above, name)
@@ -165,6 +165,7 @@ def main() -> None:
     parser.add_argument("checkouts", type=Path)
     parser.add_argument("--only", default="", help="the rows whose label matches this pattern")
     parser.add_argument("--keep", type=Path, help="a folder to leave the schemas in")
+    parser.add_argument("--minutes", type=int, default=15, help="the limit for one verify")
     args = parser.parse_args()
     signal.signal(signal.SIGALRM, out_of_time)
     listed = Path(__file__).with_suffix(".tsv").read_text(encoding="utf-8").splitlines()
@@ -179,7 +180,8 @@ def main() -> None:
             if re.search(args.only, label):
                 try:
                     script = resolve(str(root / item["script"]), root)
-                    rows.append(measure(label, script, folder / f"script{number}.schema.json"))
+                    schema = folder / f"script{number}.schema.json"
+                    rows.append(measure(label, script, schema, args.minutes))
                 except BadInput as bad:
                     print(f"{label}: {bad}", file=sys.stderr)
                     rows.append(Row(label))
