@@ -203,6 +203,13 @@ def test_an_action_that_reads_pairs_becomes_a_converter(imported):
     assert result.parse("--kw", "a=1", "b=2") == {"kw": {"a": "1", "b": "2"}}
 
 
+def test_a_function_that_no_entry_point_calls_is_reported(imported):
+    result = imported(
+        function("return parser") + "def more(parser):\n    parser.add_argument('--b')"
+    )
+    assert "SCRIPT:more" in result.left()["def more(parser):"]
+
+
 def test_further_parsers_do_not_inherit_settings(imported):
     first = function("return parser.parse_known_args()[0]").replace("()\n", "(add_help=False)\n", 1)
     result = imported(first + function("return parser.parse_args()").replace("get_", "get_eval_"))

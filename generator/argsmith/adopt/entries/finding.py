@@ -72,6 +72,7 @@ class Script:
     tree: ast.Module
     entries: tuple[Entry, ...]  # the one that was named, or else every one
     named: bool
+    passed_over: tuple[Entry, ...] = ()  # these add to a parser, but no entry point calls them
 
     @property
     def module(self) -> str:
@@ -98,7 +99,9 @@ def resolve(given: str, root: Path | None = None) -> Script:
         raise refusal(f"--root `{root}` is not a folder")
     tree = syntax.read_tree(path)
     finder = _Finder(tree)
-    entries = [finder.named(name, path)] if name else finder.outermost()
+    found = [finder.named(name, path)] if name else finder.outermost()
+    entries = [entry for entry in found if entry.kind != "extend"] or found
+    passed_over = tuple(entry for entry in found if entry not in entries)
     if not entries and (inner := [n for n in ast.walk(tree) if syntax.is_declaration(n)]):
         place = f"{path}:{min(getattr(node, 'lineno', 0) for node in inner)}"
         hint = "move that code into a top-level function, and name it as SCRIPT:ENTRY"
@@ -106,7 +109,7 @@ def resolve(given: str, root: Path | None = None) -> Script:
     if not entries:
         hint = "name the file that calls `add_argument`, and its function as SCRIPT:ENTRY"
         raise refusal(f"{path} neither builds nor runs an argparse parser", help=hint)
-    return Script(path, root or path.parent, tree, tuple(entries), bool(name))
+    return Script(path, root or path.parent, tree, tuple(entries), bool(name), passed_over)
 
 
 class _Finder:
@@ -139,7 +142,6 @@ class _Finder:
         found = [e for name in self.bodies if (e := self._entry(name)) and self._adds(e)]
         used = {name for entry in found for name in self._reach(entry.name)[1:]}
         found = [entry for entry in found if entry.name not in used]
-        found = [entry for entry in found if entry.kind != "extend"] or found
         exports = [entry.export for entry in found]
         return [replace(entry, qualified=exports.count(entry.export) > 1) for entry in found]
 

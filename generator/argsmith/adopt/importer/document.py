@@ -49,6 +49,10 @@ def compose(
             helpers = reading.printing_helpers()
         commands.append(command)
         notes.absorb(reading.machine.notes)
+    for entry in script.passed_over:
+        if entry.definition and not any(_entered(entry, command) for command in commands):
+            reason = f"no entry point calls `{entry.name}`; import it as SCRIPT:{entry.name}"
+            notes.leave(Site(script.path, entry.definition.lineno), reason)
     main, *others = commands
     parsers: dict[str, Sourced] = {}
     if first := main["x-parser"].pop("first", None):
@@ -142,6 +146,13 @@ def _dests(command: dict[str, Any]) -> Iterator[str]:
     yield command.get("x-parser", {}).get("commands", {}).get("dest") or ""
     for name, member in command["properties"].items():
         yield from _dests(member) if "x-command" in member else [member.get("x-dest", name)]
+
+
+def _entered(entry: Entry, command: Sourced) -> bool:
+    """Whether one of a command's arguments is declared in this function, however it was called."""
+    node = entry.definition
+    lines = range(node.lineno, (node.end_lineno or 0) + 1) if node else ()
+    return any(member.site.line in lines for member in command["properties"].values())
 
 
 def _stop_inheriting(main: Sourced, command: Sourced, notes: Notes) -> None:
