@@ -46,6 +46,7 @@ def test_entry_points(save, text, expected):
         # The program goes on to use `folder`.
         ("if args.a:\n    folder = args.b = 1\ntorch.save(folder)", [], [0]),
         ("if args.a:\n    return\nargs.b = 2", [], [1]),
+        ("plugin.add_arguments(parser)", [], [0]),
         ("check(args)\nlaunch(args)", [0], []),
     ],
 )

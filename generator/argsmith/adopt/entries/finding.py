@@ -28,7 +28,7 @@ class Cut:
     call: ast.Call
     namespace: str | None  # the name that gets the namespace, if one does
     moved: tuple[ast.stmt, ...]  # the post-processing
-    staying: tuple[ast.stmt, ...]  # these also write or check the namespace, but cannot move
+    staying: tuple[ast.stmt, ...]  # these also touch the namespace or the parser, but cannot move
 
 
 @dataclass(frozen=True)
@@ -293,9 +293,18 @@ class _Finder:
         local |= syntax.names_bound([statement]) - {namespace}
         around = ending.Surroundings.of(self.tree, local)
         moved = ending.post_processing(rest, namespace or "", around)
-        staying = [s for s in rest if ending.concerns(s, namespace or "", around)]
+        staying = [s for s in rest if ending.concerns(s, namespace or "", around) or _extends(s)]
         staying = [s for s in staying if s not in moved]
         return Cut(block, statement, call, namespace, tuple(moved), tuple(staying))
+
+
+def _extends(statement: ast.stmt) -> bool:
+    """Whether it adds to a parser, or passes one on."""
+    return any(
+        syntax.is_declaration(call)
+        or any(syntax.last_name(a).endswith("parser") for a in call.args)
+        for call in syntax.calls([statement])
+    )
 
 
 def _delegations(body: list[ast.stmt]) -> Iterator[ast.Call]:
