@@ -98,7 +98,8 @@ def tyro_module(count: int) -> str:
 
 def hydra_module(count: int) -> str:
     lines = [
-        "import hydra.core.config_store",
+        "import os, hydra.core.config_store",
+        "os.environ['HYDRA_MAIN_MODULE'] = '__main__'",  # else it wants a package of configs
         *_dataclass(count, "str"),
         "hydra.core.config_store.ConfigStore.instance().store(name='args', node=Args)",
         "@hydra.main(config_name='args', version_base=None)",
