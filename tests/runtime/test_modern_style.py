@@ -50,6 +50,7 @@ RANDOM_SCHEMAS = {
         list=of("array", items=of("string")),
         fit=command(aliases=["x"], amp=BOOLEAN, n=INTEGER, a=WORD, opt=of("string")),
     ),
+    "both": schema(a=WORD, n=INTEGER, amp=BOOLEAN, fit=command(b=WORD, opt=of("string"))),
     "remainder": schema(
         n=INTEGER, amp=BOOLEAN, a=WORD, rest=of("array", x_positional=True, x_nargs="...")
     ),
