@@ -109,6 +109,13 @@ class Argument:
         return self.nargs not in (None, "?")
 
     @property
+    def word_count(self) -> tuple[int, int | None]:
+        """The least and the most words in one use, if it takes several."""
+        if isinstance(self.nargs, int):
+            return self.nargs, self.nargs
+        return int(self.nargs == "+"), None
+
+    @property
     def list_depth(self) -> int:
         """How many lists lie around what `word` reads."""
         return (self.takes_many and not self.gathers) + (self.action == "append")

@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
+
 Json = Any
 JsonType = Literal["null", "boolean", "integer", "number", "string", "array", "object"]
 

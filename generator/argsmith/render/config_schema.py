@@ -8,12 +8,10 @@ from argsmith.model.arguments import Argument, Word
 from argsmith.model.commands import Command, Module
 from argsmith.model.evaluate import accepts
 from argsmith.model.values import Json, Value
-from argsmith.render.python.shapes import word_count
 from argsmith.render.stamp import stamp
 
 Keywords = dict[str, Json]
 
-_DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _BOUNDS = {">=": "minimum", ">": "exclusiveMinimum", "<=": "maximum", "<": "exclusiveMaximum"}
 _SIZES = {"string": "Length", "array": "Items", "object": "Properties"}
 _RESULTS: dict[str, tuple[v.JsonType]] = {
@@ -36,7 +34,7 @@ def render(module: Module) -> dict[str, str]:
 
 
 def _document(module: Module, command: Command) -> str:
-    schema = {"$schema": _DIALECT, "$comment": stamp(module), **_command(command)}
+    schema = {"$schema": v.DIALECT, "$comment": stamp(module), **_command(command)}
     pointer = {"type": "string", "description": "This file's schema. The program ignores it."}
     schema["properties"] = {"$schema": pointer, **schema["properties"]}
     return json.dumps(schema, indent=2, ensure_ascii=False) + "\n"
@@ -74,7 +72,7 @@ def _setting(argument: Argument) -> Value:
     for outer in reversed(lists):
         setting = _with_items(outer, [setting])
     if argument.action == "store" and argument.takes_many:
-        (least, most), (fewest, greatest) = setting.size("array"), word_count(argument)
+        (least, most), (fewest, greatest) = setting.size("array"), argument.word_count
         setting += Value((v.Size("array", ">=", fewest),) if least < fewest else ())
         setting += Value(
             (v.Size("array", "<=", greatest),) if greatest and greatest != most else ()

@@ -14,7 +14,7 @@ from referencing.exceptions import Unresolvable
 
 from argsmith.diagnostics import BadInput, Diagnostic, refusal, suggest
 from argsmith.model.source import Location, Pointer
-from argsmith.model.values import Json
+from argsmith.model.values import DIALECT, Json
 from argsmith.schema import limits, metaschema
 from argsmith.schema.idle import idle_keywords
 from argsmith.schema.parsing import read_json
@@ -201,7 +201,7 @@ class Documents:
                 self.report(diagnostic)
             dialect = node.data.get("$schema", "2020-12/schema").rstrip("#")
             if "://" in dialect and not dialect.endswith(("2020-12/schema", metaschema.FILE_NAME)):
-                hint = "use https://json-schema.org/draft/2020-12/schema"
+                hint = f"use {DIALECT}"
                 message = "`$schema` names a dialect that is not supported"
                 self.error(message, node.at("$schema"), hint)
             if "#" in node.data.get("$id", "").rstrip("#"):

@@ -16,9 +16,9 @@ from argsmith.adopt.importer.steps.code import Sourced, codes
 from argsmith.adopt.importer.steps.library import Library
 from argsmith.adopt.importer.values import Pinned, Site
 from argsmith.diagnostics import refusal
+from argsmith.model.values import DIALECT
 from argsmith.schema.metaschema import FORMAT_VERSION
 
-_DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _FIRST = "first"  # the entry of `x-parsers` that parses before the command
 _KINDS = {"parse": "parse", "build": "build", "extend": "build", "class": "class"}
 # What an entry of `x-parsers` must say so as not to inherit it.
@@ -62,7 +62,7 @@ def compose(
         _stop_inheriting(main, command, notes)
         parsers[unique(_short_name(entry), parsers)] = Sourced(command.site, without_empty(command))
     main["x-parser"] = {"style": "stock"} | main["x-parser"] | ({"first": _FIRST} if first else {})
-    data = {"$schema": _DIALECT, "x-argsmith": FORMAT_VERSION, **main, "x-parsers": parsers}
+    data = {"$schema": DIALECT, "x-argsmith": FORMAT_VERSION, **main, "x-parsers": parsers}
     data |= library.sections(library.reached(data, helpers))
     return Document(Sourced(main.site, without_empty(data)), notes)
 

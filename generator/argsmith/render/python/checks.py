@@ -15,7 +15,7 @@ from argsmith.render.python.conditions import Conditions, command_shape, narrowe
 from argsmith.render.python.context import Context
 from argsmith.render.python.layout import Lines, Text
 from argsmith.render.python.logic import TRUE, Test, all_of, compare, negate
-from argsmith.render.python.shapes import Shape, Shapes, word_count
+from argsmith.render.python.shapes import Shape, Shapes
 
 
 def refuse(failure: Test, exception: str, arguments: list[str | Text]) -> Lines:
@@ -73,7 +73,7 @@ def _value_checks(context: Context, shapes: Shapes, argument: Argument) -> Lines
             )
         )
     if shapes.settings and argument.takes_many and argument.action == "store":
-        least, most = word_count(argument)
+        least, most = argument.word_count
         value += Value((v.Size("array", ">=", least),) if least > value.size("array")[0] else ())
         value += Value((v.Size("array", "<=", most),) if most else ())
     lines: Lines = []

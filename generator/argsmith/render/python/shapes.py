@@ -103,20 +103,13 @@ class Shapes:
         if argument.takes_many and not argument.gathers:
             shape = Shape(frozenset(["array"]), items=(shape,))
         if argument.takes_many and argument.action == "store" and not self.settings:
-            shape = replace(shape, length=word_count(argument))
+            shape = replace(shape, length=argument.word_count)
         if argument.nargs == "?" and not argument.positional:
             shape = shape.also(const)
         if argument.action == "append":
             shape = Shape(frozenset(["array"]), items=(shape,))
         nullable = self.settings and "null" in (argument.value.types or ())
         return shape.also(None) if nullable and shape.types and "null" not in shape.types else shape
-
-
-def word_count(argument: Argument) -> tuple[int, int | None]:
-    """The least and the most words in one use of an argument that takes several."""
-    if isinstance(argument.nargs, int):
-        return argument.nargs, argument.nargs
-    return int(argument.nargs == "+"), None
 
 
 def settles(shape: Shape, constraint: v.Constraint) -> bool:
