@@ -98,6 +98,52 @@ def test_files_that_argsmith_did_not_write_are_safe(project):
     assert snapshot(project) == before
 
 
+@pytest.mark.parametrize("edit", ["", "\nmine\n"])
+def test_a_copy_under_another_name_is_never_removed(project, edit):
+    write_schema(project / "schemas", {**SCHEMA, "x-parser": {"config": True}}, "a")
+    argsmith("generate", cwd=project)
+    out = project / "generated"
+    copies = {
+        "docs/a.zh.md": "docs/a.md",
+        "parsers/a.py.bak": "parsers/a.py",
+        "parsers/a.md": "docs/a.md",
+        "completions/a.old.bash": "completions/a.bash",
+        "configs/a.zh.config.json": "configs/a.config.json",
+    }
+    for copy, original in copies.items():
+        (out / copy).write_text((out / original).read_text() + edit)
+    assert argsmith("generate", "--check", cwd=project).returncode == 0
+    (project / "schemas/a.schema.json").unlink()
+    assert argsmith("generate", cwd=project).returncode == 0
+    assert {name for name in snapshot(out) if "/a." in name} == set(copies)
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_left_over_of_any_kind_is_removed_unless_it_was_edited(project, edited):
+    schema = {**SCHEMA, "x-parser": {"config": True}, "x-parsers": {"extra": SCHEMA}}
+    path = write_schema(project / "schemas", schema, "gone")
+    argsmith("generate", cwd=project)
+    path.unlink()
+    files = list((project / "generated").glob("*/gone.*"))
+    assert len(files) == 8
+    for file in files if edited else []:
+        file.write_text(file.read_text() + "\nmine\n")
+    done = argsmith("generate", cwd=project)
+    assert done.returncode == 0
+    assert [file.exists() for file in files] == [edited] * 8
+    assert done.stdout.count("kept " if edited else "removed ") == 8
+    assert argsmith("generate", "--check", cwd=project).returncode == int(edited)
+
+
+def test_an_edited_vendored_module_in_the_output_folder_is_kept(project):
+    schema = write_schema(project / "elsewhere", SCHEMA, "c")
+    module = project / "generated/parsers/c.py"
+    argsmith("vendor", schema, module, cwd=project)
+    module.write_text(module.read_text() + "MINE = 1\n")
+    assert "kept generated/parsers/c.py" in argsmith("generate", cwd=project).stdout
+    assert module.read_text().endswith("MINE = 1\n")
+
+
 def test_a_failed_write_leaves_nothing_half_done(project):
     write_schema(project / "schemas", CHANGED, "a")
     (project / "out").mkdir()

@@ -170,5 +170,5 @@ def test_one_stamped_file_for_each_command_that_reads_config_files(tmp_path):
     model = model_of(tmp_path, {"x-parser": {"config": True}, "x-parsers": parsers})
     files = config_schema.render(model)
     assert list(files) == ["demo.config.json", "demo.cnn.config.json"]
-    assert [stamped_name(text) for text in files.values()] == ["demo", "demo"]
+    assert [stamped_name(text) for text in files.values()] == ["demo", "demo.cnn"]
     assert config_schema.render(model_of(tmp_path, {"properties": {"a": INT}})) == {}

@@ -10,11 +10,17 @@ from argsmith.diagnostics import BadInput, Diagnostic
 from argsmith.files import existing_text, write_all
 from argsmith.model.commands import Module
 from argsmith.render import outputs
-from argsmith.render.checksum import is_intact
+from argsmith.render.checksum import has_checksum, is_intact
 from argsmith.render.stamp import plain_name, stamped_name
 
 State = Literal[
-    "current", "missing", "stale", "edited by hand", "not written by argsmith", "left over"
+    "current",
+    "missing",
+    "stale",
+    "edited by hand",
+    "not written by argsmith",
+    "left over",
+    "left over, and may hold edits",
 ]
 
 
@@ -23,7 +29,7 @@ class Change:
     path: Path
     state: State
     old: str | None
-    new: str | None  # None: the file is to go
+    new: str | None  # None: no schema gives this file any more
     protected: bool = False  # writing it would lose someone's work
 
     def diff(self) -> str:
@@ -39,7 +45,7 @@ def compare(path: Path, text: str, *, keep_edits: bool) -> Change:
         return Change(path, "missing" if old is None else "current", old, text)
     if stamped_name(old) is None:
         return Change(path, "not written by argsmith", old, text, protected=True)
-    if (keep_edits or is_intact(text)) and not is_intact(old):
+    if not is_intact(old) and (keep_edits or has_checksum(old)):
         return Change(path, "edited by hand", old, text, protected=keep_edits)
     return Change(path, "stale", old, text)
 
@@ -52,13 +58,23 @@ def plan_folder(
     files = {out / name: t for m in modules for name, t in outputs.render(m, kinds).items()}
     yield from (compare(path, text, keep_edits=False) for path, text in files.items())
     names = {plain_name(module.name) for module in modules}
-    for path in sorted(path for kind in kinds for path in (out / kind).glob("*")):
-        old = existing_text(path) if path not in files and path.is_file() else None
-        name = old and stamped_name(old)
-        # A copy under another name is someone's own.
-        is_output = name == plain_name(path.name.partition(".")[0])
-        if is_output and (complete or name in names):
-            yield Change(path, "left over", old, None)
+    for kind in kinds:
+        for path in sorted((out / kind).glob("*")):
+            if path not in files and path.is_file():
+                yield from _left_over(path, kind, None if complete else names)
+
+
+def _left_over(path: Path, kind: str, schemas: set[str] | None) -> Iterator[Change]:
+    """Yield a change if argsmith wrote the file, under this very name, from one of `schemas`."""
+    text = existing_text(path) or ""
+    name = stamped_name(text)
+    if name is None or (schemas is not None and name.partition(".")[0] not in schemas):
+        return
+    if plain_name(path.name) not in [name + suffix for suffix in outputs.KINDS[kind].suffixes]:
+        return  # a copy under another name is someone's own
+    yield Change(
+        path, "left over" if is_intact(text) else "left over, and may hold edits", text, None
+    )
 
 
 def refuse_protected(changes: Iterable[Change], help: str) -> None:
@@ -71,7 +87,13 @@ def apply(changes: Iterable[Change]) -> list[str]:
     """Make the changes, and return a line about each."""
     needed = [change for change in changes if change.state != "current"]
     write_all({change.path: change.new for change in needed if change.new is not None})
+    lines = []
     for change in needed:
-        if change.new is None:
+        if change.new is not None:
+            lines.append(f"wrote {change.path}")
+        elif change.state == "left over":
             change.path.unlink()
-    return [f"{'removed' if c.new is None else 'wrote'} {c.path}" for c in needed]
+            lines.append(f"removed {change.path}")
+        else:
+            lines.append(f"kept {change.path}: {change.state}; delete or move it")
+    return lines

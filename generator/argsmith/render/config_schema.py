@@ -34,7 +34,8 @@ def render(module: Module) -> dict[str, str]:
 
 
 def _document(module: Module, command: Command) -> str:
-    schema = {"$schema": v.DIALECT, "$comment": stamp(module), **_command(command)}
+    parser = None if command is module.command else command.name
+    schema = {"$schema": v.DIALECT, "$comment": stamp(module, parser), **_command(command)}
     pointer = {"type": "string", "description": "This file's schema. The program ignores it."}
     schema["properties"] = {"$schema": pointer, **schema["properties"]}
     return json.dumps(schema, indent=2, ensure_ascii=False) + "\n"

@@ -2,24 +2,36 @@
 
 import importlib
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from argsmith.model.commands import Module
+from argsmith.render.checksum import seal
 
-# Folder under generated/ -> module whose `render(module)` returns {file name: text}.
+
+@dataclass(frozen=True)
+class Kind:
+    """One kind of output. Its files are called NAME and one of the suffixes."""
+
+    renderer: str  # the module whose `render(module)` returns {file name: text}
+    suffixes: tuple[str, ...]
+
+
+# By folder under generated/.
 KINDS = {
-    "parsers": "argsmith.render.python",
-    "docs": "argsmith.render.markdown",
-    "man": "argsmith.render.man",
-    "completions": "argsmith.render.completions",
-    "configs": "argsmith.render.config_schema",
+    "parsers": Kind("argsmith.render.python", (".py",)),
+    "docs": Kind("argsmith.render.markdown", (".md",)),
+    "man": Kind("argsmith.render.man", (".1",)),
+    "completions": Kind("argsmith.render.completions", (".bash", ".zsh", ".fish")),
+    "configs": Kind("argsmith.render.config_schema", (".config.json",)),
 }
 
 
 def render(module: Module, kinds: Iterable[str] = KINDS) -> dict[PurePosixPath, str]:
-    """Every file of these kinds, by its path under the output folder."""
-    return {
-        PurePosixPath(kind, name): text
-        for kind in kinds
-        for name, text in importlib.import_module(KINDS[kind]).render(module).items()
-    }
+    """Return every file of these kinds, with its checksum, by its path under the output folder."""
+    files = {}
+    for kind in kinds:
+        renderer = importlib.import_module(KINDS[kind].renderer)
+        for name, text in renderer.render(module).items():
+            files[PurePosixPath(kind, name)] = seal(text)
+    return files

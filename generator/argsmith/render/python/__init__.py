@@ -24,7 +24,7 @@ _TEXT = re.compile(
 
 
 def render(module: Module) -> dict[str, str]:
-    return {f"{module.name}.py": source(module)}
+    return {f"{module.name}.py": format_source(_marked_draft(module))}
 
 
 def source(module: Module) -> str:
