@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from argsmith.model.secrets import Part, holds_a_secret
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr
 from argsmith.model.values import Json, JsonType, Value
@@ -60,7 +61,7 @@ class Argument:
     negative_flags: tuple[str, ...] = ()  # `--no-amp`
     positional: bool = False
     read_only: bool = False
-    write_only: bool = False  # a secret, which a module never prints
+    secrets: tuple[Part, ...] = ()  # the parts of its value that are never printed
     required: bool = False
     action: Action = "store"
     nargs: Nargs = None
@@ -102,6 +103,13 @@ class Argument:
     @property
     def states_default(self) -> bool:
         return "default" in self.keywords or "x-default" in self.keywords
+
+    @property
+    def has_secret_default(self) -> bool:
+        """Whether showing the value of its default may show a secret."""
+        if self.default_expr:
+            return bool(self.secrets)
+        return self.default is not None and holds_a_secret(self.default.value, self.secrets)
 
     @property
     def takes_many(self) -> bool:

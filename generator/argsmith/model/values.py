@@ -5,7 +5,7 @@ a pattern, a key) holds for every value of another type.
 """
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -205,9 +205,10 @@ _C = TypeVar("_C", bound=Constraint)
 @dataclass(frozen=True)
 class Value:
     constraints: tuple[Constraint, ...] = ()
+    secret: bool = field(default=False, compare=False)  # `writeOnly`
 
     def __add__(self, other: "Value") -> "Value":
-        return Value(self.constraints + other.constraints)
+        return Value(self.constraints + other.constraints, self.secret or other.secret)
 
     def all(self, kind: type[_C]) -> list[_C]:
         return [c for c in self.constraints if isinstance(c, kind)]

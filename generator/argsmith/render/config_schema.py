@@ -54,7 +54,8 @@ def _command(command: Command) -> Keywords:
 def _argument(argument: Argument) -> Keywords:
     notes = _present(description=argument.description, deprecated=argument.deprecated)
     default = argument.default
-    if default and not argument.default_expr and accepts(argument.value, default.value):
+    is_shown = not (argument.default_expr or argument.has_secret_default)
+    if default and is_shown and accepts(argument.value, default.value):
         notes["default"] = default.value
     notes |= _present(examples=list(argument.examples))
     return notes | keywords(_setting(argument))

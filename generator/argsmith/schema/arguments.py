@@ -6,6 +6,7 @@ from typing import Any
 
 from argsmith.model.arguments import Action, Argument, Given
 from argsmith.model.commands import Options
+from argsmith.model.secrets import WHOLE, secret_parts
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr
 from argsmith.model.values import Value
@@ -73,7 +74,7 @@ class ArgumentReader:
             location=replace(layers.nodes[0].location, key=True),
             keywords=layers.locations | ({"required": required} if required else {}),
             read_only=layers.get("readOnly", False),
-            write_only=layers.get("writeOnly", False),
+            secrets=(WHOLE,) if layers.get("writeOnly") else secret_parts(value),
             default=Given(layers.get("default")) if "default" in layers else None,
             default_expr=self._expression(layers, "x-default"),
             description=text_of(layers),

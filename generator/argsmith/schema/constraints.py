@@ -102,10 +102,14 @@ class Constraints:
         found = [
             c for keyword in keywords for c in self._keyword(node, keyword, node.data[keyword])
         ]
+        secret = False
         for inner in (self.documents.target(node), *self.documents.children(node, "allOf")):
             if inner is not None:
-                found += self._value(inner).constraints
-        return Value(tuple(sorted(found, key=lambda c: not isinstance(c, v.Types))))
+                included = self._value(inner)
+                found += included.constraints
+                secret = secret or included.secret
+        types_first = sorted(found, key=lambda c: not isinstance(c, v.Types))
+        return Value(tuple(types_first), secret=node.data.get("writeOnly", secret))
 
     def _inner(self, node: Node, *steps: str | int) -> Value:
         if steps[0] not in node.data:

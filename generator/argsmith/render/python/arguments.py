@@ -211,6 +211,8 @@ class ArgumentCalls:
         keywords: Keywords = [f"metavar={literal(metavar)}"] * bool(metavar)
         text = help_text.argument_help(self.command, argument)
         code = argument.description_expr.code if argument.description_expr else text and quote(text)
+        if argument.description_expr and argument.has_secret_default:
+            code = f'({code}).replace("%(default)", "***%(default).0") + "%(default).0s"'
         if isinstance(argument.hidden, Expr):
             shown = _unless(argument.hidden, code or "None", plain=not argument.description_expr)
             return [*keywords, f"help={shown}"]

@@ -79,7 +79,11 @@ def _value_checks(context: Context, shapes: Shapes, argument: Argument) -> Lines
     lines: Lines = []
     for failure, text in failures(context, shapes, value, x, shapes.of_argument(argument)):
         if (test := all_of(*applies, failure)) != logic.FALSE:
-            lines += refuse(test, context.helper("_bad_value"), ["given", label, Text.of(text)])
+            if argument.secrets:
+                message = Text.of(f"argument {argument.label}: {text}")
+                lines += refuse(test, context.helper("_UsageError"), [message])
+            else:
+                lines += refuse(test, context.helper("_bad_value"), ["given", label, Text.of(text)])
     return lines
 
 

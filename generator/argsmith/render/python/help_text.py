@@ -38,11 +38,16 @@ def argument_help(command: Command, argument: Argument) -> str | None:
         if word and word.words and word.types != ("boolean",) and not argument.choices:
             notes.insert(0, always_formatted(f"or: {', '.join(text for text, _ in word.words)}"))
         notes += [f"env: {argument.env}"] * ("x-env" in argument.keywords)
-    return f"{text} ({'; '.join(notes)})".lstrip() if notes else text or None
+    text = f"{text} ({'; '.join(notes)})".lstrip() if notes else text
+    if text and argument.has_secret_default:
+        text += "%(default).0s"  # prints nothing, and keeps a formatter from adding the default
+    return text or None
 
 
 def _default(argument: Argument) -> str | None:
     """As it would be typed."""
+    if argument.has_secret_default:
+        return None
     if argument.default_expr:
         return None if argument.default_expr.code == "argparse.SUPPRESS" else "%(default)s"
     value = argument.default.value if argument.default else None

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Parameter
+from argsmith.model.secrets import Part
 from argsmith.model.steps import Defaults, walk
 from argsmith.pysource import literal, quote
 from argsmith.render.python import checks, layout
@@ -97,9 +98,9 @@ def _settle_simple(lines: Lines) -> Lines:
     return [x for b in blocks for x in (settle(b, 1) if _SIMPLE_CHECK.fullmatch(b[0]) else b)]
 
 
-def _secret_labels(command: Command) -> tuple[str, ...]:
+def _secret_labels(command: Command) -> dict[str, tuple[Part, ...]]:
     prints = command.options.print_config or command.options.explain
-    return tuple(a.label for a in command.arguments if prints and a.write_only and a.stores)
+    return {a.label: a.secrets for a in command.arguments if prints and a.secrets and a.stores}
 
 
 def _unsaved_labels(path: tuple[Command, ...]) -> tuple[str, ...]:

@@ -155,6 +155,8 @@ def _words(word: Word | None) -> Text:
 def _default(argument: Argument, *, modern: bool) -> Text:
     if argument.default_expr:
         return ["the value of ", Code(argument.default_expr.code), " when the program starts"]
+    if argument.has_secret_default:
+        return ["a secret"]
     value = argument.default.value if argument.default else None
     if argument.required or (value is None and not argument.stores):
         return []

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from argsmith.model.arguments import Argument
+from argsmith.model.secrets import WHOLE, Part
 from argsmith.model.steps import Expr
 from argsmith.model.values import Json
 from argsmith.review.diff import probes
@@ -96,6 +97,14 @@ def deprecation_changed(pair: ArgumentPair) -> Iterator[Change]:
         yield pair.change(False, message, "deprecated", code(old), code(new))
 
 
+def secrecy_changed(pair: ArgumentPair) -> Iterator[Change]:
+    old, new = set(pair.old.secrets), set(pair.new.secrets)
+    if old != new:
+        exposed = [part for part in old if not any(part[: len(kept)] == kept for kept in new)]
+        message = "a secret can now be printed" if exposed else "more of it is kept secret"
+        yield pair.change(bool(exposed), message, "writeOnly", _secrecy(old), _secrecy(new))
+
+
 def help_changed(pair: ArgumentPair) -> Iterator[Change]:
     old, new = _help(pair.old), _help(pair.new)
     for keyword in old:
@@ -126,6 +135,13 @@ def shown(value: Json | Expr) -> str | None:
     if isinstance(value, Expr):
         return value.code
     return code(value) if value else None
+
+
+def _secrecy(parts: set[Part]) -> str:
+    if WHOLE in parts:
+        return "a secret"
+    names = sorted(".".join("*" if key is None else key for key in part) for part in parts)
+    return f"secret in {', '.join(names)}" if names else "no secret"
 
 
 def _kind(argument: Argument) -> str:
@@ -163,5 +179,6 @@ RULES = (
     variable_changed,
     flag_added,
     deprecation_changed,
+    secrecy_changed,
     help_changed,
 )
