@@ -17,16 +17,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from argsmith.adopt.entries import Script, program, resolve
-from argsmith.adopt.importer.runner.merging import Runner
-from argsmith.adopt.importer.settling import settle
-from argsmith.adopt.verify import verify
-from argsmith.adopt.verify.cases import Case
-from argsmith.adopt.verify.process import Observer, Subject, rewritten
 from argsmith.diagnostics import BadInput
+from argsmith.importers.runner.merging import Runner
+from argsmith.importers.settling import settle
 from argsmith.model.commands import Module
 from argsmith.render import python
 from argsmith.schema.loader import load
+from argsmith.scripts import Script, program, resolve
+from argsmith.verify import verify
+from argsmith.verify.cases import Case
+from argsmith.verify.process import Observer, Subject, rewritten
 
 _COMPARED = ("flags", "dest", "nargs", "required", "type", "choices", "default", "exclusive")
 

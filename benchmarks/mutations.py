@@ -26,17 +26,17 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from argsmith.adopt.entries import resolve
-from argsmith.adopt.verify import verify
-from argsmith.adopt.verify.cases import Case
-from argsmith.adopt.verify.comparing import mismatches
-from argsmith.adopt.verify.report import Report
 from argsmith.diagnostics import BadInput
 from argsmith.model.commands import Module
 from argsmith.model.source import Pointer
 from argsmith.model.values import Json
 from argsmith.render import python
 from argsmith.schema.loader import load
+from argsmith.scripts import resolve
+from argsmith.verify import verify
+from argsmith.verify.cases import Case
+from argsmith.verify.comparing import mismatches
+from argsmith.verify.report import Report
 from golden import five
 
 KINDS = ("default", "type", "choices", "condition", "dropped step", "swapped steps")

@@ -5,7 +5,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from argsmith.model.spelling import spell_command
+from argsmith.analysis.spelling import spell_command
 from argsmith.render import config_schema, python
 from argsmith.render.stamp import stamped_name
 from argsmith.schema.loader import load

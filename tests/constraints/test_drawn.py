@@ -9,8 +9,8 @@ from collections import Counter
 
 import pytest
 
+from argsmith.analysis.validation import given_problem
 from argsmith.diagnostics import BadInput
-from argsmith.model.evaluate import given_problem
 from argsmith.render import python
 from constraints import drawing
 from constraints.running import imported, run

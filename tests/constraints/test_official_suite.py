@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 import pytest
 
+from argsmith.analysis.validation import accepts
 from argsmith.diagnostics import BadInput
-from argsmith.model.evaluate import accepts
 from constraints.running import imported, run
 from support import needs
 from support.project import model_of

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from unittest import mock
 
+from argsmith.diff import compare
 from argsmith.render import python
-from argsmith.review.diff import compare
 from argsmith.schema.loader import load
 from support.project import import_file, write_schema
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from argsmith.review.diff import MOST_EXAMPLES, compare, report
+from argsmith.diff import MOST_EXAMPLES, compare, report
 from argsmith.schema.loader import load
 from diff.harness import Version, checked_changes
 from support import needs

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from argsmith.review import diff
+from argsmith import diff
 from diff.cases import (
     ANY_LINE,
     BREAKING,

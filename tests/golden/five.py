@@ -6,11 +6,11 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from argsmith.adopt.verify.cases import read_cases
-from argsmith.adopt.verify.comparing import facts
-from argsmith.adopt.verify.process import Observer, Subject
 from argsmith.render import python as render
 from argsmith.schema.loader import load
+from argsmith.verify.cases import read_cases
+from argsmith.verify.comparing import facts
+from argsmith.verify.process import Observer, Subject
 from support import needs
 
 HERE = Path(__file__).parent

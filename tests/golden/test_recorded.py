@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from argsmith.adopt.verify.cases import Case
 from argsmith.render import python as render
 from argsmith.schema.loader import load
+from argsmith.verify.cases import Case
 from golden import five
 from support import needs
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from argsmith.adopt.entries import Script, resolve
-from argsmith.adopt.importer.notes import Notes
-from argsmith.adopt.importer.runner.merging import Runner
-from argsmith.adopt.importer.settling import settle
+from argsmith.importers.notes import Notes
+from argsmith.importers.runner.merging import Runner
+from argsmith.importers.settling import settle
 from argsmith.model.commands import Module
 from argsmith.render import python
 from argsmith.schema.loader import load
+from argsmith.scripts import Script, resolve
 from importer.kinds import HEAD
 from support.project import import_file
 

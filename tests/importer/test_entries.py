@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from argsmith.adopt.entries import resolve
+from argsmith.scripts import resolve
 
 BUILD = "def build():\n    p = argparse.ArgumentParser()\n    p.add_argument('--a')\n    return p\n"
 PARSE = "def parse():\n    return build().parse_args()\n"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from argsmith.adopt.verify import verify
-from argsmith.adopt.verify.cases import Case
+from argsmith.verify import verify
+from argsmith.verify.cases import Case
 from importer.kinds import WHOLE
 
 CASES = {

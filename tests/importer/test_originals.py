@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
-from argsmith.adopt.entries import resolve
-from argsmith.adopt.importer.settling import settle
-from argsmith.adopt.verify.comparing import mismatches
+from argsmith.importers.settling import settle
 from argsmith.render import python
 from argsmith.schema.loader import load
+from argsmith.scripts import resolve
+from argsmith.verify.comparing import mismatches
 from golden import five
 from support import needs
 

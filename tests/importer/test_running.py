@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from argsmith.adopt.importer.runner import process
-from argsmith.adopt.verify import verify
 from argsmith.diagnostics import BadInput
+from argsmith.importers.runner import process
+from argsmith.verify import verify
 
 FROM_A_DATACLASS = """
     import dataclasses, time, torch

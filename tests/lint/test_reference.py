@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from argsmith.review.lint import RULES, lint
+from argsmith.lint import RULES, lint
 from argsmith.schema.loader import load
 from support.needs import ROOT
 from support.project import argsmith, model_of

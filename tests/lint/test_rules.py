@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from argsmith.review.lint import lint
+from argsmith.lint import lint
 from support.project import model_of
 
 STOCK = {"x-parser": {"style": "stock"}}

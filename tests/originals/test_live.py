@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from argsmith.adopt.verify.cases import Case
-from argsmith.adopt.verify.comparing import mismatches
+from argsmith.verify.cases import Case
+from argsmith.verify.comparing import mismatches
 from golden import five
 from support import needs
 

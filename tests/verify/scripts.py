@@ -2,8 +2,8 @@
 
 import textwrap
 
-from argsmith.adopt.entries import resolve
-from argsmith.adopt.verify import verify
+from argsmith.scripts import resolve
+from argsmith.verify import verify
 from support.project import model_of
 
 STOCK = {"x-parser": {"style": "stock"}}

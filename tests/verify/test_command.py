@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from argsmith.adopt.verify.cases import Case, read_cases
 from argsmith.diagnostics import BadInput
+from argsmith.verify.cases import Case, read_cases
 from support.project import argsmith, write_schema
 from verify.scripts import LR, STOCK, function, write
 

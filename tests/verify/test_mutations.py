@@ -5,9 +5,9 @@ import runpy
 
 import pytest
 
-from argsmith.adopt.entries import resolve
-from argsmith.adopt.verify import verify
 from argsmith.schema.loader import load
+from argsmith.scripts import resolve
+from argsmith.verify import verify
 from golden import five
 from support import needs
 

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from argsmith.adopt.entries import resolve
-from argsmith.adopt.verify import verify
 from argsmith.diagnostics import BadInput
+from argsmith.scripts import resolve
+from argsmith.verify import verify
 from support import needs
 from support.project import model_of
 from verify.scripts import ADD_LR, LR, STOCK, function, report, write

@@ -2,8 +2,8 @@
 
 import pytest
 
-from argsmith.adopt.verify.cases import Case
 from argsmith.diagnostics import BadInput
+from argsmith.verify.cases import Case
 from verify.scripts import LR, function, report
 
 RATE = "'--lr', type=float, default=0.1"

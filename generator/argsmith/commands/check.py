@@ -5,8 +5,8 @@ import json
 import sys
 
 from argsmith.diagnostics import BadInput, Diagnostic
-from argsmith.project import schema_paths
-from argsmith.review.lint import lint
+from argsmith.lint import lint
+from argsmith.project.settings import schema_paths
 from argsmith.schema.loader import load
 
 

@@ -3,8 +3,8 @@
 import argparse
 import sys
 
-from argsmith.review.diff import compare
-from argsmith.review.diff.report import FORMATS
+from argsmith.diff import compare
+from argsmith.diff.report import FORMATS
 from argsmith.schema.loader import load
 
 

@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Iterable
 from pathlib import Path
 
-from argsmith.adopt.vendor import plan_target
 from argsmith.diagnostics import refusal
-from argsmith.project import find_project
-from argsmith.render.changes import Change, apply, plan_folder, refuse_protected
+from argsmith.project.changes import Change, apply, plan_folder, refuse_protected
+from argsmith.project.settings import find_project
+from argsmith.project.vendor import plan_target
 from argsmith.schema.loader import load, load_all
 
 

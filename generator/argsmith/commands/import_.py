@@ -3,14 +3,14 @@
 import argparse
 import os
 
-from argsmith.adopt.entries import resolve
-from argsmith.adopt.importer.report import report
-from argsmith.adopt.importer.runner.merging import Runner
-from argsmith.adopt.importer.settling import settle
 from argsmith.diagnostics import refusal
 from argsmith.files import write_all
-from argsmith.review.lint import lint
+from argsmith.importers.report import report
+from argsmith.importers.runner.merging import Runner
+from argsmith.importers.settling import settle
+from argsmith.lint import lint
 from argsmith.schema.loader import load
+from argsmith.scripts import resolve
 
 
 def run(args: argparse.Namespace) -> int:

@@ -3,7 +3,7 @@
 import argparse
 
 from argsmith.diagnostics import printable
-from argsmith.project import schema_paths
+from argsmith.project.settings import schema_paths
 from argsmith.render.site.build import build, require_packages
 from argsmith.render.site.install import install
 from argsmith.schema.loader import load_all

@@ -2,9 +2,9 @@
 
 import argparse
 
-from argsmith.adopt.vendor import plan_target
-from argsmith.project import VendorTarget
-from argsmith.render.changes import apply, refuse_protected
+from argsmith.project.changes import apply, refuse_protected
+from argsmith.project.settings import VendorTarget
+from argsmith.project.vendor import plan_target
 from argsmith.schema.loader import load
 
 

@@ -5,11 +5,11 @@ import os
 import shutil
 import sys
 
-from argsmith.adopt.entries import resolve
-from argsmith.adopt.verify import verify
-from argsmith.adopt.verify.cases import read_cases
 from argsmith.diagnostics import refusal
 from argsmith.schema.loader import load
+from argsmith.scripts import resolve
+from argsmith.verify import verify
+from argsmith.verify.cases import read_cases
 
 
 def run(args: argparse.Namespace) -> int:

@@ -7,7 +7,7 @@ from typing import Literal
 from argsmith.model.secrets import Part, holds_a_secret
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr
-from argsmith.model.values import Json, JsonType, Value
+from argsmith.model.values import Json, JsonType, ValueSchema
 
 Action = Literal[
     "store",
@@ -24,23 +24,25 @@ Nargs = int | Literal["?", "*", "+", "..."] | None
 
 
 @dataclass(frozen=True)
-class Given:
+class JsonLiteral:
     """A JSON value that the schema gives, which may be null."""
 
     value: Json
 
 
 @dataclass(frozen=True)
-class Word:
+class ValueReader:
     """How a word becomes a value: by `words`, else `converter`, `separator`, `json` or `types`."""
 
-    value: Value  # what the result must meet
+    schema: ValueSchema  # what the result must meet
     types: tuple[JsonType, ...]  # in the order tried; none if only the converter knows
     words: tuple[tuple[str, Json], ...] = ()  # lower case
     converter: Expr | None = None
     json: bool = False
     separator: str | None = None
-    parts: tuple["Word", ...] = ()  # of a split word: one per prefix item, then one for the rest
+    parts: tuple[
+        "ValueReader", ...
+    ] = ()  # of a split word: one per prefix item, then one for the rest
 
     @property
     def checks_text(self) -> bool:
@@ -52,7 +54,7 @@ class Word:
 class Argument:
     name: str  # the property: rules and config files use it
     dest: str  # the attribute
-    value: Value  # what the whole value must meet
+    schema: ValueSchema  # what the whole value must meet
     location: Location = field(compare=False, repr=False)
     # Where each keyword that applies was written, which may be in a fragment.
     keywords: Mapping[str, Location] = field(compare=False, repr=False)
@@ -65,12 +67,12 @@ class Argument:
     required: bool = False
     action: Action = "store"
     nargs: Nargs = None
-    word: Word | None = None  # None if it takes no word
+    word: ValueReader | None = None  # None if it takes no word
     # All the words of one use are read together: `word.parts` reads them by position, or else
     # `word.converter` gets the list.
     gathers: bool = False
-    const: Given | None = None
-    default: Given | None = None  # a switch that states none has false
+    const: JsonLiteral | None = None
+    default: JsonLiteral | None = None  # a switch that states none has false
     default_expr: Expr | None = None  # wins over `default`
     default_problem: str | None = None  # under stock: "must be at least 1", if it is not
     choices_expr: Expr | None = None
@@ -131,7 +133,7 @@ class Argument:
     @property
     def choices(self) -> tuple[Json, ...] | None:
         """The values that one word may have, if the schema lists them."""
-        return self.word.value.choices if self.word and not self.gathers else None
+        return self.word.schema.choices if self.word and not self.gathers else None
 
 
 def default_owner(sharing: list[Argument], *, modern: bool) -> Argument:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from argsmith.model.arguments import Argument, Given, default_owner
+from argsmith.model.arguments import Argument, JsonLiteral, default_owner
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr, Function, Step
-from argsmith.model.values import Json, Value
+from argsmith.model.values import Json, ValueSchema
 
 ExportKind = Literal["parse", "build", "class"]
 
@@ -20,7 +20,7 @@ class Rule:
     A plain `required` is not a rule: see `Argument.required`. Nor is an exclusive group.
     """
 
-    value: Value
+    schema: ValueSchema
     text: str  # in flags, as the error prints it: "--loss-scale needs --amp"
     names: tuple[str, ...]  # the arguments and subcommands that take part
     location: Location = field(compare=False, repr=False)
@@ -44,8 +44,8 @@ class Parameter:
     """A build-time argument of the entry points."""
 
     name: str
-    value: Value
-    default: Given | None
+    schema: ValueSchema
+    default: JsonLiteral | None
     description: str | None
 
 
@@ -72,7 +72,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Chooser:
+class Subparsers:
     """`x-parser.commands`: the place on the command line where a subcommand is named."""
 
     dest: str | None
@@ -113,7 +113,7 @@ class Command:
     groups: tuple[Group, ...] = ()
     rules: tuple[Rule, ...] = ()
     steps: tuple[Step, ...] = ()
-    chooser: Chooser | None = None
+    subparsers: Subparsers | None = None
     subcommands: tuple["Command", ...] = ()
     nolint: frozenset[str] = frozenset()
 

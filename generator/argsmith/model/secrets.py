@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from argsmith.model import values as v
-from argsmith.model.values import Json, Value
+from argsmith.model.values import Json, ValueSchema
 
 # The keys that lead from a value to a part of it. None stands for every key or item.
 Part = tuple[str | None, ...]
 WHOLE: Part = ()
 
 
-def secret_parts(value: Value) -> tuple[Part, ...]:
+def secret_parts(value: ValueSchema) -> tuple[Part, ...]:
     """Return the parts inside a value that some subschema marks as secret."""
     found = [part for constraint in value.constraints for part in _secrets_in(constraint)]
     return (WHOLE,) if WHOLE in found else tuple(dict.fromkeys(found))
@@ -37,7 +37,7 @@ def _secrets_in(constraint: v.Constraint) -> Iterator[Part]:
                 yield from _secrets_of(branch)
 
 
-def _secrets_of(value: Value) -> tuple[Part, ...]:
+def _secrets_of(value: ValueSchema) -> tuple[Part, ...]:
     return (WHOLE,) if value.secret else secret_parts(value)
 
 

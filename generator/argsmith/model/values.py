@@ -87,7 +87,7 @@ class Item:
     """One entry of `prefixItems`."""
 
     index: int
-    value: "Value"
+    schema: "ValueSchema"
 
 
 @dataclass(frozen=True)
@@ -95,12 +95,12 @@ class Items:
     """Every item from `start` on."""
 
     start: int
-    value: "Value"
+    schema: "ValueSchema"
 
 
 @dataclass(frozen=True)
 class Contains:
-    value: "Value"
+    schema: "ValueSchema"
     least: int
     most: int | None
 
@@ -117,7 +117,7 @@ class Member:
     """One entry of `properties`: it holds where the key is absent."""
 
     name: str
-    value: "Value"
+    schema: "ValueSchema"
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ class MatchingMembers:
     """One entry of `patternProperties`."""
 
     pattern: Pattern
-    value: "Value"
+    schema: "ValueSchema"
 
 
 @dataclass(frozen=True)
@@ -134,38 +134,38 @@ class OtherMembers:
 
     names: tuple[str, ...]
     patterns: tuple[Pattern, ...]
-    value: "Value"
+    schema: "ValueSchema"
 
 
 @dataclass(frozen=True)
 class Keys:
     """`propertyNames`."""
 
-    value: "Value"
+    schema: "ValueSchema"
 
 
 @dataclass(frozen=True)
 class Not:
-    value: "Value"
+    schema: "ValueSchema"
 
 
 @dataclass(frozen=True)
 class AnyOf:
-    options: tuple["Value", ...]
+    options: tuple["ValueSchema", ...]
 
 
 @dataclass(frozen=True)
 class OneOf:
-    options: tuple["Value", ...]
+    options: tuple["ValueSchema", ...]
 
 
 @dataclass(frozen=True)
 class Conditional:
     """`if`, `then` and `else`."""
 
-    test: "Value"
-    then: "Value"
-    otherwise: "Value"
+    test: "ValueSchema"
+    then: "ValueSchema"
+    otherwise: "ValueSchema"
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,7 @@ class Dependent:
     """One entry of `dependentRequired` or `dependentSchemas`."""
 
     name: str
-    then: "Value"
+    then: "ValueSchema"
 
 
 Constraint = (
@@ -203,12 +203,12 @@ _C = TypeVar("_C", bound=Constraint)
 
 
 @dataclass(frozen=True)
-class Value:
+class ValueSchema:
     constraints: tuple[Constraint, ...] = ()
     secret: bool = field(default=False, compare=False)  # `writeOnly`
 
-    def __add__(self, other: "Value") -> "Value":
-        return Value(self.constraints + other.constraints, self.secret or other.secret)
+    def __add__(self, other: "ValueSchema") -> "ValueSchema":
+        return ValueSchema(self.constraints + other.constraints, self.secret or other.secret)
 
     def all(self, kind: type[_C]) -> list[_C]:
         return [c for c in self.constraints if isinstance(c, kind)]
@@ -247,15 +247,15 @@ class Value:
         sizes = [c for c in self.all(Size) if c.of == of]
         most = [c.limit for c in sizes if c.operator == "<="]
         if of == "array":
-            most += [c.start for c in self.all(Items) if c.value.types == ()]
+            most += [c.start for c in self.all(Items) if c.schema.types == ()]
         least = max((c.limit for c in sizes if c.operator == ">="), default=0)
         return least, min(most, default=None)
 
     @cached_property
-    def _prefix(self) -> dict[int, list["Value"]]:
-        by_index: dict[int, list[Value]] = {}
+    def _prefix(self) -> dict[int, list["ValueSchema"]]:
+        by_index: dict[int, list[ValueSchema]] = {}
         for constraint in self.all(Item):
-            by_index.setdefault(constraint.index, []).append(constraint.value)
+            by_index.setdefault(constraint.index, []).append(constraint.schema)
         return by_index
 
     @cached_property
@@ -263,7 +263,7 @@ class Value:
         return self.all(Items)
 
     @cached_property
-    def _forms(self) -> list["Value"]:
+    def _forms(self) -> list["ValueSchema"]:
         """The alternatives that any list must meet."""
         return [_list_forms(c)[0] for c in self.constraints if has_one_list_form(c)]
 
@@ -273,27 +273,27 @@ class Value:
         lengths = [index + 1 for index in self._prefix] + [f.prefix_length for f in self._forms]
         return max(lengths, default=0)
 
-    def item(self, index: int | None = None) -> "Value":
+    def item(self, index: int | None = None) -> "ValueSchema":
         """What one item must meet; with no index, an item past the prefix."""
         index = self.prefix_length if index is None else index
-        parts = [*self._prefix.get(index, ()), *(c.value for c in self._rests if c.start <= index)]
+        parts = [*self._prefix.get(index, ()), *(c.schema for c in self._rests if c.start <= index)]
         return sum([*parts, *(form.item(index) for form in self._forms)], ANYTHING)
 
 
-ANYTHING = Value()
-NOTHING = Value((Types(()),))
+ANYTHING = ValueSchema()
+NOTHING = ValueSchema((Types(()),))
 
 
 def leaves(constraint: Constraint) -> Iterator[Constraint]:
     """A constraint on the parts of a value, as several that each ask one thing."""
     if isinstance(constraint, Items | Item | Member):
-        inner = (leaf for whole in constraint.value.constraints for leaf in leaves(whole))
-        yield from (replace(constraint, value=Value((leaf,))) for leaf in inner)
+        inner = (leaf for whole in constraint.schema.constraints for leaf in leaves(whole))
+        yield from (replace(constraint, schema=ValueSchema((leaf,))) for leaf in inner)
     else:
         yield constraint
 
 
-def _list_forms(constraint: Constraint) -> list[Value]:
+def _list_forms(constraint: Constraint) -> list[ValueSchema]:
     options = constraint.options if isinstance(constraint, AnyOf | OneOf) else ()
     return [option for option in options if option.types is None or "array" in option.types]
 
@@ -309,7 +309,7 @@ def looks_at_items(constraint: Constraint, *, jointly: bool = False) -> bool:
         case Item() | Items():
             return not jointly
         case Not(value):
-            inner: tuple[Value, ...] = (value,)
+            inner: tuple[ValueSchema, ...] = (value,)
         case AnyOf(options) | OneOf(options):
             inner = options
         case Conditional(test, then, otherwise):

@@ -3,11 +3,11 @@
 import json
 import re
 
+from argsmith.analysis.validation import accepts
 from argsmith.model import values as v
-from argsmith.model.arguments import Argument, Word
+from argsmith.model.arguments import Argument, ValueReader
 from argsmith.model.commands import Command, Module
-from argsmith.model.evaluate import accepts
-from argsmith.model.values import Json, Value
+from argsmith.model.values import Json, ValueSchema
 from argsmith.render.stamp import stamp
 
 Keywords = dict[str, Json]
@@ -20,7 +20,7 @@ _RESULTS: dict[str, tuple[v.JsonType]] = {
     "append_const": ("array",),
 }
 _NUMERAL = r"^[-+]?[0-9_]*\.?[0-9_]*[0-9]\.?(?:[eE][-+]?[0-9]+)?$"
-_STRING = Value((v.Types(("string",)),))
+_STRING = ValueSchema((v.Types(("string",)),))
 _SYNTAX = re.compile(r"[\^$\\.*+?()[\]{}|/]")  # all that ECMA-262 lets a backslash quote
 
 
@@ -55,18 +55,18 @@ def _argument(argument: Argument) -> Keywords:
     notes = _present(description=argument.description, deprecated=argument.deprecated)
     default = argument.default
     is_shown = not (argument.default_expr or argument.has_secret_default)
-    if default and is_shown and accepts(argument.value, default.value):
+    if default and is_shown and accepts(argument.schema, default.value):
         notes["default"] = default.value
     notes |= _present(examples=list(argument.examples))
     return notes | keywords(_setting(argument))
 
 
-def _setting(argument: Argument) -> Value:
+def _setting(argument: Argument) -> ValueSchema:
     """What a file may hold for the argument: its value, with words wherever words are named."""
-    word, value = argument.word, argument.value
+    word, value = argument.word, argument.schema
     if word is None:
         kinds = _RESULTS.get(argument.action)
-        return value + Value((v.Types(kinds),)) if kinds and value.types is None else value
+        return value + ValueSchema((v.Types(kinds),)) if kinds and value.types is None else value
     lists = [value] * (argument.action == "append")
     if argument.takes_many and not argument.gathers:
         lists.append(value.item() if lists else value)
@@ -75,44 +75,47 @@ def _setting(argument: Argument) -> Value:
         setting = _with_items(outer, [setting])
     if argument.action == "store" and argument.takes_many:
         (least, most), (fewest, greatest) = setting.size("array"), argument.word_count
-        setting += Value((v.Size("array", ">=", fewest),) if least < fewest else ())
-        setting += Value(
+        setting += ValueSchema((v.Size("array", ">=", fewest),) if least < fewest else ())
+        setting += ValueSchema(
             (v.Size("array", "<=", greatest),) if greatest and greatest != most else ()
         )
     return setting
 
 
-def _of_word(word: Word, *, whole: bool = False) -> Value:
+def _of_word(word: ValueReader, *, whole: bool = False) -> ValueSchema:
     """`whole`: it stands for several words, so a string is not read as one."""
-    value = word.value
+    value = word.schema
     if word.parts:
         value = _with_items(value, [_of_word(part) for part in word.parts])
     elif value.types is None and word.types:
-        value += Value((v.Types(word.types),))
+        value += ValueSchema((v.Types(word.types),))
     forms = []
     if word.words and not whole:
         texts = tuple(text for text, _ in word.words)
         pattern = f"^(?:{'|'.join(map(_any_case, texts))})$"
         # The choices are for completion: the pattern covers them.
-        forms += [Value((v.Choices(texts),)), _STRING + Value((v.Pattern(pattern, pattern),))]
+        forms += [
+            ValueSchema((v.Choices(texts),)),
+            _STRING + ValueSchema((v.Pattern(pattern, pattern),)),
+        ]
         if {"integer", "number"} & set(word.types):
-            forms.append(_STRING + Value((v.Pattern(_NUMERAL, _NUMERAL),)))
+            forms.append(_STRING + ValueSchema((v.Pattern(_NUMERAL, _NUMERAL),)))
     if word.converter and not word.checks_text and not whole:
         forms.append(_STRING)
-    return Value((v.AnyOf((value, *forms)),)) if forms else value
+    return ValueSchema((v.AnyOf((value, *forms)),)) if forms else value
 
 
-def _with_items(value: Value, items: list[Value]) -> Value:
+def _with_items(value: ValueSchema, items: list[ValueSchema]) -> ValueSchema:
     """A list like `value` with these first items, the last of which stands for all the rest."""
     kept = _without_items(value)
     if kept.types is None:
-        kept += Value((v.Types(("array",)),))
+        kept += ValueSchema((v.Types(("array",)),))
     *first, rest = items
     prefix = (v.Item(index, item) for index, item in enumerate(first))
-    return kept + Value((*prefix, v.Items(len(first), rest)))
+    return kept + ValueSchema((*prefix, v.Items(len(first), rest)))
 
 
-def _without_items(value: Value) -> Value:
+def _without_items(value: ValueSchema) -> ValueSchema:
     kept: list[v.Constraint] = []
     for constraint in value.constraints:
         if isinstance(constraint, v.AnyOf | v.OneOf):
@@ -121,7 +124,7 @@ def _without_items(value: Value) -> Value:
                 constraint = type(constraint)(tuple(map(_without_items, constraint.options)))
         if not isinstance(constraint, v.Item | v.Items):
             kept.append(constraint)
-    return Value(tuple(kept))
+    return ValueSchema(tuple(kept))
 
 
 def _any_case(text: str) -> str:
@@ -137,7 +140,7 @@ def _present(**notes: Json) -> Keywords:
     return {name: note for name, note in notes.items() if note}
 
 
-def keywords(value: Value) -> Keywords:
+def keywords(value: ValueSchema) -> Keywords:
     """The constraints as JSON Schema. Those that cannot share one object go into `allOf`."""
     schema: Keywords = {}
     extra = []
@@ -149,38 +152,38 @@ def keywords(value: Value) -> Keywords:
     return schema | _present(allOf=extra)
 
 
-def _subschema(value: Value) -> Json:
+def _subschema(value: ValueSchema) -> Json:
     return False if value == v.NOTHING else keywords(value)
 
 
-def _pieces(value: Value) -> list[Keywords]:
+def _pieces(value: ValueSchema) -> list[Keywords]:
     """Sets of keywords, each right on its own. Keywords that affect each other are in one."""
     keys = list(dict.fromkeys(c.name for c in value.all(v.HasKey)))
     pieces = [*map(_piece, value.constraints), _items(value), *_members(value)]
     return [piece for piece in (*pieces, _present(required=keys)) if piece]
 
 
-def _items(value: Value) -> Keywords:
+def _items(value: ValueSchema) -> Keywords:
     starts = [c.start for c in value.all(v.Items)]
     length = max([value.prefix_length, *starts])
-    own = Value(tuple(c for c in value.constraints if isinstance(c, v.Item | v.Items)))
+    own = ValueSchema(tuple(c for c in value.constraints if isinstance(c, v.Item | v.Items)))
     prefix = _present(prefixItems=[_subschema(own.item(index)) for index in range(length)])
     return prefix | ({"items": _subschema(own.item(length))} if starts else {})
 
 
-def _members(value: Value) -> list[Keywords]:
-    named: dict[str, Value] = {}
+def _members(value: ValueSchema) -> list[Keywords]:
+    named: dict[str, ValueSchema] = {}
     for member in value.all(v.Member):
-        named[member.name] = named.get(member.name, v.ANYTHING) + member.value
-    matching: dict[str, Value] = {}
+        named[member.name] = named.get(member.name, v.ANYTHING) + member.schema
+    matching: dict[str, ValueSchema] = {}
     for match in value.all(v.MatchingMembers):
         source = match.pattern.source
-        matching[source] = matching.get(source, v.ANYTHING) + match.value
+        matching[source] = matching.get(source, v.ANYTHING) + match.schema
     listed = _object(named, matching)
     others = []
     for other in value.all(v.OtherMembers):
         sources = [pattern.source for pattern in other.patterns]
-        rest = {"additionalProperties": _subschema(other.value)}
+        rest = {"additionalProperties": _subschema(other.schema)}
         if set(other.names) == set(named) and set(sources) == set(matching):
             others.append(_object(named, matching) | rest)
             listed = {}
@@ -191,7 +194,7 @@ def _members(value: Value) -> list[Keywords]:
     return [listed, *others]
 
 
-def _object(named: dict[str, Value], matching: dict[str, Value]) -> Keywords:
+def _object(named: dict[str, ValueSchema], matching: dict[str, ValueSchema]) -> Keywords:
     return _present(
         properties={name: _subschema(value) for name, value in named.items()},
         patternProperties={source: _subschema(value) for source, value in matching.items()},

@@ -4,16 +4,16 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from argsmith.model.arguments import Action, Argument, Given
+from argsmith.model.arguments import Action, Argument, JsonLiteral
 from argsmith.model.commands import Options
 from argsmith.model.secrets import WHOLE, secret_parts
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr
-from argsmith.model.values import Value
+from argsmith.model.values import ValueSchema
 from argsmith.schema.expressions import Scope
 from argsmith.schema.layers import Layers
 from argsmith.schema.plausibility import check_argument
-from argsmith.schema.words import WordReader, is_only, reads_a_word
+from argsmith.schema.words import ReaderLoader, is_only, reads_a_word
 
 _FLAG = re.compile(r"--?[^\s=\x00-\x1f-][^\s=\x00-\x1f]*")
 _NAME = re.compile(r"[^\s\x00-\x1f]+")
@@ -45,7 +45,7 @@ def check_flag(scope: Scope, flag: str, place: Location) -> None:
         scope.documents.error(f"`{flag}` cannot be a flag", place, hint)
 
 
-class ArgumentReader:
+class ArgumentLoader:
     """Reads the arguments of one command."""
 
     def __init__(self, scope: Scope, options: Options, env_prefix: str | None) -> None:
@@ -59,7 +59,9 @@ class ArgumentReader:
     def _expression(self, layers: Layers, keyword: str) -> Expr | None:
         return expression_of(self.scope, layers, keyword)
 
-    def read(self, name: str, layers: Layers, value: Value, required: Location | None) -> Argument:
+    def read(
+        self, name: str, layers: Layers, value: ValueSchema, required: Location | None
+    ) -> Argument:
         """`required` is its entry in the command's `required`, if it has one."""
         layers.nodes[0].acts = True
         annotation = None
@@ -70,12 +72,12 @@ class ArgumentReader:
         argument = Argument(
             name=name,
             dest=layers.get("x-dest", name.replace("-", "_")),
-            value=value,
+            schema=value,
             location=replace(layers.nodes[0].location, key=True),
             keywords=layers.locations | ({"required": required} if required else {}),
             read_only=layers.get("readOnly", False),
             secrets=(WHOLE,) if layers.get("writeOnly") else secret_parts(value),
-            default=Given(layers.get("default")) if "default" in layers else None,
+            default=JsonLiteral(layers.get("default")) if "default" in layers else None,
             default_expr=self._expression(layers, "x-default"),
             description=text_of(layers),
             examples=tuple(layers.get("examples", ())),
@@ -94,7 +96,7 @@ class ArgumentReader:
         return check_argument(layers, argument, modern=self.options.style == "modern")
 
     def _action(self, argument: Argument, layers: Layers) -> Argument:
-        value, stated = argument.value, layers.get("x-action")
+        value, stated = argument.schema, layers.get("x-action")
         plain = value.types == ("boolean",) and not reads_a_word(layers)
         is_switch = stated in _SWITCHES or (not stated and plain and not layers.get("x-positional"))
         action: Action = "switch" if is_switch else stated or "store"
@@ -105,7 +107,9 @@ class ArgumentReader:
         if action == "switch":
             const = stated != "store_false"
             return replace(
-                argument, const=Given(const), default=argument.default or Given(not const)
+                argument,
+                const=JsonLiteral(const),
+                default=argument.default or JsonLiteral(not const),
             )
         if (
             action in ("store_const", "append_const")
@@ -114,7 +118,7 @@ class ArgumentReader:
         ):
             self._error(f"`{action}` needs an `x-const`", layers.at("x-action"))
         if action in ("store", "append", "extend"):
-            reader = WordReader(self.scope, layers)
+            reader = ReaderLoader(self.scope, layers)
             use = (
                 (value.item(), [layers.item(), layers]) if action == "append" else (value, [layers])
             )
@@ -131,7 +135,7 @@ class ArgumentReader:
                 argument, nargs=nargs, word=word, gathers=gathers, choices_expr=choices
             )
         if "x-const" in layers and (action.endswith("_const") or argument.nargs == "?"):
-            argument = replace(argument, const=Given(layers.get("x-const")))
+            argument = replace(argument, const=JsonLiteral(layers.get("x-const")))
         return argument
 
     def _flags(self, argument: Argument, layers: Layers, *, required: bool) -> Argument:
@@ -172,7 +176,7 @@ class ArgumentReader:
         if env is None and self.env_prefix and argument.stores:
             env = self.env_prefix + variable_name(argument.name)
         complete = layers.get("x-complete") if argument.word else None
-        if complete is None and is_only(argument.value, "array"):
+        if complete is None and is_only(argument.schema, "array"):
             complete = layers.item().get("x-complete")
         return replace(
             argument,

@@ -3,14 +3,14 @@
 from collections import ChainMap
 from collections.abc import Iterator
 
+from argsmith.analysis.rules import branches
+from argsmith.analysis.validation import given_problem
+from argsmith.analysis.wording import requirement
 from argsmith.diagnostics import suggest
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
-from argsmith.model.evaluate import given_problem
-from argsmith.model.rules import branches
 from argsmith.model.source import Location
-from argsmith.model.wording import requirement
 from argsmith.schema.documents import Documents
 
 
@@ -22,7 +22,7 @@ def check_command(documents: Documents, command: Command, outer_dests: set[str])
     if command.modern:
         _check_shared_defaults(documents, command)
     _check_split_texts(documents, command)
-    if command.chooser and command.options.formatter == "metavar_type":
+    if command.subparsers and command.options.formatter == "metavar_type":
         message = "argparse's `metavar_type` formatter cannot print subcommands"
         place = command.keywords.get("x-parser.formatter", command.location)
         documents.error(message, place, "use another `formatter`")
@@ -101,15 +101,15 @@ def _check_flags(documents: Documents, command: Command) -> None:
 
 def _checks(argument: Argument) -> list[v.Constraint]:
     """The constraints that are left for after parsing, when only the flag tells what was given."""
-    value = argument.word.value if argument.word else argument.value
+    value = argument.word.schema if argument.word else argument.schema
     own = [c for c in value.constraints if not isinstance(c, v.Types | v.Choices)]
-    whole = argument.value.constraints if value is not argument.value else ()
+    whole = argument.schema.constraints if value is not argument.schema else ()
     counted = v.Size if argument.takes_many else v.Types  # `nargs` sees to the size
     return [*own, *(c for c in whole if not isinstance(c, v.Types | v.Items | counted))]
 
 
 def _check_names(documents: Documents, command: Command, outer_dests: set[str]) -> None:
-    own_dest = command.chooser.dest if command.chooser else None
+    own_dest = command.subparsers.dest if command.subparsers else None
     rename = "set another `dest` in `x-parser.commands`"
     if own_dest in outer_dests:
         message = f"a parent command already notes its subcommand in `{own_dest}`"
@@ -138,9 +138,9 @@ def _check_names(documents: Documents, command: Command, outer_dests: set[str]) 
 
 def _check_split_texts(documents: Documents, command: Command) -> None:
     """Where one word is split and its parts are converted, their texts are checked one by one."""
-    checks = [(a, c, a.location) for a in command.arguments for c in a.value.constraints]
+    checks = [(a, c, a.location) for a in command.arguments for c in a.schema.constraints]
     for rule in command.rules:
-        checks += [(a, c, rule.location) for a, c in _value_tests(command, rule.value)]
+        checks += [(a, c, rule.location) for a, c in _value_tests(command, rule.schema)]
     for argument, constraint, place in checks:
         converts = argument.word and any(part.checks_text for part in argument.word.parts)
         is_own = place is argument.location
@@ -150,7 +150,7 @@ def _check_split_texts(documents: Documents, command: Command) -> None:
             documents.error(f"{message}, which its `x-converter` replaces", place, hint)
 
 
-def _value_tests(command: Command, value: v.Value) -> Iterator[tuple[Argument, v.Constraint]]:
+def _value_tests(command: Command, value: v.ValueSchema) -> Iterator[tuple[Argument, v.Constraint]]:
     """What a rule asks about the values of arguments."""
     for constraint in value.constraints:
         for branch in branches(constraint):
@@ -158,9 +158,9 @@ def _value_tests(command: Command, value: v.Value) -> Iterator[tuple[Argument, v
         if isinstance(constraint, v.Member):
             member = command.members[constraint.name]
             if isinstance(member, Command):
-                yield from _value_tests(member, constraint.value)
+                yield from _value_tests(member, constraint.schema)
             else:
-                yield from ((member, inner) for inner in constraint.value.constraints)
+                yield from ((member, inner) for inner in constraint.schema.constraints)
 
 
 def _is_bare_list(argument: Argument) -> bool:

@@ -8,13 +8,13 @@ from argsmith.diagnostics import refusal
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Options
 from argsmith.schema import limits
-from argsmith.schema.arguments import ArgumentReader, expression_of, text_of, variable_name
+from argsmith.schema.arguments import ArgumentLoader, expression_of, text_of, variable_name
 from argsmith.schema.clashes import check_command, check_examples, check_variables
 from argsmith.schema.constraints import Constraints
 from argsmith.schema.documents import Node
 from argsmith.schema.expressions import Scope
 from argsmith.schema.layers import Layers, may_enter
-from argsmith.schema.options import builtin_flags, read_chooser, read_groups, read_options
+from argsmith.schema.options import builtin_flags, read_groups, read_options, read_subparsers
 from argsmith.schema.rules import RuleReader
 from argsmith.schema.steps import StepReader
 
@@ -26,12 +26,12 @@ class Parent:
     options: Options
     env_prefix: str | None
     path: tuple[Node, ...]  # the subcommands' schemas on the way down
-    chooser_dests: frozenset[str]
+    subcommand_dests: frozenset[str]
 
 
 def attributes_of(command: Command) -> set[str]:
     """The attributes that this command itself adds to the namespace."""
-    chosen = {command.chooser.dest} if command.chooser and command.chooser.dest else set()
+    chosen = {command.subparsers.dest} if command.subparsers and command.subparsers.dest else set()
     return chosen | {a.dest for a in command.arguments if a.stores or a.read_only}
 
 
@@ -41,7 +41,7 @@ def check_argument_count(count: int, last: Layers) -> None:
         raise refusal(f"{message} after `$ref`s are followed", last.nodes[0].location)
 
 
-class CommandReader:
+class CommandLoader:
     """Reads commands in two rounds, as steps can be checked only when all arguments are known."""
 
     def __init__(self, constraints: Constraints) -> None:
@@ -62,8 +62,8 @@ class CommandReader:
         if parent and parent.env_prefix:
             prefix = f"{parent.env_prefix}{variable_name(name)}_"
         usual_dest = f"{name.replace('-', '_')}_command" if parent else "command"
-        dests = parent.chooser_dests if parent else frozenset()
-        own_dest = read_chooser(layers, usual_dest, 0).dest
+        dests = parent.subcommand_dests if parent else frozenset()
+        own_dest = read_subparsers(layers, usual_dest, 0).dest
         path = parent.path if parent else ()
         below = Parent(options, prefix, path, dests | {own_dest} if own_dest else dests)
         members = list(self._members(layers, scope, below))
@@ -87,7 +87,7 @@ class CommandReader:
             examples=tuple(own.get("examples", ())),
             builtin_flags=builtin_flags(options, arguments),
             groups=read_groups(scope, layers),
-            chooser=None if position is None else read_chooser(layers, usual_dest, position),
+            subparsers=None if position is None else read_subparsers(layers, usual_dest, position),
             subcommands=tuple(member for member in members if isinstance(member, Command)),
             nolint=own.nolint,
         )
@@ -121,7 +121,7 @@ class CommandReader:
             for node in layers.holders("required")
             for index, name in enumerate(node.data["required"])
         }
-        reader = ArgumentReader(scope, parent.options, parent.env_prefix)
+        reader = ArgumentLoader(scope, parent.options, parent.env_prefix)
         for name, member in layers.named("properties"):
             self._count += 1
             check_argument_count(self._count, member)

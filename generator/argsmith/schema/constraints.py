@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from argsmith.model import values as v
 from argsmith.model.source import Location
-from argsmith.model.values import ANYTHING, NOTHING, Value
+from argsmith.model.values import ANYTHING, NOTHING, ValueSchema
 from argsmith.schema.documents import Documents, Node
 from argsmith.schema.layers import Layers, may_enter
 from argsmith.schema.patterns import translate
@@ -53,13 +53,15 @@ class Constraints:
 
     def __init__(self, documents: Documents) -> None:
         self.documents = documents
-        self._built: dict[Node, tuple[Value, int, int, int]] = {}  # with size, depth and weight
+        self._built: dict[
+            Node, tuple[ValueSchema, int, int, int]
+        ] = {}  # with size, depth and weight
         self._path: list[Node] = []
         self._size = 0  # subschemas met so far under the outermost one
         self._depth = 0  # the deepest level met so far under the current one
         self._weight = 0  # characters met so far
 
-    def of(self, layers: Layers) -> Value:
+    def of(self, layers: Layers) -> ValueSchema:
         self._size = 0
         return sum(map(self._value, layers.tops), ANYTHING)
 
@@ -72,7 +74,7 @@ class Constraints:
             self._size = 0
         return found
 
-    def _value(self, node: Node) -> Value:
+    def _value(self, node: Node) -> ValueSchema:
         if not may_enter(self.documents, node, self._path):
             return ANYTHING
         level, top = len(self._path), (*self._path, node)[0]
@@ -97,7 +99,7 @@ class Constraints:
         self.documents.count(self._size, size, top.location)
         self.documents.count_text(weight, top.location)
 
-    def _build(self, node: Node) -> Value:
+    def _build(self, node: Node) -> ValueSchema:
         keywords = sorted(_ORDER.keys() & node.data.keys(), key=_ORDER.__getitem__)
         found = [
             c for keyword in keywords for c in self._keyword(node, keyword, node.data[keyword])
@@ -109,9 +111,9 @@ class Constraints:
                 found += included.constraints
                 secret = secret or included.secret
         types_first = sorted(found, key=lambda c: not isinstance(c, v.Types))
-        return Value(tuple(types_first), secret=node.data.get("writeOnly", secret))
+        return ValueSchema(tuple(types_first), secret=node.data.get("writeOnly", secret))
 
-    def _inner(self, node: Node, *steps: str | int) -> Value:
+    def _inner(self, node: Node, *steps: str | int) -> ValueSchema:
         if steps[0] not in node.data:
             return ANYTHING
         return self._value(self.documents.child(node, *steps))
@@ -168,7 +170,9 @@ class Constraints:
             case "propertyNames":
                 yield v.Keys(self._inner(node, keyword))
             case "dependentRequired":
-                yield from (v.Dependent(n, Value(tuple(map(v.HasKey, data[n])))) for n in data)
+                yield from (
+                    v.Dependent(n, ValueSchema(tuple(map(v.HasKey, data[n])))) for n in data
+                )
             case "dependentSchemas":
                 yield from (v.Dependent(name, self._inner(node, keyword, name)) for name in data)
             case "not":
@@ -179,7 +183,7 @@ class Constraints:
             case "if":
                 yield v.Conditional(*(self._inner(node, part) for part in ("if", "then", "else")))
 
-    def _other_members(self, nodes: list[Node], value: Value) -> v.OtherMembers:
+    def _other_members(self, nodes: list[Node], value: ValueSchema) -> v.OtherMembers:
         names = dict.fromkeys(name for node in nodes for name in node.data.get("properties", ()))
         patterns = [pattern for node in nodes for pattern in self._key_patterns(node)]
         return v.OtherMembers(tuple(names), tuple(patterns), value)

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from argsmith.analysis.validation import problem
 from argsmith.model import names
-from argsmith.model.arguments import Given
+from argsmith.model.arguments import JsonLiteral
 from argsmith.model.commands import Enum, ExportKind, HostImport, Parameter
-from argsmith.model.evaluate import problem
 from argsmith.model.source import Location
 from argsmith.model.steps import Function, FunctionParameter
 from argsmith.pysource import is_identifier
@@ -120,7 +120,7 @@ class Declarations:
             for keyword in (k for k in KEYWORDS if k in schema and k not in _OF_PARAMETERS):
                 hint = "a parameter is only annotated; check it with a `require` step"
                 self.documents.error(f"`{keyword}` has no effect here", schema.at(keyword), hint)
-            default = Given(schema.get("default")) if "default" in schema else None
+            default = JsonLiteral(schema.get("default")) if "default" in schema else None
             if default and default.value is not None and (found := problem(value, default.value)):
                 self.documents.error(f"the default {found}", schema.at("default"))
             parameters.append(Parameter(name, value, default, text_of(schema)))

@@ -16,8 +16,8 @@ from argsmith.diagnostics import BadInput, Diagnostic, refusal, suggest
 from argsmith.model.source import Location, Pointer
 from argsmith.model.values import DIALECT, Json
 from argsmith.schema import limits, metaschema
-from argsmith.schema.idle import idle_keywords
 from argsmith.schema.parsing import read_json
+from argsmith.schema.unused_keywords import unused_keywords
 
 _ONE = {
     *("items", "contains", "unevaluatedItems", "propertyNames", "contentSchema"),
@@ -263,7 +263,7 @@ class Documents:
             # A file may be opened only for something inside it.
             is_library = not node.parent and not node.used and node not in targets
             if not is_library and not self._may_be_misread(node):
-                for diagnostic in idle_keywords(node.data, node.location, node.used, node.acts):
+                for diagnostic in unused_keywords(node.data, node.location, node.used, node.acts):
                     self.report(diagnostic)
         for node in list(self._nodes.values()):
             if not node.checked:

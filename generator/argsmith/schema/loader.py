@@ -9,7 +9,7 @@ from argsmith.model import names
 from argsmith.model.commands import Command, Module, Parameter
 from argsmith.pysource import is_identifier
 from argsmith.schema import limits, metaschema
-from argsmith.schema.commands import CommandReader, attributes_of, check_argument_count
+from argsmith.schema.commands import CommandLoader, attributes_of, check_argument_count
 from argsmith.schema.constraints import Constraints
 from argsmith.schema.declarations import Declarations, read_body, read_signature
 from argsmith.schema.documents import Documents, Node
@@ -82,7 +82,7 @@ def _read(documents: Documents, root: Node, path: Path) -> Module:
     scope.signatures.update({n: read_signature(scope, n, *entry) for n, entry in bodies.items()})
 
     constraints = Constraints(documents)
-    reader = CommandReader(constraints)
+    reader = CommandLoader(constraints)
     commands: list[Command] = []
     for (key, layers), exported in zip(tops, exports, strict=True):
         parameters = declared.parameters(layers, constraints)

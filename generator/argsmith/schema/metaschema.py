@@ -15,10 +15,10 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 
+from argsmith.analysis.wording import join, type_names
 from argsmith.diagnostics import Diagnostic, suggest
 from argsmith.model.source import Location, Pointer
 from argsmith.model.values import Json, identity, type_of
-from argsmith.model.wording import join, type_names
 from argsmith.schema import limits
 
 FORMAT_VERSION = 1

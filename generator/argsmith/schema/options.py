@@ -5,7 +5,7 @@ from typing import Any
 
 from argsmith.diagnostics import suggest
 from argsmith.model.arguments import Argument
-from argsmith.model.commands import BuiltinFlag, Chooser, Group, Options
+from argsmith.model.commands import BuiltinFlag, Group, Options, Subparsers
 from argsmith.schema.arguments import check_flag, condition
 from argsmith.schema.expressions import Scope
 from argsmith.schema.layers import Layers
@@ -85,9 +85,9 @@ def builtin_flags(options: Options, arguments: tuple[Argument, ...]) -> tuple[Bu
     return tuple(flag for flag in flags if flag.flags)
 
 
-def read_chooser(layers: Layers, dest: str, position: int) -> Chooser:
+def read_subparsers(layers: Layers, dest: str, position: int) -> Subparsers:
     settings: dict[str, Any] = layers.entries("x-parser").get("commands", ({},))[0]
-    return Chooser(**{"dest": dest, **settings}, position=position)
+    return Subparsers(**{"dest": dest, **settings}, position=position)
 
 
 def read_groups(scope: Scope, layers: Layers) -> tuple[Group, ...]:

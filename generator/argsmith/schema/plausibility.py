@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from argsmith.analysis.validation import accepts, problem
+from argsmith.analysis.wording import requirement, show, type_names
 from argsmith.diagnostics import suggest
 from argsmith.model import values as v
-from argsmith.model.arguments import Argument, Word
-from argsmith.model.evaluate import accepts, problem
+from argsmith.model.arguments import Argument, ValueReader
 from argsmith.model.source import Location
-from argsmith.model.values import Json, Value
-from argsmith.model.wording import requirement, show, type_names
+from argsmith.model.values import Json, ValueSchema
 from argsmith.schema.constraints import SUBJECTS
 from argsmith.schema.documents import Documents
 from argsmith.schema.layers import Layers
@@ -19,7 +19,7 @@ from argsmith.schema.layers import Layers
 
 def check_argument(layers: Layers, argument: Argument, *, modern: bool) -> Argument:
     """Report what is wrong. Under stock a bad default is only noted, in the result."""
-    documents, value = layers.documents, argument.value
+    documents, value = layers.documents, argument.schema
     if contradiction := _contradiction(value) or (modern and _unusable_choices(value)):
         documents.error(f"`{argument.name}` {contradiction}", argument.location)
         return argument
@@ -49,7 +49,7 @@ def check_argument(layers: Layers, argument: Argument, *, modern: bool) -> Argum
     return replace(argument, default_problem=found) if found else argument
 
 
-def check_subjects(layers: Layers, value: Value) -> None:
+def check_subjects(layers: Layers, value: ValueSchema) -> None:
     """Refuse a keyword about a type that the value cannot have, such as `minimum` on a list."""
     types = _widened(value.types or ())
     for node in layers.nodes if types else ():
@@ -68,8 +68,8 @@ def _widened(types: Iterable[str]) -> set[str]:
     return {"number" if name == "integer" else name for name in types}
 
 
-def _unusable_choices(value: Value) -> str | None:
-    types = Value(tuple(value.all(v.Types)))
+def _unusable_choices(value: ValueSchema) -> str | None:
+    types = ValueSchema(tuple(value.all(v.Types)))
     if value.choices and value.types and not any(accepts(types, c) for c in value.choices):
         return f"can have no value: none of its choices is {type_names(value.types)}"
     return None
@@ -86,7 +86,7 @@ def _read(argument: Argument, default: Json) -> Json:
     return _read_word(word, default)
 
 
-def _read_word(word: Word, text: str) -> Json:
+def _read_word(word: ValueReader, text: str) -> Json:
     if word.separator is not None:
         return [_read_word(word.parts[-1], item.strip()) for item in text.split(word.separator)]
     for name, read in ("integer", int), ("number", float):
@@ -107,24 +107,26 @@ def _report(
 
 
 def _problem(argument: Argument, data: Json, *, whole: bool = True) -> str | None:
-    word, value = argument.word, argument.value
+    word, value = argument.word, argument.schema
     if word and _is_exempt(word, data):
         return None
     if isinstance(data, list):
         readers = [word, *word.parts] if word else []
         kept = [item for item in data if not any(_is_exempt(w, item) for w in readers)]
         if len(kept) < len(data) or (not whole and argument.action.startswith("append")):
-            return problem(Value((v.Items(0, value.item()),)), [] if value.prefix_length else kept)
+            return problem(
+                ValueSchema((v.Items(0, value.item()),)), [] if value.prefix_length else kept
+            )
     return problem(value, data)
 
 
-def _is_exempt(word: Word, data: Json) -> bool:
+def _is_exempt(word: ValueReader, data: Json) -> bool:
     """Whether checks never see this value: a word stands for it, or a converter replaces it."""
     converted = word.converter is not None and isinstance(data, str) and not word.checks_text
     return converted or any(v.same(data, result) for _, result in word.words)
 
 
-def _contradiction(value: Value) -> str | None:
+def _contradiction(value: ValueSchema) -> str | None:
     if value.all(v.Types) and not value.types and all(c.names for c in value.all(v.Types)):
         return "can have no type: its `type` keywords have none in common"
     if value.choices == ():
@@ -137,7 +139,7 @@ def _contradiction(value: Value) -> str | None:
     return found and f"has items that each {found}"
 
 
-def _tightest_pairs(value: Value) -> Iterator[tuple[v.Bound | v.Size, v.Bound | v.Size]]:
+def _tightest_pairs(value: ValueSchema) -> Iterator[tuple[v.Bound | v.Size, v.Bound | v.Size]]:
     """The highest lower limit with the lowest upper one, for numbers and for each size."""
     kinds: dict[str, list[v.Bound | v.Size]] = {"number": [*value.all(v.Bound)]}
     for size in value.all(v.Size):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from argsmith.analysis.rules import Sentences, participants, split
+from argsmith.analysis.wording import join
 from argsmith.diagnostics import suggest
 from argsmith.model import values as v
 from argsmith.model.commands import Command, Rule
-from argsmith.model.rules import Sentences, participants, split
 from argsmith.model.source import Location
-from argsmith.model.values import Value
-from argsmith.model.wording import join
+from argsmith.model.values import ValueSchema
 from argsmith.schema.constraints import KEYWORDS, Constraints
 from argsmith.schema.documents import Node
 from argsmith.schema.layers import Layers
@@ -41,7 +41,10 @@ class RuleReader:
                     continue
                 for part in (part for whole in constraints for part in split(whole)):
                     if not (isinstance(part, v.HasKey) and _is_required(command, part.name)):
-                        value, names = Value((part,)), tuple(dict.fromkeys(participants(part)))
+                        value, names = (
+                            ValueSchema((part,)),
+                            tuple(dict.fromkeys(participants(part))),
+                        )
                         place, text = node.at(keyword, key=True), sentences.rule(value)
                         self.documents.count(0, len(names), place)  # each part repeats its `if`
                         self.documents.count_text(len(text), place)
@@ -94,7 +97,7 @@ class RuleReader:
                 elif member:
                     about = Layers(self.documents, [self.documents.child(node, keyword, name)])
                     about.nodes[0].acts = True
-                    check_subjects(about, member.value)
+                    check_subjects(about, member.schema)
         elif keyword in ("anyOf", "oneOf"):
             inner += [(command, option) for option in self.documents.children(node, keyword)]
         else:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from argsmith import pysource
+from argsmith.analysis.wording import join
 from argsmith.diagnostics import BadInput, refusal
 from argsmith.model import steps as s
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr, Step
-from argsmith.model.wording import join
 from argsmith.schema import limits, vocabulary
 from argsmith.schema.expressions import Scope, check_depth, dotted_name, parse
 

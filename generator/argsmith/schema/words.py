@@ -1,16 +1,16 @@
 """How the words of an argument are read, worked out from its type and its `x-` keywords."""
 
+from argsmith.analysis.wording import requirement, type_names
 from argsmith.model import values as v
-from argsmith.model.arguments import Nargs, Word
-from argsmith.model.values import JsonType, Value
-from argsmith.model.wording import requirement, type_names
+from argsmith.model.arguments import Nargs, ValueReader
+from argsmith.model.values import JsonType, ValueSchema
 from argsmith.schema.expressions import Scope
 from argsmith.schema.layers import Layers
 
 _WORD_KEYWORDS = ("x-words", "x-converter", "x-json", "x-separator")
 
 
-def is_only(value: Value, kind: JsonType) -> bool:
+def is_only(value: ValueSchema, kind: JsonType) -> bool:
     """Whether the value has this type and no other, null aside."""
     return set(value.types or ()) - {"null"} == {kind}
 
@@ -19,7 +19,7 @@ def reads_a_word(layers: Layers) -> bool:
     return any(keyword in layers for keyword in (*_WORD_KEYWORDS, "x-nargs"))
 
 
-class WordReader:
+class ReaderLoader:
     """Reads one use of an argument. Each `Layers` list starts with the innermost schema."""
 
     def __init__(self, scope: Scope, own: Layers) -> None:
@@ -30,7 +30,7 @@ class WordReader:
         if not self.own.damaged:
             self.scope.documents.error(message, self.own.at(keyword), help)
 
-    def use(self, value: Value, stack: list[Layers]) -> tuple[Nargs, Word, bool]:
+    def use(self, value: ValueSchema, stack: list[Layers]) -> tuple[Nargs, ValueReader, bool]:
         """The `nargs`, the word, and whether the words are read together."""
         nargs = self._nargs(value, stack)
         if nargs in (None, "?"):
@@ -40,20 +40,22 @@ class WordReader:
             if holder is None:
                 hint = "name a function that takes the list of words"
                 self._error("an object with `x-nargs` needs an `x-converter`", "x-nargs", hint)
-                return nargs, Word(value, ("object",)), True
+                return nargs, ValueReader(value, ("object",)), True
             converter = self.scope.converter(holder.get("x-converter"), holder.at("x-converter"))
-            return nargs, Word(value, ("object",), converter=converter), True
+            return nargs, ValueReader(value, ("object",), converter=converter), True
         if value.types is not None and "array" not in value.types:
             hint = 'use `"type": "array"`, with the type of each word in `items`'
             self._error(f"`x-nargs` {nargs} gives a list", "x-nargs", hint)
         return nargs, *self.each(value, stack)
 
-    def each(self, value: Value, stack: list[Layers]) -> tuple[Word, bool]:
+    def each(self, value: ValueSchema, stack: list[Layers]) -> tuple[ValueReader, bool]:
         """For a list with a word per item: the word, and whether they are read together."""
         parts = self._parts(value, stack)
-        return (Word(value, ("array",), parts=parts), True) if parts[1:] else (parts[0], False)
+        return (
+            (ValueReader(value, ("array",), parts=parts), True) if parts[1:] else (parts[0], False)
+        )
 
-    def _nargs(self, value: Value, stack: list[Layers]) -> Nargs:
+    def _nargs(self, value: ValueSchema, stack: list[Layers]) -> Nargs:
         if holder := _holder(stack, "x-nargs"):
             nargs: Nargs | float = holder.get("x-nargs")
             return int(nargs) if isinstance(nargs, float) else nargs
@@ -63,7 +65,9 @@ class WordReader:
         least, most = value.size("array")
         return least if least and least == most and least <= 100 else "+" if least else "*"
 
-    def _parts(self, value: Value, outer: list[Layers], keywords: bool = True) -> tuple[Word, ...]:
+    def _parts(
+        self, value: ValueSchema, outer: list[Layers], keywords: bool = True
+    ) -> tuple[ValueReader, ...]:
         """A word for each prefix item and one for the rest."""
         indexes = [*range(value.prefix_length), None]
         return tuple(
@@ -71,7 +75,9 @@ class WordReader:
             for i in indexes
         )
 
-    def word(self, value: Value, stack: list[Layers], outer: list[Layers] | None = None) -> Word:
+    def word(
+        self, value: ValueSchema, stack: list[Layers], outer: list[Layers] | None = None
+    ) -> ValueReader:
         """`outer` are the layers of a list whose `x-converter` also reads this item."""
         for layers in stack:
             other = next((k for k in ("x-converter", "x-separator") if k in layers), None)
@@ -88,17 +94,19 @@ class WordReader:
                     hint = "for one flat list use `extend`; or make `items` an array"
                 self._error(message, "x-separator", hint)
             parts = self._parts(value, stack, keywords=False)
-            return Word(value, ("array",), words, separator=holder.get("x-separator"), parts=parts)
+            return ValueReader(
+                value, ("array",), words, separator=holder.get("x-separator"), parts=parts
+            )
         if holder := _holder([*stack, *(outer or ())], "x-converter"):
             converter = self.scope.converter(holder.get("x-converter"), holder.at("x-converter"))
-            return Word(value, value.types or (), words, converter)
+            return ValueReader(value, value.types or (), words, converter)
         holder = _holder(stack, "x-json")
         types = self._types(value, stack[0]) if not (holder and holder.get("x-json")) else None
         if types is None:
-            return Word(value, value.types or (), words, json=True)
-        return Word(value, types, words)
+            return ValueReader(value, value.types or (), words, json=True)
+        return ValueReader(value, types, words)
 
-    def _types(self, value: Value, layers: Layers) -> tuple[JsonType, ...] | None:
+    def _types(self, value: ValueSchema, layers: Layers) -> tuple[JsonType, ...] | None:
         """The types that a plain word is tried as; None if it is a JSON word."""
         place = layers.at("type")
         if value.types is None:

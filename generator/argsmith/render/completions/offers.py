@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from argsmith.model.arguments import Argument, Word
-from argsmith.model.spelling import spell_word
-from argsmith.model.values import AnyOf, Json, OneOf, Value
+from argsmith.analysis.spelling import spell_word
+from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.values import AnyOf, Json, OneOf, ValueSchema
 
 DIRECTORIES = "/"  # in place of a glob
 
@@ -29,9 +29,9 @@ class Offers:
         )
 
 
-def offers(word: Word, argument: Argument) -> Offers:
+def offers(word: ValueReader, argument: Argument) -> Offers:
     """Free text gets file names, as it does from a shell that knows nothing of the command."""
-    listed, free_text = _choices(word.value)
+    listed, free_text = _choices(word.schema)
     spelled = [text for text, _ in word.words]
     spelled += filter(None, (spell_word(word, value) for value in listed))
     if word.types and set(word.types) <= {"boolean", "null"} and not (word.words or listed):
@@ -83,7 +83,7 @@ def summary(description: str | None, *, deprecated: bool = False) -> str:
     return text.strip()
 
 
-def _choices(value: Value) -> tuple[list[Json], bool]:
+def _choices(value: ValueSchema) -> tuple[list[Json], bool]:
     """The values that it or its alternatives list, and whether any other string may do."""
     if value.choices is not None:
         return list(value.choices), False

@@ -26,7 +26,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from argsmith.model.arguments import Argument, Word
+from argsmith.model.arguments import Argument, ValueReader
 from argsmith.model.commands import Command, Module
 from argsmith.render.completions.offers import Offers, can_be_typed, offers, summary
 from argsmith.render.stamp import stamp
@@ -102,16 +102,18 @@ class _Builder:
     def _positionals(self, parsers: Sequence[Command]) -> list[_Slot]:
         """Those of the first parser that has any."""
         for parser in parsers:
-            arguments = parser.arguments[: parser.chooser.position if parser.chooser else None]
+            arguments = parser.arguments[
+                : parser.subparsers.position if parser.subparsers else None
+            ]
             slots = [slot for a in arguments if a.positional for slot in _slots(a)]
             if parser.subcommands:
                 others = [_flags_only(other) for other in parsers if other is not parser]
-                slots.append(self._chooser(parser, others))
+                slots.append(self._subparsers(parser, others))
             if slots:
                 return _with_later_offers(slots)
         return []
 
-    def _chooser(self, parser: Command, others: Sequence[Command]) -> _Slot:
+    def _subparsers(self, parser: Command, others: Sequence[Command]) -> _Slot:
         """It repeats, since a word that names no subcommand may be a hidden flag's value."""
         commands: list[tuple[str, str, str]] = []
         for command in parser.subcommands:
@@ -144,7 +146,7 @@ class _Builder:
 
 def _flags_only(parser: Command) -> Command:
     flags = tuple(argument for argument in parser.arguments if not argument.positional)
-    return replace(parser, arguments=flags, chooser=None, subcommands=())
+    return replace(parser, arguments=flags, subparsers=None, subcommands=())
 
 
 def _flags(command: Command) -> Iterator[tuple[str, str, list[_Slot], str]]:
@@ -188,11 +190,11 @@ def _slots(argument: Argument) -> list[_Slot]:
             return _sized(slots, 0 if argument.nargs == "*" else 1, None)
 
 
-def _slot(word: Word, argument: Argument) -> _Slot:
+def _slot(word: ValueReader, argument: Argument) -> _Slot:
     if word.separator is None or not can_be_typed(word.separator):
         return _Slot(offers=offers(word, argument))
     parts = [_Slot(offers=offers(part, argument)) for part in word.parts] or [_Slot()]
-    _, most = word.value.size("array")
+    _, most = word.schema.size("array")
     parts = _sized(parts, 0, most if most and most <= _LONGEST_COUNT else None)
     whole = Offers(tuple(filter(can_be_typed, (text for text, _ in word.words))))
     return _Slot(offers=whole, separator=word.separator, parts=tuple(parts))

@@ -4,10 +4,10 @@ import ast
 import re
 from collections.abc import Iterable
 
-from argsmith.model.arguments import Argument, Word
+from argsmith.model.arguments import Argument, ValueReader
 from argsmith.model.commands import Command, Parameter
 from argsmith.model.steps import Unset, attribute_name
-from argsmith.model.values import Json, Value, type_of
+from argsmith.model.values import Json, ValueSchema, type_of
 from argsmith.pysource import is_identifier
 from argsmith.render.python.context import Context
 from argsmith.render.python.formatting import settle
@@ -28,8 +28,8 @@ def attributes(context: Context, command: Command) -> list[str]:
     found: dict[str, list[str]] = {}
     stated: dict[str, list[str]] = {}
     for *_, level in command.walk():
-        if level.chooser and level.chooser.dest:
-            found[level.chooser.dest] = ["str"] + ["None"] * (not level.chooser.required)
+        if level.subparsers and level.subparsers.dest:
+            found[level.subparsers.dest] = ["str"] + ["None"] * (not level.subparsers.required)
         for argument in level.arguments:
             if argument.annotation:
                 stated.setdefault(argument.dest, []).append(context.annotation(argument.annotation))
@@ -57,7 +57,7 @@ def attributes(context: Context, command: Command) -> list[str]:
 def declaration(parameter: Parameter) -> str:
     """A build-time parameter with its type."""
     nullable = parameter.default is not None and parameter.default.value is None
-    return f"{parameter.name}: {union(of_value(parameter.value) + ['None'] * nullable)}"
+    return f"{parameter.name}: {union(of_value(parameter.schema) + ['None'] * nullable)}"
 
 
 def union(types: Iterable[str]) -> str:
@@ -69,7 +69,7 @@ def union(types: Iterable[str]) -> str:
     return " | ".join(sorted(names, key=lambda name: name == "None"))
 
 
-def of_value(value: Value) -> list[str]:
+def of_value(value: ValueSchema) -> list[str]:
     items = f"list[{union(of_value(value.item()))}]" if "array" in (value.types or ()) else ""
     items = "list[Any]" if value.prefix_length else items
     return [_NAMES.get(name, items) for name in value.types or ()] or ["Any"]
@@ -81,7 +81,7 @@ def _of_data(data: Json, beside: list[str]) -> list[str]:
     return [_NAMES[type_of(data)]]
 
 
-def _of_word(context: Context, word: Word) -> list[str]:
+def _of_word(context: Context, word: ValueReader) -> list[str]:
     if word.parts:
         types = [f"list[{union(t for part in word.parts for t in _of_word(context, part))}]"]
     elif word.converter and (result := converter_result(context.module, word)):
@@ -94,7 +94,9 @@ def _of_word(context: Context, word: Word) -> list[str]:
         types = ["Any"]
     else:
         types = (
-            of_value(word.value) if word.json or word.converter else [_NAMES[t] for t in word.types]
+            of_value(word.schema)
+            if word.json or word.converter
+            else [_NAMES[t] for t in word.types]
         )
     return types + [name for _, result in word.words for name in _of_data(result, types)]
 
@@ -110,8 +112,8 @@ def _of_argument(context: Context, argument: Argument, sets_default: bool) -> li
             types += [] if isinstance(const, str) else _of_data(const, types)
     else:
         plain = {"switch": ["bool"], "count": ["int"]}
-        types = plain.get(argument.action) or of_value(argument.value)
-    types += ["None"] * ("null" in (argument.value.types or ()))
+        types = plain.get(argument.action) or of_value(argument.schema)
+    types += ["None"] * ("null" in (argument.schema.types or ()))
     if argument.default_expr:
         parts = ast.walk(argument.default_expr.tree)
         may_be_none = any(isinstance(part, ast.Constant) and part.value is None for part in parts)

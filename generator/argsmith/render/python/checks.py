@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from argsmith.analysis.rules import branches
+from argsmith.analysis.validation import accepts
+from argsmith.analysis.wording import complaint, exact_size
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
-from argsmith.model.evaluate import accepts
-from argsmith.model.rules import branches
-from argsmith.model.values import Value
-from argsmith.model.wording import complaint, exact_size
+from argsmith.model.values import ValueSchema
 from argsmith.pysource import literal, quote
 from argsmith.render.python import layout, logic
 from argsmith.render.python.conditions import Conditions, command_shape, narrowed
@@ -28,7 +28,7 @@ def refuse(failure: Test, exception: str, arguments: list[str | Text]) -> Lines:
 
 
 def failures(
-    context: Context, shapes: Shapes, value: Value, x: str, shape: Shape
+    context: Context, shapes: Shapes, value: ValueSchema, x: str, shape: Shape
 ) -> Iterator[tuple[Test, str]]:
     """Each way in which `x` can fail, with what it must be. Each may rely on those before."""
     conditions = Conditions(context, shapes, trusting=True)
@@ -37,7 +37,7 @@ def failures(
         test = conditions.constraint(constraint, x, shape)
         text = complaint(constraint)
         if isinstance(constraint, v.Size) and len({*value.size(constraint.of)}) == 1:
-            sizes = Value(tuple(c for c in value.all(v.Size) if c.of == constraint.of))
+            sizes = ValueSchema(tuple(c for c in value.all(v.Size) if c.of == constraint.of))
             test, text = conditions.value(sizes, x, shape), exact_size(constraint.of, value)
         if test != TRUE and test not in seen:
             seen.add(test)
@@ -53,7 +53,7 @@ def command_checks(context: Context, shapes: Shapes, command: Command) -> Lines:
             lines += _value_checks(context, shapes, argument)
     conditions = Conditions(context, shapes, trusting=False)
     for rule in command.rules:
-        test = conditions.value(rule.value, "given", command_shape(command))
+        test = conditions.value(rule.schema, "given", command_shape(command))
         if test != TRUE:
             failure = negate(conditions.kept(test))
             lines += refuse(failure, context.helper("_UsageError"), [Text.of(rule.text)])
@@ -61,7 +61,7 @@ def command_checks(context: Context, shapes: Shapes, command: Command) -> Lines:
 
 
 def _value_checks(context: Context, shapes: Shapes, argument: Argument) -> Lines:
-    label, value = quote(argument.label), argument.value
+    label, value = quote(argument.label), argument.schema
     x = f"given[{label}]"
     applies: list[Test] = [compare(label, "in", "given")]
     const = argument.const.value if argument.const else None
@@ -74,8 +74,10 @@ def _value_checks(context: Context, shapes: Shapes, argument: Argument) -> Lines
         )
     if shapes.settings and argument.takes_many and argument.action == "store":
         least, most = argument.word_count
-        value += Value((v.Size("array", ">=", least),) if least > value.size("array")[0] else ())
-        value += Value((v.Size("array", "<=", most),) if most else ())
+        value += ValueSchema(
+            (v.Size("array", ">=", least),) if least > value.size("array")[0] else ()
+        )
+        value += ValueSchema((v.Size("array", "<=", most),) if most else ())
     lines: Lines = []
     for failure, text in failures(context, shapes, value, x, shapes.of_argument(argument)):
         if (test := all_of(*applies, failure)) != logic.FALSE:
@@ -89,7 +91,9 @@ def _value_checks(context: Context, shapes: Shapes, argument: Argument) -> Lines
 
 def text_labels(command: Command, ancestors: tuple[Command, ...]) -> tuple[str, ...]:
     """The arguments whose checks need the words, as a converter has replaced the values."""
-    rules = [c for owner in (*ancestors, command) for r in owner.rules for c in r.value.constraints]
+    rules = [
+        c for owner in (*ancestors, command) for r in owner.rules for c in r.schema.constraints
+    ]
     inspected = {name for constraint in rules for name in _inspected(constraint)}
     return tuple(
         argument.label
@@ -98,7 +102,7 @@ def text_labels(command: Command, ancestors: tuple[Command, ...]) -> tuple[str, 
         if argument.name in inspected
         or (
             (argument.takes_many or argument.action == "append")
-            and any(v.looks_at_items(c, jointly=True) for c in argument.value.constraints)
+            and any(v.looks_at_items(c, jointly=True) for c in argument.schema.constraints)
         )
     )
 
@@ -107,5 +111,5 @@ def _inspected(constraint: v.Constraint) -> Iterator[str]:
     inner = branches(constraint)
     if isinstance(constraint, v.Member):
         yield constraint.name
-        inner = (constraint.value,)
+        inner = (constraint.schema,)
     yield from (name for value in inner for c in value.constraints for name in _inspected(c))

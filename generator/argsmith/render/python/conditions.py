@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import reduce
 
+from argsmith.analysis.validation import holds
 from argsmith.model import values as v
 from argsmith.model.commands import Command
-from argsmith.model.evaluate import holds
-from argsmith.model.values import Json, JsonType, Value, has_one_list_form
+from argsmith.model.values import Json, JsonType, ValueSchema, has_one_list_form
 from argsmith.pysource import literal, quote
 from argsmith.render.python import logic
 from argsmith.render.python.context import Context
@@ -32,7 +32,7 @@ class Conditions:
         self.shapes = shapes
         self.trusting = trusting
 
-    def value(self, value: Value, x: str, shape: Shape, depth: int = 0) -> Test:
+    def value(self, value: ValueSchema, x: str, shape: Shape, depth: int = 0) -> Test:
         if depth > _INLINE_DEPTH and value.constraints:
             test = self.value(value, "value", shape)
             if test in (TRUE, FALSE):
@@ -57,7 +57,7 @@ class Conditions:
         trusted = self.trusting and has_one_list_form(constraint)
         branches = Conditions(self.context, self.shapes, trusting=trusted)
 
-        def inner(value: Value, known: Value = v.ANYTHING) -> Test:
+        def inner(value: ValueSchema, known: ValueSchema = v.ANYTHING) -> Test:
             return branches.value(value, x, reduce(narrowed, known.constraints, shape), depth + 1)
 
         if (self.trusting and shape.checked) or settles(shape, constraint):
@@ -221,7 +221,7 @@ def command_shape(command: Command) -> Shape:
 
 def narrowed(shape: Shape, constraint: v.Constraint) -> Shape:
     """The shape once a constraint has held."""
-    types = Value((constraint,)).types
+    types = ValueSchema((constraint,)).types
     if types is None:
         return shape
     names = set(types)

@@ -3,9 +3,9 @@
 import contextlib
 from collections.abc import Callable
 
-from argsmith.model.arguments import Word
+from argsmith.analysis.wording import join, type_names
+from argsmith.model.arguments import ValueReader
 from argsmith.model.values import JsonType
-from argsmith.model.wording import join, type_names
 from argsmith.pysource import literal, quote
 from argsmith.render.python import layout
 from argsmith.render.python.checks import failures, refuse
@@ -21,7 +21,7 @@ class Converters:
         self.context = context
         self.shapes = shapes
 
-    def of(self, word: Word, owner: str, *, inner: bool = False) -> str | None:
+    def of(self, word: ValueReader, owner: str, *, inner: bool = False) -> str | None:
         """The source of a callable that reads the word; None if the word is the value.
 
         An `inner` one is called by another converter, away from the imports of the parser.
@@ -37,14 +37,14 @@ class Converters:
         body = self._named_words(word) + self._rest(word, owner, check)
         return self.context.function(self._name(word, owner, check), "word: str", "Any", body)
 
-    def is_direct(self, word: Word) -> bool:
+    def is_direct(self, word: ValueReader) -> bool:
         """Under stock a standard converter is imported when the parser is built, as by hand."""
         converter = word.converter
         if self.context.modern or self.shapes.settings or not converter:
             return False
         return not (word.words or self.context.host.keys() & set(converter.names))
 
-    def gatherer(self, word: Word, owner: str) -> str:
+    def gatherer(self, word: ValueReader, owner: str) -> str:
         """The source of a callable that reads all the words of one use."""
         if word.converter and not self._imports(word):
             return word.converter.code
@@ -62,12 +62,12 @@ class Converters:
                 ]
         return self.context.function(f"_read_{owner}", "words: list[str]", "Any", body)
 
-    def _imports(self, word: Word) -> Lines:
+    def _imports(self, word: ValueReader) -> Lines:
         return self.context.imports([word.converter], set())
 
-    def _types(self, word: Word) -> tuple[JsonType, ...]:
+    def _types(self, word: ValueReader) -> tuple[JsonType, ...]:
         """Those that a plain word can have. A string takes `null` too, unless it is no choice."""
-        choices = word.value.choices
+        choices = word.schema.choices
         null_is_text = choices is None or "null" in choices or not self.context.modern
         dropped = {"null": "string" in word.types and null_is_text, "boolean": bool(word.words)}
         return tuple(name for name in word.types if not dropped.get(name))
@@ -79,7 +79,7 @@ class Converters:
             return _SHORT[kind]
         return self.context.helper(f"_{kind}")
 
-    def _name(self, word: Word, owner: str, check: str | None) -> str:
+    def _name(self, word: ValueReader, owner: str, check: str | None) -> str:
         if check:
             return f"_read_{owner}"
         if word.converter:
@@ -94,13 +94,13 @@ class Converters:
         name = "_or_".join(_SHORT.get(name, name) for name in reversed(word.types)) or "json"
         return f"_{name}_word" if word.words else f"{'_' * self.context.modern}{name}"
 
-    def checker(self, word: Word, owner: str) -> str | None:
+    def checker(self, word: ValueReader, owner: str) -> str | None:
         """A function that returns its argument if that meets the word's constraints."""
         if not checks_early(word):
             return None
         lines: Lines = []
         shape = self.shapes.of_read(word)
-        for failure, text in failures(self.context, self.shapes, word.value, "value", shape):
+        for failure, text in failures(self.context, self.shapes, word.schema, "value", shape):
             message = Text.of(f"{text} (got ".replace("{", "{{").replace("}", "}}"))
             pieces = (*message.pieces, "{value!r}", ")")
             error = Text(pieces, mark=message.mark, fields=frozenset(["{value!r}"]))
@@ -111,7 +111,7 @@ class Converters:
             f"_checked_{owner}", "value: Any", "Any", [*lines, "return value"]
         )
 
-    def _named_words(self, word: Word) -> Lines:
+    def _named_words(self, word: ValueReader) -> Lines:
         by_result: dict[str, list[str]] = {}
         for text, result in word.words:
             by_result.setdefault(literal(result), []).append(text)
@@ -121,7 +121,7 @@ class Converters:
             lines += [f"if word.lower() {test}:", f"    return {result}"]
         return lines
 
-    def _rest(self, word: Word, owner: str, check: str | None) -> Lines:
+    def _rest(self, word: ValueReader, owner: str, check: str | None) -> Lines:
         """What becomes of a word that `x-words` does not list."""
 
         def result(code: str) -> str:
@@ -147,7 +147,7 @@ class Converters:
             return [*setup, *before, result(last.removeprefix("return "))]
         return self._first_fit(word, result)
 
-    def _each(self, word: Word, owner: str, items: str, item: str) -> Lines:
+    def _each(self, word: ValueReader, owner: str, items: str, item: str) -> Lines:
         readers = [self.of(part, owner, inner=True) for part in word.parts]
         if len(readers) == 1:
             return [
@@ -157,10 +157,10 @@ class Converters:
         each = f"readers[min(i, {len(readers) - 1})]({item}) for i, item in enumerate({items})"
         return [f"readers: list[Any] = [{listed}]", f"return [{each}]"]
 
-    def _first_fit(self, word: Word, result: Callable[[str], str]) -> Lines:
+    def _first_fit(self, word: ValueReader, result: Callable[[str], str]) -> Lines:
         """Try each type in turn; `result` makes the statement that returns a value."""
         types, modern = self._types(word), self.context.modern
-        texts = [choice for choice in word.value.choices or () if isinstance(choice, str)]
+        texts = [choice for choice in word.schema.choices or () if isinstance(choice, str)]
         lookalikes = tuple(filter(_is_scalar, texts)) if types[1:] else ()
         lines = [f"if word in {literal(lookalikes)}:", "    return word"] if lookalikes else []
         if "null" in types:

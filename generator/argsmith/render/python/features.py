@@ -34,7 +34,7 @@ def features(context: Context) -> frozenset[str]:
     uses = set(context.features)
     found = {
         "modern": modern,
-        "subcommands": any(level.chooser for level in levels),
+        "subcommands": any(level.subparsers for level in levels),
         "config": any(o.config for o in options),
         "print_config": any(o.print_config for o in options),
         "explain": any(o.explain for o in options),
@@ -57,7 +57,7 @@ def features(context: Context) -> frozenset[str]:
     }
     uses |= {name for name, used in found.items() if used}
     required = any(a.required for a in arguments) or any(
-        c.chooser and c.chooser.required for c in levels
+        c.subparsers and c.subparsers.required for c in levels
     )
     settings = bool(uses & {"config", "env"})
     greedy = any(a.flags and a.nargs in ("?", "*", "+") for a in arguments)
@@ -93,7 +93,7 @@ def _help_texts(module: Module) -> Iterator[str]:
     for *_, command in module.walk():
         options = command.options
         yield str(
-            (command.name, command.title, command.description, command.aliases, command.chooser)
+            (command.name, command.title, command.description, command.aliases, command.subparsers)
         )
         yield str((options.prog, options.usage, options.epilog, options.version, command.groups))
         for a in command.arguments:

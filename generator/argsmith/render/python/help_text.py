@@ -2,9 +2,9 @@
 
 import shlex
 
+from argsmith.analysis.spelling import spell_value
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
-from argsmith.model.spelling import spell_value
 from argsmith.render.python.shapes import listed_choices
 
 _PROGRAM = "%(prog)s"

@@ -89,15 +89,15 @@ class ParserWriter:
         command = path[-1]
         outer = {argument.dest for level in path[:-1] for argument in level.arguments}
         calls = ArgumentCalls(self.context, self.converters, command, outer)
-        split = command.chooser.position if command.chooser else len(command.arguments)
+        split = command.subparsers.position if command.subparsers else len(command.arguments)
         lines = calls.arguments(command.arguments[:split])
         lines += self._subcommands(command, below, calls.imported)
         lines += calls.arguments(command.arguments[split:])
         return lines + calls.builtins()
 
     def _subcommands(self, command: Command, below: list[Parser], imported: set[str]) -> Lines:
-        chooser, context = command.chooser, self.context
-        if chooser is None:
+        subparsers, context = command.subparsers, self.context
+        if subparsers is None:
             return []
         shown = [
             word
@@ -109,17 +109,17 @@ class ParserWriter:
         hides = any(sub.hidden for sub in command.subcommands)
         listed = "{" + ",".join(shown) + "}" if hides else None
         texts = {
-            "title": chooser.title,
-            "description": chooser.description
-            and help_text.sometimes_formatted(chooser.description),
-            "dest": chooser.dest,
-            "metavar": chooser.metavar or listed,
-            "help": chooser.help and help_text.always_formatted(chooser.help),
+            "title": subparsers.title,
+            "description": subparsers.description
+            and help_text.sometimes_formatted(subparsers.description),
+            "dest": subparsers.dest,
+            "metavar": subparsers.metavar or listed,
+            "help": subparsers.help and help_text.always_formatted(subparsers.help),
         }
         keywords: Keywords = [
             Text.of(text, f"{key}=") for key, text in texts.items() if text is not None
         ]
-        keywords += ["required=True"] * chooser.required + ["prog=parser.prog"] * command.modern
+        keywords += ["required=True"] * subparsers.required + ["prog=parser.prog"] * command.modern
         keywords.append(f"parser_class={context.helper('_Parser')}")
         commands, variable = context.local("commands"), context.local("command")
         lines = layout.call(f"{commands} = parser.add_subparsers", keywords, 1)

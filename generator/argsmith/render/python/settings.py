@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from argsmith.model.arguments import Argument, Word
+from argsmith.model.arguments import Argument, ValueReader
 from argsmith.model.commands import Command
 from argsmith.pysource import literal, quote
 from argsmith.render.python import layout
@@ -32,14 +32,14 @@ class Settings:
         """The source of a callable that checks the type of a config file's value."""
         if argument.word is None:
             return self._typed(_WORDLESS.get(argument.action, []))
-        nullable = "null" in (argument.value.types or ())
+        nullable = "null" in (argument.schema.types or ())
         reader = self._of_word(argument.word, argument.dest, gathered=argument.gathers)
         for remaining in range(argument.list_depth, 0, -1):
             reader = self._list([reader], nullable=nullable and remaining == 1)
         return reader
 
-    def _of_word(self, word: Word, owner: str, *, gathered: bool = False) -> str:
-        nullable = "null" in (word.value.types or ())
+    def _of_word(self, word: ValueReader, owner: str, *, gathered: bool = False) -> str:
+        nullable = "null" in (word.schema.types or ())
         if word.parts:
             parts = [self._of_word(part, owner) for part in word.parts]
             reader = self._list(parts, nullable=nullable)

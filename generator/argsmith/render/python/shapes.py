@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from argsmith.model import values as v
-from argsmith.model.arguments import Argument, Word
+from argsmith.model.arguments import Argument, ValueReader
 from argsmith.model.commands import Command, Module
 from argsmith.model.values import Json, JsonType, type_of
 
@@ -41,7 +41,7 @@ class Shape:
         return replace(self, types=types, values=self.values and (*self.values, *values))
 
 
-def checks_early(word: Word) -> bool:
+def checks_early(word: ValueReader) -> bool:
     """Whether its converter makes the checks, as what they must see is gone afterwards."""
     return bool(word.words) or word.checks_text
 
@@ -56,7 +56,7 @@ def listed_choices(argument: Argument) -> tuple[Json, ...] | None:
     return None if checks_early(word) or word.json or confusable or containers else choices
 
 
-def converter_result(module: Module, word: Word) -> str | None:
+def converter_result(module: Module, word: ValueReader) -> str | None:
     """The annotation of what a word's converter returns, if that is known."""
     name = word.converter.code if word.converter else ""
     function = next((f for f in module.functions if f.name == name), None)
@@ -73,7 +73,7 @@ class Shapes:
         self.module = module
         self.settings = settings
 
-    def of_read(self, word: Word) -> Shape:
+    def of_read(self, word: ValueReader) -> Shape:
         """Of a word that is not one of `words`, before its checks."""
         if word.parts:
             return Shape(frozenset(["array"]), items=tuple(map(self.of_word, word.parts)))
@@ -86,7 +86,7 @@ class Shapes:
         loose = not self.module.command.modern and "number" in word.types
         return Shape(None if word.json else frozenset(word.types), loose=loose)
 
-    def of_word(self, word: Word) -> Shape:
+    def of_word(self, word: ValueReader) -> Shape:
         shape = self.of_read(word).also(*(result for _, result in word.words))
         shape = shape.also(None) if self.settings and "null" in word.types else shape
         return replace(shape, checked=checks_early(word))
@@ -108,7 +108,7 @@ class Shapes:
             shape = shape.also(const)
         if argument.action == "append":
             shape = Shape(frozenset(["array"]), items=(shape,))
-        nullable = self.settings and "null" in (argument.value.types or ())
+        nullable = self.settings and "null" in (argument.schema.types or ())
         return shape.also(None) if nullable and shape.types and "null" not in shape.types else shape
 
 

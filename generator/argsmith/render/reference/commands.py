@@ -140,7 +140,7 @@ def _general(scope: Scope, positional: str | bool) -> list[Block]:
 
 
 def _list(scope: Scope) -> list[Block]:
-    chooser = scope.command.chooser
+    subparsers = scope.command.subparsers
     items: list[facts.Fact] = [
         (
             Link(Code(child.command.name), child.heading.anchor),
@@ -148,10 +148,10 @@ def _list(scope: Scope) -> list[Block]:
         )
         for child in scope.children
     ]
-    blocks = [*scope.prose(chooser.description if chooser else None), Facts(items)]
-    if chooser and chooser.dest:
+    blocks = [*scope.prose(subparsers.description if subparsers else None), Facts(items)]
+    if subparsers and subparsers.dest:
         blocks.append(
-            Paragraph(["The chosen one is stored in ", Code(f"args.{chooser.dest}"), "."])
+            Paragraph(["The chosen one is stored in ", Code(f"args.{subparsers.dest}"), "."])
         )
     return blocks
 

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator
 
+from argsmith.analysis.spelling import spell_argument, spell_word
+from argsmith.analysis.wording import requirement, type_names
 from argsmith.model import values as v
-from argsmith.model.arguments import Argument, Word
-from argsmith.model.spelling import spell_argument, spell_word
-from argsmith.model.values import Json, Value
-from argsmith.model.wording import requirement, type_names
+from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.values import Json, ValueSchema
 from argsmith.render.reference.document import Code, Span, Text, listed, separated
 from argsmith.render.reference.scope import Scope
 from argsmith.render.reference.usage import shell_word, shell_words
@@ -33,7 +33,7 @@ def of_argument(scope: Scope, argument: Argument) -> list[Fact]:
         ("Effect", _effect(argument)),
         ("Choices", _choices(argument)),
         ("Words", _words(argument.word)),
-        ("Limits", limits(argument.value)),
+        ("Limits", limits(argument.schema)),
         ("Format", [Code(argument.format), ", not checked"] if argument.format else []),
         ("Default", _default(argument, modern=command.modern)),
         ("With no value", _alone(argument)),
@@ -49,12 +49,12 @@ def literal(value: Json) -> Code:
     return Code(json.dumps(value, ensure_ascii=False))
 
 
-def limits(value: Value, subject: str = "") -> list[Span]:
+def limits(value: ValueSchema, subject: str = "") -> list[Span]:
     """Every constraint that the type and the choices do not show already."""
     return separated(_limits(value, subject), "; ")
 
 
-def _limits(value: Value, subject: str) -> Iterator[Text]:
+def _limits(value: ValueSchema, subject: str) -> Iterator[Text]:
     least, most = value.size("array")
     if least == most:
         yield [f"{subject}must have exactly {least} item{'s' * (least != 1)}"]
@@ -75,7 +75,7 @@ def _limits(value: Value, subject: str) -> Iterator[Text]:
 
 
 def _type(argument: Argument) -> list[Span]:
-    value, word = argument.value, argument.word
+    value, word = argument.schema, argument.word
     if argument.read_only and argument.annotation:
         return [Code(argument.annotation.code)]
     if word is None and not argument.read_only:
@@ -88,7 +88,7 @@ def _type(argument: Argument) -> list[Span]:
     return separated(parts, ", ")
 
 
-def _reading(argument: Argument, word: Word) -> Iterator[Text]:
+def _reading(argument: Argument, word: ValueReader) -> Iterator[Text]:
     if argument.nargs == "...":
         yield ["given as all the remaining words"]
     elif argument.takes_many:
@@ -129,21 +129,25 @@ def _choices(argument: Argument) -> Text:
         return ["those in ", Code(argument.choices_expr.code)]
     word = argument.word
     for value, reader, note in [
-        (argument.value, word, ""),
-        (argument.value.item(), word.parts[-1] if word and word.parts else word, ", for each item"),
-        *([(word.value, word, ", for each word")] if word else []),
+        (argument.schema, word, ""),
+        (
+            argument.schema.item(),
+            word.parts[-1] if word and word.parts else word,
+            ", for each item",
+        ),
+        *([(word.schema, word, ", for each word")] if word else []),
     ]:
         if value.choices and (word or argument.read_only):
             return [*listed((_word(reader, choice) for choice in value.choices), "or"), note]
     return []
 
 
-def _word(reader: Word | None, value: Json) -> Code:
+def _word(reader: ValueReader | None, value: Json) -> Code:
     text = spell_word(reader, value) if reader else None
     return literal(value) if text is None else Code(shell_word(text))
 
 
-def _words(word: Word | None) -> Text:
+def _words(word: ValueReader | None) -> Text:
     meanings: dict[Code, list[Code]] = {}
     for part in (word, *word.parts[-1:]) if word else ():
         for text, value in part.words:

@@ -5,9 +5,9 @@ import re
 import shlex
 from collections.abc import Iterable
 
+from argsmith.analysis.spelling import spell_command
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
-from argsmith.model.spelling import spell_command
 from argsmith.render.reference.document import UNPRINTABLE, Code, Span, separated
 from argsmith.render.reference.hidden import gives_hidden, is_hidden
 
@@ -120,14 +120,14 @@ def _level(command: Command, chosen: Command | None) -> list[str]:
     for group in command.groups:
         if group.required and (uses := [_use(a) for a in flags if a.group == group.name]):
             parts.append(f"({' | '.join(uses)})")
-    position = command.chooser.position if command.chooser else len(command.arguments)
+    position = command.subparsers.position if command.subparsers else len(command.arguments)
     for part in command.arguments[:position], command.arguments[position:]:
         parts += [_use(a) for a in part if a.positional and not is_hidden(a)]
         if chosen:
             return [*parts, chosen.name]
-    if command.chooser and not all(map(is_hidden, command.subcommands)):
-        name = f"{command.chooser.metavar or 'COMMAND'} ..."
-        parts.append(name if command.chooser.required else f"[{name}]")
+    if command.subparsers and not all(map(is_hidden, command.subcommands)):
+        name = f"{command.subparsers.metavar or 'COMMAND'} ..."
+        parts.append(name if command.subparsers.required else f"[{name}]")
     return parts
 
 

@@ -1,1 +1,0 @@
-"""Move a script to argsmith: import, verify and vendor."""

@@ -1,6 +1,0 @@
-"""Run a script and a schema's module side by side, and search for a difference."""
-
-from argsmith.adopt.verify.report import Report
-from argsmith.adopt.verify.search import verify
-
-__all__ = ["Report", "verify"]

@@ -1,0 +1,225 @@
+"""Constraints in plain English, for error messages and docs alike."""
+
+import json
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from argsmith.model import values as v
+from argsmith.model.values import Json, ValueSchema
+
+_TYPES = {
+    "null": "null",
+    "boolean": "true or false",
+    "integer": "an integer",
+    "number": "a number",
+    "string": "a string",
+    "array": "a list",
+    "object": "an object",
+}
+_PLURALS = {name: f"{_TYPES[name].split()[1]}s" for name in v.JSON_TYPES[2:]}
+_COMPARISONS = {">=": "at least", ">": "greater than", "<=": "at most", "<": "less than"}
+_UNITS = {"string": "character", "array": "item", "object": "key"}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+
+
+class _Verbs(NamedTuple):
+    be: str
+    have: str
+    match: str
+
+
+# After "must", after "it", after "items that", and straight after a noun.
+_Form = Literal["base", "one", "many", "attached"]
+_VERBS: dict[tuple[_Form, bool], _Verbs] = {
+    ("base", True): _Verbs("be ", "have ", "match "),
+    ("base", False): _Verbs("not be ", "not have ", "not match "),
+    ("one", True): _Verbs("is ", "has ", "matches "),
+    ("one", False): _Verbs("is not ", "does not have ", "does not match "),
+    ("many", True): _Verbs("are ", "have ", "match "),
+    ("many", False): _Verbs("are not ", "do not have ", "do not match "),
+    ("attached", True): _Verbs("", "with ", "matching "),
+    ("attached", False): _Verbs("other than ", "without ", "not matching "),
+}
+
+
+def join(words: Iterable[str], conjunction: str) -> str:
+    """`a`, `a or b`, `a, b or c`."""
+    *first, last = words
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def show(value: Json) -> str:
+    """A value inside a sentence: a plain word as it is, anything else as JSON."""
+    if isinstance(value, str) and value[:1].isalpha() and value.replace("-", "_").isidentifier():
+        return json.dumps(value) if value in ("true", "false", "null") else value
+    return json.dumps(value, ensure_ascii=False)
+
+
+def type_names(types: Iterable[v.JsonType]) -> str:
+    """`an integer or null`."""
+    return join([_TYPES[name] for name in types], "or")
+
+
+def requirement(constraint: v.Constraint) -> str:
+    """What follows a name: `must be at least 1`."""
+    phrase = _phrase(constraint, "base")
+    return "is not allowed" if phrase == "be absent" else f"must {phrase}"
+
+
+def complaint(constraint: v.Constraint, subject: str = "") -> str:
+    """What follows a name and a colon: `each item must be at least 1`."""
+    of = f" of {subject}" if subject else ""
+    match constraint:
+        case v.Items(0, ValueSchema((only,)) as value) if value.types != ():
+            return complaint(only, f"each item{of}")
+        case v.Items(start, ValueSchema((only,)) as value) if value.types != ():
+            return complaint(only, f"each item{of} after the {_ordinal(start - 1)}")
+        case v.Item(index, ValueSchema((only,))):
+            return complaint(only, f"the {_ordinal(index)} item{of}")
+        case v.Member(name, ValueSchema((only,))):
+            return complaint(only, f"the entry {json.dumps(name, ensure_ascii=False)}{of}")
+        case v.Keys(ValueSchema((only,))):
+            return complaint(only, f"each key{of}")
+    return f"{subject} {requirement(constraint)}".lstrip()
+
+
+def exact_size(of: Literal["string", "array", "object"], value: ValueSchema) -> str:
+    """For a value whose least and greatest size are the same."""
+    return f"must have exactly {_count(value.size(of)[0], _UNITS[of])}"
+
+
+def predicate(value: ValueSchema) -> str:
+    """What follows "must" or "to": `be an integer and at least 1`."""
+    return _all(value, "base")
+
+
+def qualifier(value: ValueSchema) -> str:
+    """What follows a flag: `greater than 1`, `with at least 2 items`."""
+    return _nested(value, "attached")
+
+
+def _all(value: ValueSchema, form: _Form, affirm: bool = True) -> str:
+    """Denied, it says that at least one of the constraints fails."""
+    if not value.constraints:
+        return _VERBS[form, True].be + ("anything" if affirm else "absent")
+    phrases = [_phrase(c, form, affirm, bool(value.constraints[1:])) for c in value.constraints]
+    return _merge(phrases, "and" if affirm else "or", form)
+
+
+def _merge(phrases: list[str], conjunction: str, form: _Form) -> str:
+    """Join phrases, saying "be" only once if they share it."""
+    be = _VERBS[form, True].be
+    if all(p.startswith(be) and not p.startswith(f"{be}not ") for p in phrases):
+        return be + join([phrase.removeprefix(be) for phrase in phrases], conjunction)
+    return join(phrases, conjunction)
+
+
+def _bracketed(text: str, form: _Form) -> str:
+    be = _VERBS[form, True].be
+    return f"{be}({text.removeprefix(be)})" if text.startswith(be) else f"({text})"
+
+
+def _nested(value: ValueSchema, form: _Form, affirm: bool = True) -> str:
+    """For a list of alternatives, in which a conjunction needs brackets."""
+    text = _all(value, form, affirm)
+    return _bracketed(text, form) if value.constraints[1:] else text
+
+
+def _count(number: int, unit: str) -> str:
+    return f"{number} {unit}{'' if number == 1 else 's'}"
+
+
+def _ordinal(index: int) -> str:
+    if index < len(_ORDINALS):
+        return _ORDINALS[index]
+    number, endings = index + 1, {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{'th' if number % 100 in (11, 12, 13) else endings.get(number % 10, 'th')}"
+
+
+def _phrase(
+    constraint: v.Constraint, form: _Form, affirm: bool = True, among_others: bool = False
+) -> str:
+    verbs = _VERBS[form, affirm]
+    match constraint:
+        case v.Types(()) | v.Choices(()):
+            return _all(v.ANYTHING, form, not affirm)
+        case v.Types(names) if form == "many":
+            return verbs.be + join([_PLURALS.get(name, _TYPES[name]) for name in names], "or")
+        case v.Types(names):
+            return verbs.be + type_names(names)
+        case v.Choices(choices):
+            return verbs.be + join(map(show, choices), "or")
+        case v.Bound(comparison, limit):
+            return f"{verbs.be}{_COMPARISONS[comparison]} {limit}"
+        case v.MultipleOf(factor):
+            return f"{verbs.be}a multiple of {factor}"
+        case v.Pattern(source):
+            return f"{verbs.match}the pattern {source}"
+        case v.Unique():
+            return f"{_VERBS[form, True].have}{'no' if affirm else 'some'} item twice"
+        case v.Not(value):
+            return (_nested if among_others else _all)(value, form, not affirm)
+        case v.AnyOf() | v.OneOf() | v.Conditional() | v.Dependent():
+            text = _compound(constraint, form, affirm)
+            return _bracketed(text, form) if among_others else text
+    return verbs.have + _contents(constraint)
+
+
+def _compound(
+    constraint: v.AnyOf | v.OneOf | v.Conditional | v.Dependent, form: _Form, affirm: bool
+) -> str:
+    if isinstance(constraint, v.AnyOf):
+        options = [_nested(option, form, affirm) for option in constraint.options]
+        return _merge(options, "or" if affirm else "and", form)
+    if not affirm:
+        return f"{_VERBS[form, False].be}a value that {_compound(constraint, 'one', True)}"
+    if isinstance(constraint, v.OneOf):
+        either = _merge([_nested(option, form) for option in constraint.options], "or", form)
+        endings = {1: "", 2: ", but not both"}
+        return either + endings.get(len(constraint.options), ", but only one of these")
+    if isinstance(constraint, v.Dependent):
+        return f"{_nested(constraint.then, form)} if it has the key {show(constraint.name)}"
+    test, then, otherwise = _all(constraint.test, "one"), constraint.then, constraint.otherwise
+    if not then.constraints:
+        return f"{_nested(otherwise, form)} unless it {test}"
+    rest = f", and otherwise {_nested(otherwise, form)}" if otherwise.constraints else ""
+    return f"{_nested(then, form)} if it {test}{rest}"
+
+
+def _contents(constraint: v.Constraint) -> str:
+    """What follows "have"."""
+    match constraint:
+        case v.Size(of, comparison, limit):
+            return f"{_COMPARISONS[comparison]} {_count(limit, _UNITS[of])}"
+        case v.Item(start, value) | v.Items(start, value) if value.types == ():
+            return f"at most {_count(start, 'item')}"
+        case v.Item(index, value):
+            return f"a {_ordinal(index)} item, if any, that {_all(value, 'one')}"
+        case v.Items(start, value):
+            after = f", after the {_ordinal(start - 1)} item," if start else ""
+            return f"only items{after} that {_all(value, 'many')}"
+        case v.Contains(value, least, most):
+            last = least if most is None else most
+            amount = "at least" if most is None else "exactly" if least == most else f"{least} to"
+            kind = _all(value, "one" if last == 1 else "many")
+            return f"{amount} {_count(last, 'item')} that {kind}"
+        case v.HasKey(name):
+            return f"the key {show(name)}"
+        case v.Member(name, value) if value.types == ():
+            return f"no key {show(name)}"
+        case v.Member(name, value):
+            return f"a value for {show(name)}, if any, that {_all(value, 'one')}"
+        case v.MatchingMembers(pattern, value):
+            return _values_for(f" that match {pattern.source}", value)
+        case v.OtherMembers(names, patterns, value):
+            known = [*map(show, names), *(f"those that match {p.source}" for p in patterns)]
+            return _values_for(f" other than {join(known, 'and')}" if known else "", value)
+        case v.Keys(value):
+            return f"only keys that {_all(value, 'many')}"
+    raise AssertionError(constraint)
+
+
+def _values_for(which: str, value: ValueSchema) -> str:
+    if value.types == ():
+        return f"no keys{which}"
+    return f"only values that {_all(value, 'many')}{which and f' for keys{which}'}"

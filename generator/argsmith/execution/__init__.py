@@ -1,0 +1,1 @@
+"""Run command lines on a parser: in this process, or in a child process."""

@@ -1,0 +1,184 @@
+"""Rules about how a flag and its words become a value."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from argsmith.lint.rule import Finding, Scope, at, rule
+from argsmith.model.arguments import Argument
+from argsmith.model.steps import Expr
+
+_CONTAINER = re.compile(
+    r"(list|tuple|set|frozenset|dict|(typing\.)?(List|Tuple|Set|Dict|Sequence|Optional|Union))"
+    r"(\[.*\])?"
+)
+
+
+@rule("""
+      "properties": {"amp": {
+        "type": "boolean",
+    -   "x-converter": "bool"
+    +   "x-words": {"true": true, "false": false}
+      }}
+""")
+def bool_converter(scope: Scope) -> Iterator[Finding]:
+    """`bool` makes every word true except the empty one, so `--amp False` switches it on."""
+    for argument in scope.command.arguments:
+        if any(_callee(converter) == "bool" for converter in _converters(argument)):
+            yield at(
+                argument,
+                "x-converter",
+                f"`{argument.label} False` gives true: `bool` is true for every word",
+                'replace the converter with `"x-words": {"true": true, "false": false}`',
+            )
+
+
+@rule("""
+      "properties": {"gpus": {
+    -   "x-converter": "list"
+    +   "type": "array", "items": {"type": "integer"}, "x-separator": ","
+      }}
+""")
+def container_converter(scope: Scope) -> Iterator[Finding]:
+    """A converter gets one word. `list`, `tuple` and `set` split it into characters, and `dict`
+    and the aliases of `typing` refuse it.
+    """
+    for argument in scope.command.arguments:
+        for name in map(_callee, _converters(argument)):
+            if _CONTAINER.fullmatch(name):
+                yield at(
+                    argument,
+                    "x-converter",
+                    f"`{name}` does not parse the word of `{argument.label}`",
+                    'remove the converter, and use `"type": "array"` or `"type": "object"`',
+                )
+
+
+@rule("""
+      "properties": {"channel_last": {
+        "type": "boolean", "x-words": {"true": true, "false": false}, "x-nargs": "?",
+    -   "x-const": false
+    +   "x-const": true
+      }}
+""")
+def bare_flag_false(scope: Scope) -> Iterator[Finding]:
+    """Whoever types `--channel-last` alone means to switch it on. A flag with another name than
+    its attribute, such as `--no-cache` for `cache`, may well store false.
+    """
+    for argument in scope.command.arguments:
+        bare = argument.nargs == "?" or argument.action in ("switch", "store_const")
+        named = [flag for flag in argument.flags if _subject(flag) == _subject(argument.dest)]
+        if bare and named and argument.const and argument.const.value is False:
+            stated = "x-const" in argument.keywords
+            yield at(
+                argument,
+                "x-const" if stated else "x-action",
+                f"a bare `{named[0]}` sets `{argument.dest}` to false",
+                'use `"x-const": true`'
+                if stated
+                else f"name the flag for what it does: `--no-{named[0].lstrip('-')}`",
+            )
+
+
+@rule("""
+      "x-parser": {"style": "stock"},
+      "properties": {"shuffle": {
+        "type": "boolean", "default": true,
+    -   "x-action": "store_true"
+    +   "x-action": "BooleanOptionalAction"
+      }}
+""")
+def stuck_switch(scope: Scope) -> Iterator[Finding]:
+    """A switch that stores its own default does nothing, and under stock there is no
+    `--shuffle=false` to get the other value.
+    """
+    if scope.command.modern or scope.path[0].options.config:
+        return
+    owners: dict[str, int] = {}
+    for argument in (a for command in scope.path for a in command.arguments if a.stores):
+        owners[argument.dest] = owners.get(argument.dest, 0) + 1
+    for argument in scope.command.arguments:
+        if argument.action != "switch" or not argument.default or not argument.const:
+            continue
+        other_way = argument.negative_flags or argument.env or owners.get(argument.dest, 0) > 1
+        if argument.default.value is argument.const.value and not (
+            other_way or argument.default_expr
+        ):
+            state = "true" if argument.const.value else "false"
+            yield at(
+                argument,
+                "default",
+                f"`{argument.dest}` is {state} with or without `{argument.label}`",
+                'change the default, or use `"x-action": "BooleanOptionalAction"`',
+            )
+
+
+@rule("""
+      "properties": {"optimizer": {
+        "type": "string",
+    -   "x-choices": "('Momentum')"
+    +   "enum": ["Momentum"]
+      }}
+""")
+def string_choices(scope: Scope) -> Iterator[Finding]:
+    """Without a comma, `('Momentum')` is a string. Depending on the Python release, argparse then
+    accepts any part of it, or single letters and not the word itself.
+    """
+    for argument in scope.command.arguments:
+        match argument.choices_expr and argument.choices_expr.tree:
+            case ast.Constant(str()) | ast.JoinedStr():
+                yield at(
+                    argument,
+                    "x-choices",
+                    f"the choices of `{argument.label}` are one string, not a list",
+                    "list them in `enum`",
+                )
+
+
+@rule("""
+      "x-parser": {
+    -   "unknown": "ignore"
+    +   "unknown": "error"
+      }
+""")
+def ignored_unknown_flags(scope: Scope) -> Iterator[Finding]:
+    """A misspelt flag is dropped without a word, and the run goes ahead on the default."""
+    command = scope.command
+    if command.options.ignore_unknown:
+        yield Finding(
+            "unknown flags are ignored, so a misspelt one goes unnoticed",
+            command.keywords.get("x-parser.unknown", command.location),
+            'use `"unknown": "error"`',
+        )
+
+
+def _converters(argument: Argument) -> list[Expr]:
+    """Those that are handed a single word."""
+    word = argument.word
+    if word is None:
+        return []
+    readers = word.parts if argument.gathers else (word, *word.parts)
+    return list(dict.fromkeys(reader.converter for reader in readers if reader.converter))
+
+
+def _callee(converter: Expr) -> str:
+    """The converter's code, seen through a lambda that only passes its word on."""
+    match converter.tree:
+        case ast.Lambda(ast.arguments(args=[only]), ast.Call(ast.Name(name), [ast.Name(word)])):
+            return name if word == only.arg else converter.code
+    return converter.code
+
+
+def _subject(name: str) -> str:
+    """What a flag or an attribute is about: `--use-amp` and `amp` are the same."""
+    return re.sub(r"^(use|enable|with|do|is)_", "", name.lstrip("-").replace("-", "_").lower())
+
+
+RULES = (
+    bool_converter,
+    container_converter,
+    bare_flag_false,
+    stuck_switch,
+    string_choices,
+    ignored_unknown_flags,
+)

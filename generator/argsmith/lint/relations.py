@@ -1,0 +1,164 @@
+"""Rules about a schema's own rules, which see what was given and never a default."""
+
+import itertools
+import json
+from collections.abc import Iterator
+
+from argsmith.analysis.rules import branches, participants
+from argsmith.analysis.samples import combinations, facets, samples, tests_of
+from argsmith.analysis.validation import accepts
+from argsmith.analysis.wording import show
+from argsmith.lint.rule import Finding, Scope, rule
+from argsmith.model import values as v
+from argsmith.model.arguments import Argument
+from argsmith.model.commands import Command, Rule
+from argsmith.model.values import Json, ValueSchema
+
+_TRIES = 2000  # combinations of the other values in one `if`
+
+
+@rule("""
+      "properties": {"amp": {"type": "boolean"}, "scale": {"type": "number"}},
+    - "dependentRequired": {"scale": ["amp"]}
+    + "dependentSchemas": {"scale": {"required": ["amp"], "properties": {"amp": {"const": true}}}}
+""")
+def presence_of_boolean(scope: Scope) -> Iterator[Finding]:
+    """`false` counts as given. A rule that only asks whether a boolean is there treats
+    `--amp=false`, `--no-amp` and `amp: false` in a config file like `--amp`.
+    """
+    for relation, argument in _arguments_in_rules(scope.command):
+        name = argument.name
+        asked = any(
+            isinstance(constraint, v.HasKey | v.Dependent) and constraint.name == name
+            for part in facets(relation.schema)
+            for constraint in part.constraints
+        )
+        if asked and _takes_both(scope, argument) and not tests_of(name, relation.schema):
+            yield Finding(
+                f"this rule asks whether `{argument.label}` is given, and false counts as given",
+                relation.location,
+                f'test its value too: `"properties": {{{json.dumps(name)}: {{"const": true}}}}` '
+                "beside `required`",
+                relation.nolint | argument.nolint,
+            )
+
+
+@rule("""
+      "properties": {
+        "optimizer": {"enum": ["sgd", "adam"], "default": "sgd"},
+        "beta": {"type": "number"}
+      },
+    - "if": {"properties": {"optimizer": {"const": "adam"}}},
+    + "if": {"properties": {"optimizer": {"const": "adam"}}, "required": ["optimizer"]},
+      "then": {"required": ["beta"]}
+""")
+def if_on_default(scope: Scope) -> Iterator[Finding]:
+    """An `if` does not see defaults. This warns where that matters: leaving the flag out takes
+    one branch, and typing its default takes the other.
+    """
+    for relation, argument, test in _tests_of_optional_values(scope.command):
+        default = argument.default.value if argument.default else None
+        if argument.default_expr:
+            message = f"this `if` does not see the computed default of `{argument.label}`"
+            fix = "use a `require` step, which sees defaults"
+        elif (
+            default is None or (passes := _differs(scope.command, test, argument, default)) is None
+        ):
+            continue
+        else:
+            message = (
+                f"this `if` {'holds' if passes else 'fails'} without `{argument.label}`, "
+                f"but {'fails' if passes else 'holds'} for its default, `{show(default)}`"
+            )
+            fix = (
+                f'add `"required": [{json.dumps(argument.name)}]` to the `if`'
+                if passes
+                else f"take `{argument.name}` out of the `required` of the `if`"
+            ) + ", or use a `require` step, which sees defaults"
+        yield Finding(message, relation.location, fix, relation.nolint | argument.nolint)
+
+
+@rule("""
+      "properties": {"schedule": {"enum": ["step", "cosine"]}, "period": {"type": "integer"}},
+    - "if": {"properties": {"schedule": {"const": "step"}}},
+    + "if": {"properties": {"schedule": {"const": "step"}}, "required": ["schedule"]},
+      "then": {"required": ["period"]}
+""")
+def if_on_absent(scope: Scope) -> Iterator[Finding]:
+    """`properties` holds for an argument that is left out, so `then` applies to a command line
+    that never names it.
+    """
+    for relation, argument, test in _tests_of_optional_values(scope.command):
+        has_default = argument.default_expr or (
+            argument.default and argument.default.value is not None
+        )
+        if not has_default and _differs(scope.command, test, argument, None):
+            yield Finding(
+                f"this `if` also holds when `{argument.label}` is left out",
+                relation.location,
+                f'add `"required": [{json.dumps(argument.name)}]` to the `if`',
+                relation.nolint | argument.nolint,
+            )
+
+
+def _arguments_in_rules(command: Command) -> Iterator[tuple[Rule, Argument]]:
+    for relation in command.rules:
+        for member in map(command.members.get, relation.names):
+            if isinstance(member, Argument):
+                yield relation, member
+
+
+def _takes_both(scope: Scope, argument: Argument) -> bool:
+    """Whether a user can give it as true and as false."""
+    if set(argument.schema.types or ()) - {"null"} != {"boolean"}:
+        return False
+    if not (accepts(argument.schema, True) and accepts(argument.schema, False)):
+        return False
+    by_flag = argument.word or argument.negative_flags
+    by_suffix = scope.command.modern and argument.action == "switch"
+    return bool(by_flag or by_suffix or argument.env or scope.path[0].options.config)
+
+
+def _tests_of_optional_values(command: Command) -> Iterator[tuple[Rule, Argument, ValueSchema]]:
+    """Each `if` that looks at the value of an argument that may be absent there."""
+    for relation, argument in _arguments_in_rules(command):
+        if not argument.required:
+            for test in _tests(relation.schema, argument.name):
+                if tests_of(argument.name, test):
+                    yield relation, argument, test
+
+
+def _tests(value: ValueSchema, name: str) -> Iterator[ValueSchema]:
+    """Each `if`, except in places that are reached only when `name` is given."""
+    if v.HasKey(name) in value.constraints:
+        return
+    for constraint in value.constraints:
+        inside = branches(constraint)
+        match constraint:
+            case v.Dependent(trigger) if trigger == name:
+                inside = ()
+            case v.Conditional(test, _, otherwise):
+                yield test
+                inside = (otherwise,) if v.HasKey(name) in test.constraints else inside[1:]
+        for inner in inside:
+            yield from _tests(inner, name)
+
+
+def _differs(command: Command, test: ValueSchema, argument: Argument, value: Json) -> bool | None:
+    """The test's result without the argument, if giving `value` can change it; else None."""
+    names = [name for constraint in test.constraints for name in participants(constraint)]
+    others = {
+        name: samples(member.schema, *tests_of(name, test))
+        if isinstance(member, Argument)
+        else [{}]
+        for name in names
+        if (member := command.members.get(name)) and name != argument.name
+    }
+    for given in itertools.islice(combinations(others), _TRIES):
+        without = accepts(test, given)
+        if without != accepts(test, given | {argument.name: value}):
+            return without
+    return None
+
+
+RULES = (presence_of_boolean, if_on_default, if_on_absent)

@@ -1,1 +1,0 @@
-"""Judge a model, alone (lint) or against another (diff)."""

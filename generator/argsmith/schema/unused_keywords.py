@@ -1,0 +1,50 @@
+"""Keywords that stand where they can have no effect. Nothing in a schema is ignored."""
+
+from collections.abc import Iterator
+
+from argsmith.diagnostics import Diagnostic
+from argsmith.model.source import Location
+from argsmith.model.values import Json
+
+# A keyword -> those of which it needs one beside it.
+_PARTNERS = {
+    "if": ("then", "else"),
+    "then": ("if",),
+    "else": ("if",),
+    "minContains": ("contains",),
+    "maxContains": ("contains",),
+}
+# Annotations to JSON Schema; but on an argument they act, so one expects that elsewhere too.
+_OF_ARGUMENTS = {
+    "default": "put it on the argument; for a default that depends on others, use a step",
+    "readOnly": "put it on the argument",
+    "writeOnly": "put it on the argument",
+    "deprecated": "put it on a subcommand, or on an argument that can be given",
+}
+_HINTS = {
+    "x-argsmith": "it belongs at the top of the file",
+    "x-const": 'it needs `"x-nargs": "?"`, or the `x-action` `store_const` or `append_const`',
+    "x-metavar": "it belongs on an argument that takes a word",
+    "x-complete": "it belongs on an argument that takes a word",
+    **dict.fromkeys(
+        ("x-parser", "x-groups", "x-steps", "x-functions", "x-enums", "x-imports"),
+        "it belongs on a command; a subcommand needs `x-command`",
+    ),
+    **dict.fromkeys(("x-parameters", "x-exports", "x-parsers"), "it belongs on the top command"),
+}
+
+
+def unused_keywords(
+    schema: dict[str, Json], place: Location, used: set[str], acts: bool
+) -> Iterator[Diagnostic]:
+    for keyword in schema:
+        where = place.child(keyword, key=True)
+        if keyword in _PARTNERS and not schema.keys() & _PARTNERS[keyword]:
+            partners = " or ".join(f"`{name}`" for name in _PARTNERS[keyword])
+            yield Diagnostic(f"`{keyword}` has no {partners} beside it", where)
+        elif keyword in used or (keyword == "x-argsmith" and not place.pointer):
+            continue
+        elif keyword.startswith("x-") or (acts and keyword in _OF_ARGUMENTS):
+            usual = "remove it, or move it to the argument or command that it is meant for"
+            hint = _OF_ARGUMENTS.get(keyword) or _HINTS.get(keyword, usual)
+            yield Diagnostic(f"`{keyword}` has no effect here", where, hint)
