@@ -50,7 +50,7 @@ def _run_group(folder, name, group, found):
     module = imported(model)
     for case in group["tests"]:
         parsed = run(module, [f"--value={json.dumps(case['data'])}"]).values is not None
-        evaluated = accepts(model.command.arguments[0].value, case["data"])
+        evaluated = accepts(model.command.arguments[0].schema, case["data"])
         if not parsed == evaluated == case["valid"]:
             found.wrong.append((name, group["description"], case["description"]))
 

@@ -209,7 +209,9 @@ def words(rng, command):
 
 def use(rng, argument):
     count = {None: 1, "?": rng.randrange(2)}.get(argument.nargs, rng.randrange(4))
-    values = [rng.choice(WORDS[: rng.choice([5, 99])]) for _ in range(count * bool(argument.word))]
+    values = [
+        rng.choice(WORDS[: rng.choice([5, 99])]) for _ in range(count * bool(argument.value_reader))
+    ]
     if argument.positional:
         return values
     flag = rng.choice(argument.flags + argument.negative_flags)

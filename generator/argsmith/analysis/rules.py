@@ -161,7 +161,7 @@ class Sentences:
         if isinstance(member, Command):
             return f"{label} with {Sentences(member)._facts(value, nested=True)}"
         if value.choices and all(isinstance(c, v.Choices | v.Types) for c in value.constraints):
-            if member.const and member.word is None and len(value.choices) == 1:
+            if member.const and member.value_reader is None and len(value.choices) == 1:
                 if v.same(value.choices[0], member.const.value):
                     return label
                 if member.action == "switch":

@@ -2,14 +2,15 @@
 
 import json
 
-from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
+from argsmith.model.readers import ValueReader
 from argsmith.model.values import Json, same, type_of
 
 
 def spell_word(word: ValueReader, value: Json) -> str | None:
     """The word that is read as `value`; None if there is none, or only a converter knows it."""
-    named = [text for text, result in word.words if same(result, value)]
+    named = [text for text, result in word.named_words.items() if same(result, value)]
     if named:
         usual = json.dumps(value)
         return usual if usual in named else named[0]
@@ -24,12 +25,12 @@ def spell_word(word: ValueReader, value: Json) -> str | None:
         return None
     if isinstance(value, list | dict) or (value is None and "null" not in word.types):
         return None
-    return None if word.words and isinstance(value, bool) else json.dumps(value)
+    return None if word.named_words and isinstance(value, bool) else json.dumps(value)
 
 
 def spell_value(argument: Argument, value: Json) -> list[str] | None:
     """The words that follow the flag in one use."""
-    word = argument.word
+    word = argument.value_reader
     if word is None:
         return None
     if argument.gathers:

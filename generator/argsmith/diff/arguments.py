@@ -50,7 +50,11 @@ def default_changed(pair: ArgumentPair) -> Iterator[Change]:
 
 def default_reread(pair: ArgumentPair) -> Iterator[Change]:
     old, new = pair.old, pair.new
-    if old.word != new.word and old.default == new.default and (misread(old) or misread(new, old)):
+    if (
+        old.value_reader != new.value_reader
+        and old.default == new.default
+        and (misread(old) or misread(new, old))
+    ):
         message = "its default is not a valid word, and is now read in another way"
         texts = default_of(old), default_of(new)
         uses = probes.leaving_out(pair.path, old.name, refused=True)
@@ -123,10 +127,10 @@ def default_of(argument: Argument) -> str | None:
 
 def misread(argument: Argument, *earlier: Argument) -> bool:
     """Whether stock argparse reads an invalid default as a word, which may fail every run."""
-    word, default = argument.word, argument.default
+    word, default = argument.value_reader, argument.default
     if not (word and default and isinstance(default.value, str)):
         return False
-    converts = word.words or word.converter or word.json or word.types != ("string",)
+    converts = word.named_words or word.converter or word.json or word.types != ("string",)
     return bool(converts) and any(each.default_problem for each in (argument, *earlier))
 
 

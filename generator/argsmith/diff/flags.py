@@ -224,12 +224,12 @@ def _dests(flags: Iterable[Flag]) -> tuple[str, ...]:
 
 
 def _takes_word(flag: Flag) -> bool:
-    return bool(flag.owner.word if isinstance(flag.owner, Argument) else flag.owner.metavar)
+    return bool(flag.owner.value_reader if isinstance(flag.owner, Argument) else flag.owner.metavar)
 
 
 def _negatives(pair: CommandPair) -> Iterator[Probe]:
     for argument in pair.old.arguments:
-        if argument.word and argument.flags and not probes.opaque(argument):
+        if argument.value_reader and argument.flags and not probes.opaque(argument):
             yield Probe(pair.old_path, {argument.name: -2}, words=(argument.label, "-2"))
 
 

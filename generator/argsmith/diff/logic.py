@@ -166,7 +166,11 @@ def _reachable(module: Module) -> list[Expr]:
     for command in (path[-1] for path in module.walk()):
         found += [e for step in s.walk(command.steps) for e in step.expressions]
         for argument in command.arguments:
-            words = (argument.word, *argument.word.parts) if argument.word else ()
+            words = (
+                (argument.value_reader, *argument.value_reader.parts)
+                if argument.value_reader
+                else ()
+            )
             found += [word.converter for word in words]
             found += [argument.default_expr, argument.choices_expr, *command.conditions(argument)]
     functions = {function.name: function for function in module.functions}

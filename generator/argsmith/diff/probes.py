@@ -6,8 +6,9 @@ from argsmith.analysis.samples import distinct, literal_items, samples
 from argsmith.analysis.spelling import spell_argument, spell_value
 from argsmith.analysis.validation import accepts
 from argsmith.diff.change import Probe
-from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
+from argsmith.model.readers import ValueReader
 from argsmith.model.values import Json, ValueSchema
 
 # The only converters whose work is known without running anything of the schema's.
@@ -19,7 +20,7 @@ def opaque(argument: Argument) -> bool:
     """Whether only the schema's own code can tell which words it takes, or what they become."""
     if argument.choices_expr and literal_items(argument.choices_expr) is None:
         return True
-    return argument.word is not None and _converts(argument.word)
+    return argument.value_reader is not None and _converts(argument.value_reader)
 
 
 def _converts(word: ValueReader) -> bool:
@@ -33,7 +34,7 @@ def values_of(argument: Argument, *others: ValueSchema) -> list[Json]:
     found = list(argument.examples)
     if argument.default and argument.default.value is not None and not argument.default_problem:
         found.append(argument.default.value)
-    if argument.word is None and argument.const:
+    if argument.value_reader is None and argument.const:
         const = argument.const.value
         found.insert(0, [const] if argument.action == "append_const" else const)
     if argument.action == "count":
@@ -84,8 +85,8 @@ def with_flag(
             yield Probe(path, {argument.name: value}, words=line, refused=refused)
     if argument.nargs in ("?", "*") and argument.flags:
         yield Probe(path, words=(typed,), refused=refused)
-    if argument.word and not count and not opaque(argument):  # no value spells its own word
-        for text in [text for text, _ in argument.word.words[:1]] or ["True"]:
+    if argument.value_reader and not count and not opaque(argument):  # no value spells its own word
+        for text in list(argument.value_reader.named_words)[:1] or ["True"]:
             yield Probe(path, words=(typed, text), refused=refused)
 
 
@@ -98,7 +99,9 @@ def every_use(path: tuple[Command, ...], old: Argument, new: Argument) -> Iterat
     usual = [Probe(path, {old.name: value}) for value, _ in uses]
     yield from usual[:_FEW]
     given = dict(zip([old.name], values_of(old), strict=False))
-    texts = [text for word in (old.word, new.word) if word for text, _ in word.words]
+    texts = [
+        text for word in (old.value_reader, new.value_reader) if word for text in word.named_words
+    ]
     others = [flag, *((*words, *words) for _, words in uses[:1])]
     others += [(*flag, text) for text in dict.fromkeys(["False", *texts, "0"])]
     for line in filter(None, [*others, (f"{old.label}=false",) if flag else ()]):
@@ -108,7 +111,7 @@ def every_use(path: tuple[Command, ...], old: Argument, new: Argument) -> Iterat
 
 def from_environment(path: tuple[Command, ...], argument: Argument) -> Iterator[Probe]:
     for value in _other_than_default(argument):
-        words = spell_value(argument, value) if argument.word else [str(value).lower()]
+        words = spell_value(argument, value) if argument.value_reader else [str(value).lower()]
         if argument.env and words and len(words) == 1 and words[0]:
             yield Probe(path, {argument.name: value}, environment={argument.env: words[0]})
 

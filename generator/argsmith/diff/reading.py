@@ -14,7 +14,7 @@ from argsmith.diff.change import Change, Probe, code, listing
 from argsmith.diff.implication import implies, unproved
 from argsmith.diff.pairing import ArgumentPair, positionals
 from argsmith.model import values as v
-from argsmith.model.arguments import Nargs, ValueReader
+from argsmith.model.readers import Nargs, ValueReader
 from argsmith.model.values import JSON_TYPES, ValueSchema
 
 _SCALAR = re.compile(r"null|true|false|\s*[-+]?(nan|inf(inity)?|[\d.][\d._e+-]*)\s*", re.IGNORECASE)
@@ -29,7 +29,7 @@ def action_changed(pair: ArgumentPair) -> Iterator[Change]:
 
 def const_changed(pair: ArgumentPair) -> Iterator[Change]:
     old, new = (code(a.const.value if a.const else None) for a in (pair.old, pair.new))
-    bare = pair.old.word is None or pair.old.nargs == "?"
+    bare = pair.old.value_reader is None or pair.old.nargs == "?"
     if _alike(pair) and bare and old != new:
         message = "the value of the bare flag changed"
         yield pair.change(True, message, "x-const x-action", old, new, _uses(pair))
@@ -50,7 +50,7 @@ def nargs_changed(pair: ArgumentPair) -> Iterator[Change]:
 
 
 def type_changed(pair: ArgumentPair) -> Iterator[Change]:
-    old, new = pair.old.word, pair.new.word
+    old, new = pair.old.value_reader, pair.new.value_reader
     if _alike(pair) and old and new:
         texts = _reading(old), _reading(new)
         if texts[0] != texts[1] or pair.old.gathers != pair.new.gathers:
@@ -62,8 +62,10 @@ def type_changed(pair: ArgumentPair) -> Iterator[Change]:
 
 def text_reread(pair: ArgumentPair) -> Iterator[Change]:
     """Among several types, the choices decide whether `1` or `null` is text."""
-    if _alike(pair) and pair.old.word and pair.new.word:
-        for old, new in zip(_readers(pair.old.word), _readers(pair.new.word), strict=False):
+    if _alike(pair) and pair.old.value_reader and pair.new.value_reader:
+        for old, new in zip(
+            _readers(pair.old.value_reader), _readers(pair.new.value_reader), strict=False
+        ):
             before, after = _kept_as_text(old), _kept_as_text(new)
             others = set(new.types) - {"string", "null"}
             differing = {text for text in before ^ after if others or text == "null"}
@@ -76,11 +78,13 @@ def text_reread(pair: ArgumentPair) -> Iterator[Change]:
 
 
 def words_changed(pair: ArgumentPair) -> Iterator[Change]:
-    if not (_alike(pair) and pair.old.word and pair.new.word):
+    if not (_alike(pair) and pair.old.value_reader and pair.new.value_reader):
         return
-    readers = zip(_readers(pair.old.word), _readers(pair.new.word), strict=False)
+    readers = zip(_readers(pair.old.value_reader), _readers(pair.new.value_reader), strict=False)
     for before, after in readers:
-        old, new = ({text: code(x) for text, x in word.words} for word in (before, after))
+        old, new = (
+            {text: code(x) for text, x in word.named_words.items()} for word in (before, after)
+        )
         if new and not old and "boolean" in before.types and not (before.json or before.converter):
             message = "only its `x-words` now give true or false"
             yield pair.change(True, message, "x-words", None, listing(new), _uses(pair))
@@ -101,8 +105,12 @@ def constraint_changed(pair: ArgumentPair) -> Iterator[Change]:
     old, new = pair.old.schema, pair.new.schema
     tighter, looser = unproved(old, new), unproved(new, old)
     # A change of type has its own rule, where words are read by it.
-    if pair.old.word and pair.new.word and _reading(pair.old.word) != _reading(pair.new.word):
-        safe = _reads_the_same(pair.old.word, pair.new.word)
+    if (
+        pair.old.value_reader
+        and pair.new.value_reader
+        and _reading(pair.old.value_reader) != _reading(pair.new.value_reader)
+    ):
+        safe = _reads_the_same(pair.old.value_reader, pair.new.value_reader)
         tighter = [c for c in tighter if safe or not _only_types(c)]
         looser = [c for c in looser if not _only_types(c)]
     if tighter or looser:
@@ -120,9 +128,11 @@ def choices_changed(pair: ArgumentPair) -> Iterator[Change]:
     old, new = pair.old.choices_expr, pair.new.choices_expr
     if pair.stores and old != new:
         before, after = (literal_items(choices) if choices else None for choices in (old, new))
-        known = pair.old.word.schema if pair.old.word else v.ANYTHING
+        known = pair.old.value_reader.schema if pair.old.value_reader else v.ANYTHING
         known += v.ANYTHING if before is None else ValueSchema((v.Choices(tuple(before)),))
-        converts = pair.old.word and (pair.old.word.converter or pair.old.word.words)
+        converts = pair.old.value_reader and (
+            pair.old.value_reader.converter or pair.old.value_reader.named_words
+        )
         safe = new is None or (
             after is not None
             and (before is not None or not converts)
@@ -238,7 +248,7 @@ def _had_a_meaning(word: ValueReader, text: str) -> bool:
         value = json.loads(text) if word.json or text in ("null", "true", "false") else float(text)
     except ValueError:
         return False
-    return not (isinstance(value, bool) and word.words) and accepts(word.schema, value)
+    return not (isinstance(value, bool) and word.named_words) and accepts(word.schema, value)
 
 
 def _only_types(constraint: v.Constraint) -> bool:

@@ -142,7 +142,7 @@ def _options(rule: Rule, olds: list[Rule], pair: CommandPair) -> dict[str, list[
             tuple(c for c in member.schema.constraints if _by_landmarks(ValueSchema((c,))))
         )
         values = [x for x in landmarks([own, *tests], own.types) if accepts(own, x)]
-        values += [x for _, x in member.word.words] if member.word else []
+        values += list(member.value_reader.named_words.values()) if member.value_reader else []
         parts = [c for test in tests for part in facets(test) for c in part.constraints]
         ranges = {tuple(accepts(ValueSchema((c,)), x) for c in parts): x for x in reversed(values)}
         options[name] = list(reversed(ranges.values()))

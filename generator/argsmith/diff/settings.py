@@ -73,7 +73,11 @@ def _quirks(pair: CommandPair) -> Iterator[Probe]:
         for argument in each.old.arguments:
             if argument.action == "switch":
                 yield Probe(path, {argument.name: False}, words=(f"{argument.label}=false",))
-            elif argument.word and "number" in argument.word.types and not probes.opaque(argument):
+            elif (
+                argument.value_reader
+                and "number" in argument.value_reader.types
+                and not probes.opaque(argument)
+            ):
                 for text in ("-1e-3", "inf"):
                     words = [text] if argument.positional else [argument.label, text]
                     yield Probe(path, {argument.name: 1}, words=tuple(words))

@@ -12,7 +12,8 @@ from typing import Any
 
 from argsmith.diff.change import Line
 from argsmith.diff.probes import opaque
-from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model import readers as r
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
 from argsmith.model.steps import Expr
 from argsmith.model.values import ANYTHING
@@ -104,8 +105,11 @@ def _stripped(command: Command, present: bool) -> Command:
 
 def _stripped_argument(argument: Argument, present: bool) -> Argument:
     if opaque(argument):
-        text = ValueReader(ANYTHING, ("string",))
-        argument = replace(argument, word=text, schema=ANYTHING, gathers=False, choices_expr=None)
+        assert isinstance(argument.reader, r.WordsReader)
+        kind = r.Store if isinstance(argument.reader, r.Gather) else type(argument.reader)
+        text = r.ScalarReader(schema=ANYTHING, types=("string",))
+        reader = kind(value_reader=text, nargs=argument.nargs, const=argument.const)
+        argument = replace(argument, reader=reader, schema=ANYTHING)
     return replace(
         argument,
         when=_constant(argument.when, present),

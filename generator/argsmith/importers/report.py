@@ -96,7 +96,7 @@ def _keeps_unknown(cut: Cut) -> bool:
 
 
 def _converters(module: Module) -> set[str]:
-    words = (a.word for path in module.walk() for a in path[-1].arguments)
+    words = (a.value_reader for path in module.walk() for a in path[-1].arguments)
     return {name for word in words if word and word.converter for name in word.converter.names}
 
 

@@ -79,10 +79,10 @@ def _choice_problem(argument: Argument) -> str | None:
     """The loader checks a default against `enum`, but does not look into `x-choices`."""
     choices = literal_items(argument.choices_expr) if argument.choices_expr else None
     default = argument.default.value if argument.default and not argument.default_expr else None
-    word = argument.word
+    word = argument.value_reader
     if choices is None or word is None or default is None or isinstance(default, list | dict):
         return None
-    converted = word.converter or word.words or word.types != ("string",)
+    converted = word.converter or word.named_words or word.types != ("string",)
     if default in choices or (isinstance(default, str) and converted):
         return None
     return "must be one of `x-choices`"

@@ -154,7 +154,7 @@ def ignored_unknown_flags(scope: Scope) -> Iterator[Finding]:
 
 def _converters(argument: Argument) -> list[Expr]:
     """Those that are handed a single word."""
-    word = argument.word
+    word = argument.value_reader
     if word is None:
         return []
     readers = word.parts if argument.gathers else (word, *word.parts)

@@ -114,7 +114,7 @@ def _takes_both(scope: Scope, argument: Argument) -> bool:
         return False
     if not (accepts(argument.schema, True) and accepts(argument.schema, False)):
         return False
-    by_flag = argument.word or argument.negative_flags
+    by_flag = argument.value_reader or argument.negative_flags
     by_suffix = scope.command.modern and argument.action == "switch"
     return bool(by_flag or by_suffix or argument.env or scope.path[0].options.config)
 

@@ -1,82 +1,42 @@
-"""One argument: its flags, how its words are read, and what its value must meet."""
+"""One argument: its identity, how it gets its value, and how it is presented."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
+from argsmith.model import readers as r
+from argsmith.model.readers import Nargs, Reader, ValueReader
 from argsmith.model.secrets import Part, holds_a_secret
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr
-from argsmith.model.values import Json, JsonType, ValueSchema
+from argsmith.model.values import Json, JsonLiteral, ValueSchema
 
-Action = Literal[
-    "store",
-    "switch",  # takes no word and stores `const`; a negative flag stores the opposite
-    "store_const",
-    "append",
-    "append_const",
-    "extend",
-    "count",
-    "help",
-    "version",
-]
-Nargs = int | Literal["?", "*", "+", "..."] | None
-
-
-@dataclass(frozen=True)
-class JsonLiteral:
-    """A JSON value that the schema gives, which may be null."""
-
-    value: Json
-
-
-@dataclass(frozen=True)
-class ValueReader:
-    """How a word becomes a value: by `words`, else `converter`, `separator`, `json` or `types`."""
-
-    schema: ValueSchema  # what the result must meet
-    types: tuple[JsonType, ...]  # in the order tried; none if only the converter knows
-    words: tuple[tuple[str, Json], ...] = ()  # lower case
-    converter: Expr | None = None
-    json: bool = False
-    separator: str | None = None
-    parts: tuple[
-        "ValueReader", ...
-    ] = ()  # of a split word: one per prefix item, then one for the rest
-
-    @property
-    def checks_text(self) -> bool:
-        """Whether checks see the word itself and not what the converter makes of it."""
-        return self.converter is not None and set(self.types) - {"null"} == {"string"}
+# The keys that lead to an argument's value, from the object of all that its command was given.
+ArgumentPath = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Argument:
-    name: str  # the property: rules and config files use it
-    dest: str  # the attribute
+    """One entry of `properties`. Its path is its identity; flags and `dest` only spell it."""
+
+    path: ArgumentPath
+    dest: str  # the attribute, which several arguments may share
     schema: ValueSchema  # what the whole value must meet
+    reader: Reader
     location: Location = field(compare=False, repr=False)
     # Where each keyword that applies was written, which may be in a fragment.
     keywords: Mapping[str, Location] = field(compare=False, repr=False)
 
+    # Where a value can come from.
     flags: tuple[str, ...] = ()  # none for a positional or a read-only one
-    negative_flags: tuple[str, ...] = ()  # `--no-amp`
     positional: bool = False
-    read_only: bool = False
-    secrets: tuple[Part, ...] = ()  # the parts of its value that are never printed
+    env: str | None = None  # from `x-env` or the prefix
     required: bool = False
-    action: Action = "store"
-    nargs: Nargs = None
-    word: ValueReader | None = None  # None if it takes no word
-    # All the words of one use are read together: `word.parts` reads them by position, or else
-    # `word.converter` gets the list.
-    gathers: bool = False
-    const: JsonLiteral | None = None
+    when: Expr | None = None
     default: JsonLiteral | None = None  # a switch that states none has false
     default_expr: Expr | None = None  # wins over `default`
     default_problem: str | None = None  # under stock: "must be at least 1", if it is not
-    choices_expr: Expr | None = None
 
+    # What help, docs and messages say of it.
     description: str | None = None
     description_expr: Expr | None = None  # replaces `description` in --help alone
     examples: tuple[Json, ...] = ()
@@ -85,57 +45,112 @@ class Argument:
     group: str | None = None  # a Group's name
     deprecated: bool = False
     hidden: bool | Expr = False
-    when: Expr | None = None
-    env: str | None = None  # from `x-env` or the prefix
+    secrets: tuple[Part, ...] = ()  # the parts of its value that are never printed
     complete: str | None = None  # "file", "directory" or a glob
     annotation: Expr | None = None
     nolint: frozenset[str] = frozenset()
 
     @property
+    def name(self) -> str:
+        """Return its key in the object that holds it."""
+        return self.path[-1]
+
+    @property
     def label(self) -> str:
-        """What messages call it: the first long flag, else the first flag, else the attribute."""
+        """Return what messages call it: its first long flag, first flag, or attribute."""
         long = [flag for flag in self.flags if flag.startswith("--")]
         return (*long, *self.flags, self.dest)[0]
 
     @property
+    def read_only(self) -> bool:
+        """Return whether only a default or a step can set it."""
+        return isinstance(self.reader, r.ReadOnly)
+
+    @property
     def stores(self) -> bool:
-        """Whether a user can give it a value."""
-        return not self.read_only and self.action not in ("help", "version")
+        """Return whether a user can give it a value."""
+        return not isinstance(self.reader, r.ReadOnly | r.ShowHelp | r.ShowVersion)
 
     @property
     def states_default(self) -> bool:
+        """Return whether the schema writes a default for it."""
         return "default" in self.keywords or "x-default" in self.keywords
 
     @property
     def has_secret_default(self) -> bool:
-        """Whether showing the value of its default may show a secret."""
+        """Return whether showing the value of its default may show a secret."""
         if self.default_expr:
             return bool(self.secrets)
         return self.default is not None and holds_a_secret(self.default.value, self.secrets)
 
     @property
+    def value_reader(self) -> ValueReader | None:
+        """Return how it reads a word; None if it takes none."""
+        return self.reader.value_reader if isinstance(self.reader, r.WordsReader) else None
+
+    @property
+    def nargs(self) -> Nargs:
+        """Return argparse's `nargs`; None if it takes one word, or none."""
+        return self.reader.nargs if isinstance(self.reader, r.WordsReader) else None
+
+    @property
     def takes_many(self) -> bool:
-        """Whether one use takes a list of words."""
+        """Return whether one use takes a list of words."""
         return self.nargs not in (None, "?")
 
     @property
     def word_count(self) -> tuple[int, int | None]:
-        """The least and the most words in one use, if it takes several."""
+        """Return the least and the most words in one use, if it takes several."""
         if isinstance(self.nargs, int):
             return self.nargs, self.nargs
         return int(self.nargs == "+"), None
 
     @property
-    def list_depth(self) -> int:
-        """How many lists lie around what `word` reads."""
-        return (self.takes_many and not self.gathers) + (self.action == "append")
+    def const(self) -> JsonLiteral | None:
+        """Return what a flag with no word after it stands for, if the schema says."""
+        match self.reader:
+            case r.Switch(const):
+                return JsonLiteral(const)
+            case r.WordsReader() | r.StoreConst() | r.AppendConst():
+                return self.reader.const
+        return None
+
+    @property
+    def negative_flags(self) -> tuple[str, ...]:
+        """Return the flags that turn a switch off, such as `--no-amp`."""
+        return self.reader.negative_flags if isinstance(self.reader, r.Switch) else ()
 
     @property
     def choices(self) -> tuple[Json, ...] | None:
-        """The values that one word may have, if the schema lists them."""
-        return self.word.schema.choices if self.word and not self.gathers else None
+        """Return the values that one word may have, if the schema lists them."""
+        if isinstance(self.reader, r.Store | r.Append | r.Extend):
+            return self.reader.value_reader.schema.choices
+        return None
+
+    @property
+    def choices_expr(self) -> Expr | None:
+        """Return its `x-choices`."""
+        return self.reader.choices_expr if isinstance(self.reader, r.WordsReader) else None
+
+    @property
+    def action(self) -> str:
+        """TRANSITIONAL: match on the class of `reader` instead."""
+        return "store" if self.read_only else self.reader.action
+
+    @property
+    def gathers(self) -> bool:
+        """TRANSITIONAL: match on the class of `reader` instead."""
+        return isinstance(self.reader, r.Gather)
+
+    @property
+    def list_depth(self) -> int:
+        """TRANSITIONAL: see analysis/types.py."""
+        return (self.takes_many and not self.gathers) + (self.action == "append")
 
 
 def default_owner(sharing: list[Argument], *, modern: bool) -> Argument:
-    """Of arguments that share an attribute: the first, or in modern the first with a default."""
+    """Return the one whose default an attribute gets, of the arguments that share it.
+
+    That is the first, or under the modern style the first that states a default.
+    """
     return next((a for a in sharing if modern and a.states_default), sharing[0])

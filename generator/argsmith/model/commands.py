@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from argsmith.model.arguments import Argument, JsonLiteral, default_owner
+from argsmith.model.arguments import Argument, default_owner
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr, Function, Step
-from argsmith.model.values import Json, ValueSchema
+from argsmith.model.values import Json, JsonLiteral, ValueSchema
 
 ExportKind = Literal["parse", "build", "class"]
 

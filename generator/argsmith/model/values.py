@@ -40,6 +40,13 @@ def type_of(value: Json) -> JsonType:
 
 
 @dataclass(frozen=True)
+class JsonLiteral:
+    """A JSON value that the schema gives, which may be null."""
+
+    value: Json
+
+
+@dataclass(frozen=True)
 class Types:
     names: tuple[JsonType, ...]  # none: the schema `false`
 

@@ -5,8 +5,9 @@ import re
 
 from argsmith.analysis.validation import accepts
 from argsmith.model import values as v
-from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
+from argsmith.model.readers import ValueReader
 from argsmith.model.values import Json, ValueSchema
 from argsmith.render.stamp import stamp
 
@@ -63,7 +64,7 @@ def _argument(argument: Argument) -> Keywords:
 
 def _setting(argument: Argument) -> ValueSchema:
     """What a file may hold for the argument: its value, with words wherever words are named."""
-    word, value = argument.word, argument.schema
+    word, value = argument.value_reader, argument.schema
     if word is None:
         kinds = _RESULTS.get(argument.action)
         return value + ValueSchema((v.Types(kinds),)) if kinds and value.types is None else value
@@ -90,8 +91,8 @@ def _of_word(word: ValueReader, *, whole: bool = False) -> ValueSchema:
     elif value.types is None and word.types:
         value += ValueSchema((v.Types(word.types),))
     forms = []
-    if word.words and not whole:
-        texts = tuple(text for text, _ in word.words)
+    if word.named_words and not whole:
+        texts = tuple(word.named_words)
         pattern = f"^(?:{'|'.join(map(_any_case, texts))})$"
         # The choices are for completion: the pattern covers them.
         forms += [

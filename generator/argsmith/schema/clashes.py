@@ -101,7 +101,7 @@ def _check_flags(documents: Documents, command: Command) -> None:
 
 def _checks(argument: Argument) -> list[v.Constraint]:
     """The constraints that are left for after parsing, when only the flag tells what was given."""
-    value = argument.word.schema if argument.word else argument.schema
+    value = argument.value_reader.schema if argument.value_reader else argument.schema
     own = [c for c in value.constraints if not isinstance(c, v.Types | v.Choices)]
     whole = argument.schema.constraints if value is not argument.schema else ()
     counted = v.Size if argument.takes_many else v.Types  # `nargs` sees to the size
@@ -142,7 +142,9 @@ def _check_split_texts(documents: Documents, command: Command) -> None:
     for rule in command.rules:
         checks += [(a, c, rule.location) for a, c in _value_tests(command, rule.schema)]
     for argument, constraint, place in checks:
-        converts = argument.word and any(part.checks_text for part in argument.word.parts)
+        converts = argument.value_reader and any(
+            part.checks_text for part in argument.value_reader.parts
+        )
         is_own = place is argument.location
         if converts and v.looks_at_items(constraint, jointly=is_own):
             message = f'"{requirement(constraint)}" needs the texts of `{argument.name}`'

@@ -6,10 +6,10 @@ from typing import Any
 
 from argsmith.analysis.validation import problem
 from argsmith.model import names
-from argsmith.model.arguments import JsonLiteral
 from argsmith.model.commands import Enum, ExportKind, HostImport, Parameter
 from argsmith.model.source import Location
 from argsmith.model.steps import Function, FunctionParameter
+from argsmith.model.values import JsonLiteral
 from argsmith.pysource import is_identifier
 from argsmith.schema import vocabulary
 from argsmith.schema.arguments import text_of

@@ -9,7 +9,8 @@ from argsmith.analysis.validation import accepts, problem
 from argsmith.analysis.wording import requirement, show, type_names
 from argsmith.diagnostics import suggest
 from argsmith.model import values as v
-from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.arguments import Argument
+from argsmith.model.readers import ValueReader
 from argsmith.model.source import Location
 from argsmith.model.values import Json, ValueSchema
 from argsmith.schema.constraints import SUBJECTS
@@ -77,10 +78,10 @@ def _unusable_choices(value: ValueSchema) -> str | None:
 
 def _read(argument: Argument, default: Json) -> Json:
     """What stock argparse makes of a default: it reads a string as a word."""
-    word = argument.word
+    word = argument.value_reader
     if word is None or not isinstance(default, str) or word.converter or argument.takes_many:
         return default
-    named = dict(word.words)
+    named = dict(word.named_words)
     if default.lower() in named:
         return named[default.lower()]
     return _read_word(word, default)
@@ -107,7 +108,7 @@ def _report(
 
 
 def _problem(argument: Argument, data: Json, *, whole: bool = True) -> str | None:
-    word, value = argument.word, argument.schema
+    word, value = argument.value_reader, argument.schema
     if word and _is_exempt(word, data):
         return None
     if isinstance(data, list):
@@ -123,7 +124,7 @@ def _problem(argument: Argument, data: Json, *, whole: bool = True) -> str | Non
 def _is_exempt(word: ValueReader, data: Json) -> bool:
     """Whether checks never see this value: a word stands for it, or a converter replaces it."""
     converted = word.converter is not None and isinstance(data, str) and not word.checks_text
-    return converted or any(v.same(data, result) for _, result in word.words)
+    return converted or any(v.same(data, result) for result in word.named_words.values())
 
 
 def _contradiction(value: ValueSchema) -> str | None:

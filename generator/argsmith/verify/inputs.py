@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from argsmith.analysis.spelling import spell_value
 from argsmith.model import values as v
-from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
+from argsmith.model.readers import ValueReader
 from argsmith.model.values import Json
 from argsmith.verify.hints import Code, around
 
@@ -147,10 +148,10 @@ def _learn_schema(route: Route, inputs: list[Input], command: Command) -> None:
     by_name = {i.flags[0] if i.flags else i.dest: i for i in inputs}
     matched = {a.name: by_name[k] for a in command.arguments if (k := _key(a)) in by_name}
     for argument in command.arguments:
-        if (target := matched.get(argument.name)) and argument.word:
+        if (target := matched.get(argument.name)) and argument.value_reader:
             spelled = [spell_value(argument, example) for example in argument.examples]
             target.lists += [tuple(words) for words in spelled if words]
-            target.add(_words_of(argument.word))
+            target.add(_words_of(argument.value_reader))
             if argument.takes_many:
                 first = next(iter(target.words), "1")
                 target.lists += [(first,) * size for size in _sizes(argument.schema, "array")]
@@ -175,7 +176,7 @@ def _key(argument: Argument) -> str:
 
 def _words_of(word: ValueReader) -> Iterator[str]:
     """Words on both sides of each of the schema's limits."""
-    for text, _ in word.words:
+    for text in word.named_words:
         yield from (text, text.upper())
     for choice in word.schema.choices or ():
         yield choice if isinstance(choice, str) else json.dumps(choice)

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from argsmith.analysis.spelling import spell_word
-from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.arguments import Argument
+from argsmith.model.readers import ValueReader
 from argsmith.model.values import AnyOf, Json, OneOf, ValueSchema
 
 DIRECTORIES = "/"  # in place of a glob
@@ -32,9 +33,9 @@ class Offers:
 def offers(word: ValueReader, argument: Argument) -> Offers:
     """Free text gets file names, as it does from a shell that knows nothing of the command."""
     listed, free_text = _choices(word.schema)
-    spelled = [text for text, _ in word.words]
+    spelled = list(word.named_words)
     spelled += filter(None, (spell_word(word, value) for value in listed))
-    if word.types and set(word.types) <= {"boolean", "null"} and not (word.words or listed):
+    if word.types and set(word.types) <= {"boolean", "null"} and not (word.named_words or listed):
         spelled += filter(None, (spell_word(word, value) for value in (True, False, None)))
     is_text = not word.json and (not word.types or "string" in word.types)
     may_be_path = is_text and free_text and not argument.choices_expr

@@ -26,8 +26,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
+from argsmith.model.readers import ValueReader
 from argsmith.render.completions.offers import Offers, can_be_typed, offers, summary
 from argsmith.render.stamp import stamp
 
@@ -173,9 +174,9 @@ def _flags(command: Command) -> Iterator[tuple[str, str, list[_Slot], str]]:
 
 def _slots(argument: Argument) -> list[_Slot]:
     """One for each word of one use; the last one repeats if the list is open."""
-    if argument.word is None:
+    if argument.value_reader is None:
         return []
-    words = (argument.gathers and argument.word.parts) or (argument.word,)
+    words = (argument.gathers and argument.value_reader.parts) or (argument.value_reader,)
     slots = [_Slot() if argument.hidden is True else _slot(w, argument) for w in words]
     match argument.nargs:
         case None:
@@ -196,7 +197,7 @@ def _slot(word: ValueReader, argument: Argument) -> _Slot:
     parts = [_Slot(offers=offers(part, argument)) for part in word.parts] or [_Slot()]
     _, most = word.schema.size("array")
     parts = _sized(parts, 0, most if most and most <= _LONGEST_COUNT else None)
-    whole = Offers(tuple(filter(can_be_typed, (text for text, _ in word.words))))
+    whole = Offers(tuple(filter(can_be_typed, word.named_words)))
     return _Slot(offers=whole, separator=word.separator, parts=tuple(parts))
 
 

@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Iterable
 
-from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Parameter
+from argsmith.model.readers import ValueReader
 from argsmith.model.steps import Unset, attribute_name
 from argsmith.model.values import Json, ValueSchema, type_of
 from argsmith.pysource import is_identifier
@@ -98,11 +99,13 @@ def _of_word(context: Context, word: ValueReader) -> list[str]:
             if word.json or word.converter
             else [_NAMES[t] for t in word.types]
         )
-    return types + [name for _, result in word.words for name in _of_data(result, types)]
+    return types + [
+        name for result in word.named_words.values() for name in _of_data(result, types)
+    ]
 
 
 def _of_argument(context: Context, argument: Argument, sets_default: bool) -> list[str]:
-    word = argument.word
+    word = argument.value_reader
     if word:
         types = _of_word(context, word)
         for _ in range(argument.list_depth):

@@ -68,7 +68,9 @@ class ArgumentCalls:
         arguments = [item for item in items if isinstance(item, Argument)]
         expressions: list[Expr | None] = [e for a in arguments for e in build_expressions(a)]
         expressions += [
-            a.word.converter for a in arguments if a.word and self.converters.is_direct(a.word)
+            a.value_reader.converter
+            for a in arguments
+            if a.value_reader and self.converters.is_direct(a.value_reader)
         ]
         lines = self.context.imports(
             expressions, set(self.imported) if conditional else self.imported
@@ -132,7 +134,7 @@ class ArgumentCalls:
             return layout.call("parser.set_defaults", [setting], depth) if default else []
         keywords = [*self._names(argument), *self._reading(argument), *self._presentation(argument)]
         lines = layout.call(f"{self.variables[argument.group]}.add_argument", keywords, depth)
-        converter = argument.word.converter if argument.word else None
+        converter = argument.value_reader.converter if argument.value_reader else None
         literal_only = not build_expressions(argument) and (
             not converter or is_identifier(converter.code)
         )
@@ -156,9 +158,11 @@ class ArgumentCalls:
             )
         if argument.const and argument.action != "switch":
             keywords.append(f"const={literal(argument.const.value)}")
-        if argument.word:
+        if argument.value_reader:
             converter = (
-                None if argument.gathers else self.converters.of(argument.word, argument.dest)
+                None
+                if argument.gathers
+                else self.converters.of(argument.value_reader, argument.dest)
             )
             if self.command.options.formatter == "metavar_type":  # which prints the type's name
                 converter = converter or "str"
@@ -172,8 +176,8 @@ class ArgumentCalls:
         return keywords + ["required=True"] * (argument.required and not argument.positional)
 
     def _action(self, argument: Argument) -> Keywords:
-        if argument.word and argument.gathers:
-            reader = self.converters.gatherer(argument.word, argument.dest)
+        if argument.value_reader and argument.gathers:
+            reader = self.converters.gatherer(argument.value_reader, argument.dest)
             return [f"action={self.context.helper('_Gather')}", f"read={reader}"]
         if argument.action != "switch":
             version = [self._version()] if argument.action == "version" else []

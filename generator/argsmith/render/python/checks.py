@@ -98,7 +98,7 @@ def text_labels(command: Command, ancestors: tuple[Command, ...]) -> tuple[str, 
     return tuple(
         argument.label
         for argument in command.arguments
-        if argument.word and argument.word.checks_text
+        if argument.value_reader and argument.value_reader.checks_text
         if argument.name in inspected
         or (
             (argument.takes_many or argument.action == "append")

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable
 
 from argsmith.analysis.wording import join, type_names
-from argsmith.model.arguments import ValueReader
+from argsmith.model.readers import ValueReader
 from argsmith.model.values import JsonType
 from argsmith.pysource import literal, quote
 from argsmith.render.python import layout
@@ -27,7 +27,7 @@ class Converters:
         An `inner` one is called by another converter, away from the imports of the parser.
         """
         check = self.checker(word, owner)
-        if not word.words and not check:
+        if not word.named_words and not check:
             if word.converter and ((self.is_direct(word) and not inner) or not self._imports(word)):
                 return word.converter.code
             if word.json:
@@ -42,7 +42,7 @@ class Converters:
         converter = word.converter
         if self.context.modern or self.shapes.settings or not converter:
             return False
-        return not (word.words or self.context.host.keys() & set(converter.names))
+        return not (word.named_words or self.context.host.keys() & set(converter.names))
 
     def gatherer(self, word: ValueReader, owner: str) -> str:
         """The source of a callable that reads all the words of one use."""
@@ -69,7 +69,10 @@ class Converters:
         """Those that a plain word can have. A string takes `null` too, unless it is no choice."""
         choices = word.schema.choices
         null_is_text = choices is None or "null" in choices or not self.context.modern
-        dropped = {"null": "string" in word.types and null_is_text, "boolean": bool(word.words)}
+        dropped = {
+            "null": "string" in word.types and null_is_text,
+            "boolean": bool(word.named_words),
+        }
         return tuple(name for name in word.types if not dropped.get(name))
 
     def _single(self, kind: JsonType) -> str | None:
@@ -84,7 +87,7 @@ class Converters:
             return f"_read_{owner}"
         if word.converter:
             name = word.converter.code.rpartition(".")[2][:30]
-            if self.context.modern or word.words:
+            if self.context.modern or word.named_words:
                 return f"_{name.lower()}"
             self.context.release(name)
             return name  # argparse quotes it in its errors
@@ -92,7 +95,7 @@ class Converters:
             item = "_".join(_SHORT.get(name, "json") for name in word.parts[-1].types) or "value"
             return f"{'_' * self.context.modern}{item}_list"
         name = "_or_".join(_SHORT.get(name, name) for name in reversed(word.types)) or "json"
-        return f"_{name}_word" if word.words else f"{'_' * self.context.modern}{name}"
+        return f"_{name}_word" if word.named_words else f"{'_' * self.context.modern}{name}"
 
     def checker(self, word: ValueReader, owner: str) -> str | None:
         """A function that returns its argument if that meets the word's constraints."""
@@ -113,7 +116,7 @@ class Converters:
 
     def _named_words(self, word: ValueReader) -> Lines:
         by_result: dict[str, list[str]] = {}
-        for text, result in word.words:
+        for text, result in word.named_words.items():
             by_result.setdefault(literal(result), []).append(text)
         lines: Lines = []
         for result, texts in by_result.items():
@@ -177,7 +180,7 @@ class Converters:
             lines += ["else:", *indent([result("number")])]
         if "string" in types:
             return [*lines, result("word")]
-        named = [text for text, _ in word.words]
+        named = list(word.named_words)
         expected = Text.of(join([*named, *(type_names([name]) for name in types)], "or"))
         if last:
             return [*lines, result(f"{last}(word, {expected})" if modern else f"{last}(word)")]

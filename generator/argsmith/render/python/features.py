@@ -29,7 +29,7 @@ def features(context: Context) -> frozenset[str]:
     module, modern = context.module, context.modern
     levels = [path[-1] for path in module.walk()]
     arguments = [argument for level in levels for argument in level.arguments]
-    words = [argument.word for argument in arguments if argument.word]
+    words = [argument.value_reader for argument in arguments if argument.value_reader]
     options = [command.options for command in module.commands]
     uses = set(context.features)
     found = {
@@ -70,7 +70,7 @@ def features(context: Context) -> frozenset[str]:
         # argparse's own tests of these come too early, and differ between versions.
         "defers": (modern or settings) and (required or "groups" in uses),
         "spells": "texts" in uses
-        or ("print_config" in uses and any(w.converter or w.words or w.parts for w in words)),
+        or ("print_config" in uses and any(w.converter or w.named_words or w.parts for w in words)),
         "swallows": modern and greedy and bool(uses & {"positionals", "subcommands"}),
         "copies": modern and any(map(_has_mutable_default, arguments)),
     }

@@ -34,9 +34,9 @@ def argument_help(command: Command, argument: Argument) -> str | None:
         stated = command.options.formatter == "defaults" or "default" in text.lower()
         default = None if stated else _default(argument)
         notes = ["deprecated"] * argument.deprecated + [f"default: {default}"] * bool(default)
-        word = argument.word
-        if word and word.words and word.types != ("boolean",) and not argument.choices:
-            notes.insert(0, always_formatted(f"or: {', '.join(text for text, _ in word.words)}"))
+        word = argument.value_reader
+        if word and word.named_words and word.types != ("boolean",) and not argument.choices:
+            notes.insert(0, always_formatted(f"or: {', '.join(word.named_words)}"))
         notes += [f"env: {argument.env}"] * ("x-env" in argument.keywords)
     text = f"{text} ({'; '.join(notes)})".lstrip() if notes else text
     if text and argument.has_secret_default:
@@ -51,7 +51,7 @@ def _default(argument: Argument) -> str | None:
     if argument.default_expr:
         return None if argument.default_expr.code == "argparse.SUPPRESS" else "%(default)s"
     value = argument.default.value if argument.default else None
-    if value is None or value in ("", [], {}) or (argument.word is None and not value):
+    if value is None or value in ("", [], {}) or (argument.value_reader is None and not value):
         return None
     if argument.action == "switch":
         return "on" if argument.const and argument.const.value else None
@@ -66,7 +66,7 @@ def _default(argument: Argument) -> str | None:
 
 def metavar(command: Command, argument: Argument) -> str | tuple[str, ...] | None:
     """Modern help shows choices that a converter checks, and none that would break the usage."""
-    if argument.metavar or not command.modern or not argument.choices or not argument.word:
+    if argument.metavar or not command.modern or not argument.choices or not argument.value_reader:
         return argument.metavar
     listed = listed_choices(argument)
     words = [

@@ -130,7 +130,9 @@ def _verbatim_labels(command: Command) -> tuple[str, ...]:
     return tuple(
         a.label
         for a in command.arguments
-        if command.modern and a.word and not a.word.converter and not a.default_expr
+        if command.modern and a.value_reader and not a.value_reader.converter and not a.default_expr
         if a.default and isinstance(a.default.value, str)
-        if a.word.json or a.word.words or set(a.word.types) - {"string"}
+        if a.value_reader.json
+        or a.value_reader.named_words
+        or set(a.value_reader.types) - {"string"}
     )

@@ -142,5 +142,9 @@ def _build_expressions(command: Command) -> list[Expr]:
     """Those that are evaluated while the arguments are added."""
     found = [group.when for group in command.groups]
     for a in command.arguments:
-        found += [*build_expressions(a), a.when, a.word.converter if a.word else None]
+        found += [
+            *build_expressions(a),
+            a.when,
+            a.value_reader.converter if a.value_reader else None,
+        ]
     return [expression for expression in found if expression]

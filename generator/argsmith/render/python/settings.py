@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
+from argsmith.model.readers import ValueReader
 from argsmith.pysource import literal, quote
 from argsmith.render.python import layout
 from argsmith.render.python.converters import Converters
@@ -30,10 +31,10 @@ class Settings:
 
     def _reader(self, argument: Argument) -> str:
         """The source of a callable that checks the type of a config file's value."""
-        if argument.word is None:
+        if argument.value_reader is None:
             return self._typed(_WORDLESS.get(argument.action, []))
         nullable = "null" in (argument.schema.types or ())
-        reader = self._of_word(argument.word, argument.dest, gathered=argument.gathers)
+        reader = self._of_word(argument.value_reader, argument.dest, gathered=argument.gathers)
         for remaining in range(argument.list_depth, 0, -1):
             reader = self._list([reader], nullable=nullable and remaining == 1)
         return reader
@@ -48,7 +49,7 @@ class Settings:
         if not word.checks_text and (check := self.converters.checker(word, owner)):
             unless = "None if value is None else " if nullable else ""
             reader = f"lambda value: {unless}{check}({reader}(value))"
-        if (word.words or word.converter) and not gathered:
+        if (word.named_words or word.converter) and not gathered:
             return f"{self.context.helper('_word_or')}({self.converters.of(word, owner)}, {reader})"
         return reader
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 
 from argsmith.model import values as v
-from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
+from argsmith.model.readers import ValueReader
 from argsmith.model.values import Json, JsonType, type_of
 
 _RETURNS: dict[str, JsonType] = {
@@ -43,12 +44,12 @@ class Shape:
 
 def checks_early(word: ValueReader) -> bool:
     """Whether its converter makes the checks, as what they must see is gone afterwards."""
-    return bool(word.words) or word.checks_text
+    return bool(word.named_words) or word.checks_text
 
 
 def listed_choices(argument: Argument) -> tuple[Json, ...] | None:
     """The choices, if argparse's own `choices=` tests them as JSON Schema would."""
-    word, choices = argument.word, argument.choices
+    word, choices = argument.value_reader, argument.choices
     if not word or not choices or argument.choices_expr or argument.nargs == "...":
         return None
     confusable = "boolean" in word.types and {"integer", "number"} & set(word.types)
@@ -87,7 +88,7 @@ class Shapes:
         return Shape(None if word.json else frozenset(word.types), loose=loose)
 
     def of_word(self, word: ValueReader) -> Shape:
-        shape = self.of_read(word).also(*(result for _, result in word.words))
+        shape = self.of_read(word).also(*(result for result in word.named_words.values()))
         shape = shape.also(None) if self.settings and "null" in word.types else shape
         return replace(shape, checked=checks_early(word))
 
@@ -95,10 +96,10 @@ class Shapes:
         const = argument.const.value if argument.const else None
         if argument.action in ("switch", "count"):
             return Shape(frozenset(["boolean" if argument.action == "switch" else "integer"]))
-        if argument.word is None:
+        if argument.value_reader is None:
             exact = argument.action == "store_const" and not self.settings
             return Shape(values=(const,)) if exact else Shape()
-        shape = self.of_word(argument.word)
+        shape = self.of_word(argument.value_reader)
         shape = replace(shape, values=listed_choices(argument))
         if argument.takes_many and not argument.gathers:
             shape = Shape(frozenset(["array"]), items=(shape,))

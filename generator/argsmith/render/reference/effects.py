@@ -30,7 +30,7 @@ class Effect(NamedTuple):
 
 def expressions_of(argument: Argument) -> dict[str, list[Expr]]:
     """The expressions of an argument, by what they are for."""
-    words = [argument.word, *argument.word.parts] if argument.word else []
+    words = [argument.value_reader, *argument.value_reader.parts] if argument.value_reader else []
     found = {
         "default": [argument.default_expr],
         "choices": [argument.choices_expr],

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from argsmith.analysis.spelling import spell_argument, spell_word
 from argsmith.analysis.wording import requirement, type_names
 from argsmith.model import values as v
-from argsmith.model.arguments import Argument, ValueReader
+from argsmith.model.arguments import Argument
+from argsmith.model.readers import ValueReader
 from argsmith.model.values import Json, ValueSchema
 from argsmith.render.reference.document import Code, Span, Text, listed, separated
 from argsmith.render.reference.scope import Scope
@@ -32,7 +33,7 @@ def of_argument(scope: Scope, argument: Argument) -> list[Fact]:
         ("Type", _type(argument)),
         ("Effect", _effect(argument)),
         ("Choices", _choices(argument)),
-        ("Words", _words(argument.word)),
+        ("Words", _words(argument.value_reader)),
         ("Limits", limits(argument.schema)),
         ("Format", [Code(argument.format), ", not checked"] if argument.format else []),
         ("Default", _default(argument, modern=command.modern)),
@@ -75,7 +76,7 @@ def _limits(value: ValueSchema, subject: str) -> Iterator[Text]:
 
 
 def _type(argument: Argument) -> list[Span]:
-    value, word = argument.schema, argument.word
+    value, word = argument.schema, argument.value_reader
     if argument.read_only and argument.annotation:
         return [Code(argument.annotation.code)]
     if word is None and not argument.read_only:
@@ -127,7 +128,7 @@ def _effect(argument: Argument) -> Text:
 def _choices(argument: Argument) -> Text:
     if argument.choices_expr:
         return ["those in ", Code(argument.choices_expr.code)]
-    word = argument.word
+    word = argument.value_reader
     for value, reader, note in [
         (argument.schema, word, ""),
         (
@@ -150,7 +151,7 @@ def _word(reader: ValueReader | None, value: Json) -> Code:
 def _words(word: ValueReader | None) -> Text:
     meanings: dict[Code, list[Code]] = {}
     for part in (word, *word.parts[-1:]) if word else ():
-        for text, value in part.words:
+        for text, value in part.named_words.items():
             meanings.setdefault(literal(value), []).append(Code(shell_word(text)))
     parts = [[*listed(texts, "or"), " for ", value] for value, texts in meanings.items()]
     return [*separated(parts, "; "), " (in any case)"] if parts else []
@@ -178,7 +179,7 @@ def _default(argument: Argument, *, modern: bool) -> Text:
     typed = _typed(argument, value, modern)
     return (
         ["the value ", typed]
-        if argument.word and typed == literal(value) and argument.flags
+        if argument.value_reader and typed == literal(value) and argument.flags
         else [typed]
     )
 

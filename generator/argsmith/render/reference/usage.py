@@ -44,7 +44,7 @@ def expanded(text: str, module: Module, path: tuple[Command, ...]) -> str:
 
 def words_form(argument: Argument) -> str:
     """`N [N ...]`: the words that one use takes."""
-    if argument.word is None:
+    if argument.value_reader is None:
         return ""
     usual = argument.dest if argument.positional else argument.dest.upper()
     metavar = argument.metavar or usual

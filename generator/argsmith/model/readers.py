@@ -1,0 +1,176 @@
+"""How an argument gets its value. Each way is a class, which holds just what that way needs.
+
+A `Reader` says what one use of an argument does, and is named after argparse's action. One that
+takes words has a `ValueReader`, which says how a word becomes a value.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from argsmith.model.steps import Expr
+from argsmith.model.values import Json, JsonLiteral, JsonType, ValueSchema
+
+Nargs = int | Literal["?", "*", "+", "..."] | None
+
+
+class _Untagged:
+    """TRANSITIONAL: for code that does not yet match on the class of a ValueReader."""
+
+    converter: Expr | None = None
+    json: bool = False
+    separator: str | None = None
+    parts: tuple["ValueReader", ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ValueReader(_Untagged):
+    """The base of the four ways to read a word."""
+
+    schema: ValueSchema  # what the result must meet
+    types: tuple[JsonType, ...]  # in the order tried; none if only a converter knows
+    # `x-words`, in lower case. They are tried first, and their values are not checked.
+    named_words: Mapping[str, Json] = field(default_factory=dict)
+
+    @property
+    def checks_text(self) -> bool:
+        """Return whether checks see the word itself, and not what a converter makes of it."""
+        return False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScalarReader(ValueReader):
+    """Reads the word as the first of `types` that fits."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class JsonReader(ValueReader):
+    """Reads the word as JSON."""
+
+    json = True  # TRANSITIONAL
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConverterReader(ValueReader):
+    """Hands the word to `x-converter`."""
+
+    converter: Expr = field()
+
+    @property
+    def checks_text(self) -> bool:
+        return set(self.types) - {"null"} == {"string"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListReader(ValueReader):
+    """Reads a list, each item by its position."""
+
+    parts: tuple[ValueReader, ...] = field()  # one for each prefix item, then one for the rest
+    separator: str | None = field()  # splits one word; None under `Gather`, which has a list
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordsReader:
+    """The base of the readers whose use takes words."""
+
+    value_reader: ValueReader
+    nargs: Nargs = None
+    const: JsonLiteral | None = None  # stands for a word that `nargs="?"` lets the user leave out
+    choices_expr: Expr | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Store(WordsReader):
+    """Each use replaces the value."""
+
+    action: ClassVar[str] = "store"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gather(WordsReader):
+    """As `Store`, but the value reader gets all the words of one use together."""
+
+    action: ClassVar[str] = "store"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Append(WordsReader):
+    """Each use adds one item to a list."""
+
+    action: ClassVar[str] = "append"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extend(WordsReader):
+    """Each use adds its items to a list."""
+
+    action: ClassVar[str] = "extend"
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A flag stores `const`, and a negative flag such as `--no-amp` stores the opposite."""
+
+    action: ClassVar[str] = "switch"
+    const: bool
+    negative_flags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class StoreConst:
+    """A flag stores `const`."""
+
+    action: ClassVar[str] = "store_const"
+    const: JsonLiteral
+
+
+@dataclass(frozen=True)
+class AppendConst:
+    """Each use adds `const` to a list."""
+
+    action: ClassVar[str] = "append_const"
+    const: JsonLiteral
+
+
+@dataclass(frozen=True)
+class Count:
+    """Each use adds one."""
+
+    action: ClassVar[str] = "count"
+
+
+@dataclass(frozen=True)
+class ShowHelp:
+    """A flag prints the help and exits."""
+
+    action: ClassVar[str] = "help"
+
+
+@dataclass(frozen=True)
+class ShowVersion:
+    """A flag prints the version and exits."""
+
+    action: ClassVar[str] = "version"
+
+
+@dataclass(frozen=True)
+class ReadOnly:
+    """Nothing can give the value: a default or a step supplies it."""
+
+    action: ClassVar[str] = "readOnly"
+
+
+# `action` is the name that reports give each of these.
+Reader = (
+    Store
+    | Gather
+    | Append
+    | Extend
+    | Switch
+    | StoreConst
+    | AppendConst
+    | Count
+    | ShowHelp
+    | ShowVersion
+    | ReadOnly
+)

@@ -1,0 +1,241 @@
+"""How an argument gets its value, worked out from its type and its `x-` keywords."""
+
+from dataclasses import dataclass
+
+from argsmith.analysis.types import stored_type
+from argsmith.analysis.wording import requirement, type_names
+from argsmith.model import readers as r
+from argsmith.model import values as v
+from argsmith.model.readers import Nargs, Reader, ValueReader
+from argsmith.model.values import JsonLiteral, JsonType, ValueSchema
+from argsmith.schema.expressions import Scope
+from argsmith.schema.layers import Layers
+
+_WORD_KEYWORDS = ("x-words", "x-converter", "x-json", "x-separator", "x-nargs")
+_MOST_EXACT_WORDS = 100  # a longer list of a fixed length is read with `+`, and then counted
+
+
+def is_only(schema: ValueSchema, kind: JsonType) -> bool:
+    """Return whether the value has this type and no other, null aside."""
+    return set(schema.types or ()) - {"null"} == {kind}
+
+
+@dataclass(frozen=True)
+class _Use:
+    """What one use of an argument takes."""
+
+    nargs: Nargs
+    value_reader: ValueReader
+    gathers: bool = False  # the value reader gets all the words together
+
+
+class ReaderLoader:
+    """Builds the reader of one argument. A `stack` of layers starts with the innermost schema."""
+
+    def __init__(self, scope: Scope, own: Layers) -> None:
+        self.scope = scope
+        self.own = own
+
+    def load(self, schema: ValueSchema) -> Reader:
+        """Return the reader of an argument with this value. A switch has no negative flags yet."""
+        action = self.own.get("x-action") or self._usual_action(schema)
+        reader = self._reader(action, schema)
+        needed = stored_type(reader)
+        if needed and schema.types is not None and needed not in schema.types:
+            message = f"`{action}` needs the type `{needed}`"
+            self.scope.documents.error(message, self.own.at("x-action"))
+        return reader
+
+    def _error(self, message: str, keyword: str, help: str | None = None) -> None:
+        if not self.own.damaged:
+            self.scope.documents.error(message, self.own.at(keyword), help)
+
+    def _usual_action(self, schema: ValueSchema) -> str:
+        reads_a_word = any(keyword in self.own for keyword in _WORD_KEYWORDS)
+        if schema.types == ("boolean",) and not reads_a_word and not self.own.get("x-positional"):
+            return "store_true"
+        return "store"
+
+    def _reader(self, action: str, schema: ValueSchema) -> Reader:
+        match action:
+            case "store_true" | "store_false" | "BooleanOptionalAction":
+                return r.Switch(const=action != "store_false")
+            case "store_const":
+                return r.StoreConst(self._needed_const(action))
+            case "append_const":
+                return r.AppendConst(self._needed_const(action))
+            case "count":
+                return r.Count()
+            case "help":
+                return r.ShowHelp()
+            case "version":
+                return r.ShowVersion()
+        return self._words_reader(action, schema)
+
+    def _needed_const(self, action: str) -> JsonLiteral:
+        if "x-const" not in self.own:
+            self._error(f"`{action}` needs an `x-const`", "x-action")
+        return JsonLiteral(self.own.get("x-const"))
+
+    def _words_reader(self, action: str, schema: ValueSchema) -> Reader:
+        own = self.own
+        kind: type[r.Store | r.Gather | r.Append | r.Extend]
+        if action == "append":
+            kind, use = r.Append, self._use(schema.item(), [own.item(), own])
+        elif action == "extend":
+            kind, use = r.Extend, self._extending_use(schema)
+        else:
+            kind, use = r.Store, self._use(schema, [own])
+        if use.gathers and kind is r.Store:
+            kind = r.Gather
+        elif use.gathers:
+            hint = "give all items one type, or use `x-separator`"
+            self.scope.documents.error(
+                f"`{action}` reads each word alike", own.at("x-action"), hint
+            )
+        const = JsonLiteral(own.get("x-const")) if use.nargs == "?" and "x-const" in own else None
+        choices = None
+        if "x-choices" in own:
+            choices = self.scope.expression(own.get("x-choices"), own.at("x-choices"))
+        return kind(
+            value_reader=use.value_reader, nargs=use.nargs, const=const, choices_expr=choices
+        )
+
+    def _extending_use(self, schema: ValueSchema) -> _Use:
+        use = self._use(schema, [self.own])
+        if isinstance(use.nargs, int) and "x-nargs" not in self.own:
+            return _Use("+", use.value_reader, use.gathers)
+        makes_a_list = isinstance(use.value_reader, r.ListReader | r.ConverterReader)
+        if use.nargs is None and not makes_a_list:
+            return self._list_use("+", schema, [self.own])
+        return use
+
+    def _use(self, schema: ValueSchema, stack: list[Layers]) -> _Use:
+        nargs = self._nargs(schema, stack)
+        if nargs in (None, "?"):
+            return _Use(nargs, self._value_reader(schema, stack))
+        if is_only(schema, "object"):
+            return _Use(nargs, self._object_reader(schema, stack), gathers=True)
+        if schema.types is not None and "array" not in schema.types:
+            hint = 'use `"type": "array"`, with the type of each word in `items`'
+            self._error(f"`x-nargs` {nargs} gives a list", "x-nargs", hint)
+        return self._list_use(nargs, schema, stack)
+
+    def _list_use(self, nargs: Nargs, schema: ValueSchema, stack: list[Layers]) -> _Use:
+        """Return the use of a list that has a word for each item."""
+        parts = self._parts(schema, stack, inherit_keywords=True)
+        if len(parts) == 1:
+            return _Use(nargs, parts[0])
+        reader = r.ListReader(schema=schema, types=("array",), parts=parts, separator=None)
+        return _Use(nargs, reader, gathers=True)
+
+    def _object_reader(self, schema: ValueSchema, stack: list[Layers]) -> ValueReader:
+        holder = _holder(stack, "x-converter")
+        if holder is None:
+            hint = "name a function that takes the list of words"
+            self._error("an object with `x-nargs` needs an `x-converter`", "x-nargs", hint)
+            return r.ScalarReader(schema=schema, types=("object",))
+        converter = self.scope.converter(holder.get("x-converter"), holder.at("x-converter"))
+        return r.ConverterReader(schema=schema, types=("object",), converter=converter)
+
+    def _nargs(self, schema: ValueSchema, stack: list[Layers]) -> Nargs:
+        if holder := _holder(stack, "x-nargs"):
+            nargs: Nargs | float = holder.get("x-nargs")
+            return int(nargs) if isinstance(nargs, float) else nargs
+        one_word = any(layers.get(k) for layers in stack for k in ("x-json", "x-separator"))
+        if one_word or not is_only(schema, "array"):
+            return None
+        least, most = schema.size("array")
+        if least == 0:
+            return "*"
+        return least if least == most and least <= _MOST_EXACT_WORDS else "+"
+
+    def _parts(
+        self, schema: ValueSchema, outer: list[Layers], *, inherit_keywords: bool
+    ) -> tuple[ValueReader, ...]:
+        """Return a reader for each prefix item, and one for the rest."""
+        parts = []
+        for index in (*range(schema.prefix_length), None):
+            stack = [outer[0].item(index), *(outer if inherit_keywords else [])]
+            parts.append(self._value_reader(schema.item(index), stack, outer))
+        return tuple(parts)
+
+    def _value_reader(
+        self, schema: ValueSchema, stack: list[Layers], outer: list[Layers] | None = None
+    ) -> ValueReader:
+        """`outer` holds the layers of a list whose `x-converter` also reads this item."""
+        self._refuse_two_readings(stack)
+        named = self._named_words(stack)
+        if holder := _holder(stack, "x-separator"):
+            self._check_separator(schema)
+            return r.ListReader(
+                schema=schema,
+                types=("array",),
+                named_words=named,
+                parts=self._parts(schema, stack, inherit_keywords=False),
+                separator=holder.get("x-separator"),
+            )
+        if holder := _holder([*stack, *(outer or ())], "x-converter"):
+            converter = self.scope.converter(holder.get("x-converter"), holder.at("x-converter"))
+            return r.ConverterReader(
+                schema=schema, types=schema.types or (), named_words=named, converter=converter
+            )
+        holder = _holder(stack, "x-json")
+        types = None if holder and holder.get("x-json") else self._scalar_types(schema, stack[0])
+        if types is None:
+            return r.JsonReader(schema=schema, types=schema.types or (), named_words=named)
+        return r.ScalarReader(schema=schema, types=types, named_words=named)
+
+    def _refuse_two_readings(self, stack: list[Layers]) -> None:
+        for layers in stack:
+            other = next((k for k in ("x-converter", "x-separator") if k in layers), None)
+            if other and layers.get("x-json"):
+                message = f"`x-json` and `{other}` are two ways to read the word"
+                self.scope.documents.error(message, layers.at("x-json"), "keep one")
+
+    def _check_separator(self, schema: ValueSchema) -> None:
+        if is_only(schema, "array"):
+            return
+        if self.own.get("x-action") == "append":
+            hint = "for one flat list use `extend`; or make `items` an array"
+            self._error("with `append`, `x-separator` makes each item a list", "x-separator", hint)
+        else:
+            self._error("`x-separator` needs an array", "x-separator", 'add `"type": "array"`')
+
+    def _scalar_types(self, schema: ValueSchema, layers: Layers) -> tuple[JsonType, ...] | None:
+        """Return the types that a plain word is tried as; None if it has to be a JSON word."""
+        place = layers.at("type")
+        if schema.types is None:
+            unsuited = [c for c in schema.constraints if not _suits_a_string(c)]
+            if unsuited and not layers.damaged and not self.own.damaged:
+                message = f'with no `type` this is a string, so "{requirement(unsuited[0])}"'
+                hint = "add a `type`, or `x-json`"
+                self.scope.documents.error(f"{message} would never apply", place, hint)
+            return ("string",)
+        containers = {"array", "object"} & set(schema.types)
+        if containers and "string" in schema.types:
+            message = f"a word cannot be read as {type_names(schema.types)}"
+            self.scope.documents.error(message, place, 'add `"x-json": true`, or keep one type')
+        return None if containers else schema.types or ("string",)
+
+    def _named_words(self, stack: list[Layers]) -> dict[str, v.Json]:
+        holder = _holder(stack, "x-words")
+        if holder is None:
+            return {}
+        values: dict[str, v.Json] = {}
+        for text, value in holder.get("x-words").items():
+            if not v.same(values.setdefault(text.lower(), value), value):
+                message = f"`{text}` is listed twice with different values, as case is ignored"
+                self.scope.documents.error(message, holder.at("x-words", text))
+        return values
+
+
+def _holder(stack: list[Layers], keyword: str) -> Layers | None:
+    return next((layers for layers in stack if keyword in layers), None)
+
+
+def _suits_a_string(constraint: v.Constraint) -> bool:
+    if isinstance(constraint, v.Size):
+        return constraint.of == "string"
+    general = v.Choices | v.Pattern | v.Not | v.AnyOf | v.OneOf | v.Conditional
+    return isinstance(constraint, general)
