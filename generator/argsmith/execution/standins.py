@@ -29,6 +29,7 @@ reads: list[tuple[str, str, int]] = []  # name, file and line where one became a
 scripts: list[str] = []  # the files among the roots: fewer of their failures are forgiven
 parsing = False  # set this once parsing has begun: from then on, a script's errors are its own
 truth = False  # what a stand-in counts as in a condition; it may be changed between runs
+number = 1  # what a stand-in counts as in `int`, `float` and `range`
 
 
 class StandIn:
@@ -90,6 +91,12 @@ class StandIn:
     def __bool__(self) -> bool:
         return _read(self, truth)
 
+    def __index__(self) -> int:
+        return _read(self, number)
+
+    def __float__(self) -> float:
+        return _read(self, float(number))
+
     def __iter__(self) -> Iterator[Any]:
         return _read(self, iter(()))
 
@@ -99,6 +106,7 @@ class StandIn:
     def __copy__(self) -> StandIn:
         return self
 
+    __int__ = __index__
     __enter__ = __copy__
     __fspath__ = __repr__
 
@@ -124,7 +132,7 @@ def _add_operators() -> None:
     def derived(name: str) -> Any:
         return lambda *operands: StandIn(f"{name}({', '.join(map(_show, operands))})")
 
-    values = {"int": 1, "index": 1, "float": 1.0, "len": 0, "dir": (), "contains": False}
+    values: dict[str, object] = {"len": 0, "dir": (), "contains": False}
     values.update(instancecheck=False, subclasscheck=False, exit=None, setitem=None, delitem=None)
     for name, value in values.items():
         setattr(StandIn, f"__{name}__", plain(value))
@@ -136,6 +144,15 @@ def _add_operators() -> None:
 
 
 _add_operators()
+
+
+def use_other_values() -> None:
+    """From now on, make stand-ins count as true and as 2, in place of false and 1.
+
+    Whatever differs between a run with this and one without depends on a stand-in.
+    """
+    global truth, number
+    truth, number = True, 2
 
 
 def came_from_stand_in(value: object) -> bool:

@@ -13,7 +13,6 @@ from __future__ import annotations
 import argparse
 import ast
 import contextlib
-import datetime
 import gc
 import importlib.util
 import io
@@ -33,7 +32,6 @@ import types
 import warnings
 from typing import Any
 
-NOW = 1700000000.654321  # 2023-11-14 23:13:20 in the zone below, which is not UTC on purpose
 ENVIRONMENT = {"COLUMNS": "100", "NO_COLOR": "1", "TZ": "CET-1"}
 SCRATCH = "/scratch"  # stands for the working directory in an observation
 
@@ -43,29 +41,6 @@ _PLUMBING = ("os", "collections", "genericpath", "posixpath", "pathlib", "glob",
 
 class Stop(BaseException):
     """Ends the subject's run. Its argument is the namespace, or a parser that is yet to parse."""
-
-
-class FrozenDatetime(datetime.datetime):
-    @classmethod
-    def now(cls, tz: datetime.tzinfo | None = None) -> FrozenDatetime:
-        return cls.fromtimestamp(NOW, tz)
-
-    @classmethod
-    def utcnow(cls) -> FrozenDatetime:
-        return cls.now(datetime.timezone.utc).replace(tzinfo=None)  # noqa: UP017
-
-
-def freeze_clock() -> None:
-    localtime, gmtime, strftime, ctime = time.localtime, time.gmtime, time.strftime, time.ctime
-    vars(datetime)["datetime"] = FrozenDatetime
-    vars(time).update(
-        time=lambda: NOW,
-        time_ns=lambda: round(NOW * 1e6) * 1000,
-        localtime=lambda seconds=None: localtime(NOW if seconds is None else seconds),
-        gmtime=lambda seconds=None: gmtime(NOW if seconds is None else seconds),
-        ctime=lambda seconds=None: ctime(NOW if seconds is None else seconds),
-        strftime=lambda form, moment=None: strftime(form, moment or localtime(NOW)),
-    )
 
 
 def load_helper(path: str) -> Any:
@@ -88,7 +63,7 @@ class Server:
         sys.path += subject["search_path"][1:]
         # setuptools slips in its own distutils, which answers differently: make it the last resort.
         sys.meta_path.sort(key=lambda finder: type(finder).__module__ == "_distutils_hack")
-        freeze_clock()
+        load_helper(subject["clock"]).freeze_clock()
         self.confine = subject["confine"] and load_helper(subject["confine"])
         if self.confine:
             self.confine.confine(subject["scratch"])

@@ -4,16 +4,13 @@ import ast
 import contextlib
 import json
 import os
-import select
-import signal
-import subprocess
 import sys
-import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import IO, Self, cast
+from typing import Self
 
 from argsmith.diagnostics import refusal
+from argsmith.execution.child import Child
 from argsmith.scripts import PARAMETERS, STOP
 from argsmith.verify.cases import Case
 from argsmith.verify.comparing import Observation
@@ -69,27 +66,16 @@ class Observer:
         self._answers: dict[str, Observation] = {}
         self._asked: str | None = None
         with contextlib.ExitStack() as stack:
-            scratch = tempfile.TemporaryDirectory(prefix="argsmith-", ignore_cleanup_errors=True)
-            folder = os.path.realpath(stack.enter_context(scratch))
-            self._errors = stack.enter_context(tempfile.TemporaryFile())
-            options = ["-B", *([] if subject.site else ["-S"])]
-            environment = {**os.environ, "PYTHONHASHSEED": "0", "TMPDIR": folder}
-            self._process = subprocess.Popen(
-                [subject.python, *options, _HERE / "observer.py"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._errors,
-                cwd=folder,
-                env=environment if subject.site else {**environment, "PYTHONPATH": ""},
-                start_new_session=True,
-            )
-            stack.callback(self._end)
+            self._child = stack.enter_context(Child())
+            script = _HERE / "observer.py"
+            self._child.start([script], python=subject.python, site=subject.site, pipes=True)
             helpers = {
+                "clock": str(_HERE.parent / "execution" / "clock.py"),
                 "confine": str(_HERE.parent / "execution" / "confine.py"),
                 "standins": subject.stand_ins and str(_HERE.parent / "execution" / "standins.py"),
             }
-            names = {"stop": STOP, "parameters": PARAMETERS, "scratch": folder}
-            self._write(json.dumps({**asdict(subject), **helpers, **names}))
+            names = {"stop": STOP, "parameters": PARAMETERS, "scratch": str(self._child.work)}
+            self._child.write_line(json.dumps({**asdict(subject), **helpers, **names}))
             self.close = stack.pop_all().close
 
     def __enter__(self) -> Self:
@@ -104,7 +90,7 @@ class Observer:
         if request != self._asked:
             self._collect()
             if request not in self._answers:
-                self._write(request)
+                self._child.write_line(request)
                 self._asked = request
         return request
 
@@ -113,33 +99,20 @@ class Observer:
         self._collect()
         return self._answers[request]
 
-    def _write(self, line: str) -> None:
-        pipe = cast(IO[bytes], self._process.stdin)
-        with contextlib.suppress(BrokenPipeError):  # reading the answer says what went wrong
-            pipe.write(line.encode() + b"\n")
-            pipe.flush()
-
     def _collect(self) -> None:
         if self._asked is None:
             return
-        pipe, limit = cast(IO[bytes], self._process.stdout), self.subject.time_limit * 6
-        if not select.select([pipe], [], [], limit + self.subject.time_limit)[0]:
-            raise refusal(f"the imports of {self.subject.path} took more than {limit:g} s")
-        line = pipe.readline()
-        if line and not line.startswith(b'{"'):
-            said = line.decode(errors="replace").strip()[:80]
-            raise refusal(f"{self.subject.python} is not a plain Python: it printed `{said}`")
+        subject, limit = self.subject, self.subject.time_limit * 6
+        try:
+            line = self._child.read_line(limit + subject.time_limit)
+        except TimeoutError:
+            raise refusal(f"the imports of {subject.path} took more than {limit:g} s") from None
         if not line:
-            self._errors.seek(0)
-            last = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-            reason = last or f"exit status {self._process.wait()}"
-            raise refusal(f"{self.subject.python} could not load {self.subject.path}: {reason}")
+            raise refusal(
+                f"{subject.python} could not load {subject.path}: {self._child.failure()}"
+            )
+        if not line.startswith('{"'):
+            said = line.strip()[:80]
+            raise refusal(f"{subject.python} is not a plain Python: it printed `{said}`")
         self._answers[self._asked] = Observation(**json.loads(line))
         self._asked = None
-
-    def _end(self) -> None:
-        """End the observer, and whatever the subject started."""
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-        with contextlib.suppress(BrokenPipeError), self._process:
-            pass
