@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePath
 from typing import Any, NoReturn
 
-from argsmith.execution import confine, standins
+from argsmith.execution import clock, confine, standins
 from argsmith.importers import values as v
 from argsmith.importers.runner.messages import Answer, Call, Defined, Member, Request
 from argsmith.importers.runner.variables import readings
@@ -60,14 +60,11 @@ class Run:
         vars(sys.modules["__main__"])["__spec__"] = None  # 3.14 would take `prog` from here
         sys.path[:] = [self.roots[1], *sys.path, *self.roots[2:]]
         if request.other_surroundings is not None:
-            from argsmith.verify.observer import freeze_clock
-
-            freeze_clock()
+            clock.freeze_clock()
             os.environ.update(request.other_surroundings)
         random.seed(request.other_surroundings is None)
         if request.other_stand_ins:
-            standins.truth = True
-            vars(standins)["_read"] = _other_value
+            standins.use_other_values()
         confine.confine(str(self.answer_file.parent))
         standins.install(*self.roots)
         for owner in (argparse._ActionsContainer, argparse.ArgumentParser):
@@ -195,10 +192,6 @@ def _site(frame: types.FrameType) -> Site:
 def _wrap(owner: type, name: str, around: Callable[..., Any]) -> None:
     method = getattr(owner, name)
     setattr(owner, name, lambda *given, **named: around(method, *given, **named))
-
-
-def _other_value(_stand_in: object, value: Any) -> Any:
-    return value + 1 if type(value) in (int, float) and value else value
 
 
 if __name__ == "__main__":
