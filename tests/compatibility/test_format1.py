@@ -69,11 +69,14 @@ def test_no_command_or_flag_of_argsmith_is_broken():
     assert done.returncode == 0, done.stdout
 
 
-def test_the_fixtures_use_every_keyword_and_step_of_format_1():
-    definitions = json.loads((FIXTURES / "meta/argsmith-1.json").read_text(encoding="utf-8"))[
-        "$defs"
-    ]
-    paths = [path for path in FIXTURES.rglob("*.json") if path.parent.name != "meta"]
-    text = "".join(path.read_text(encoding="utf-8") for path in paths)
-    keywords = [key for part in definitions.values() for key in part["properties"]]
+def test_every_keyword_and_step_of_format_1_is_still_accepted():
+    schemas = sorted(FIXTURES.rglob("*.schema.json"))
+    fragments = [*FIXTURES.glob("commands/*.json"), *FIXTURES.glob("common/*.json")]
+    text = "".join(path.read_text(encoding="utf-8") for path in [*schemas, *fragments])
+    meta_schema = json.loads((FIXTURES / "meta/argsmith-1.json").read_text(encoding="utf-8"))
+    keywords = [key for part in meta_schema["$defs"].values() for key in part["properties"]]
     assert [key for key in keywords if f'"{key}":' not in text] == []
+
+    done = argsmith("check", *schemas)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert f"checked {len(schemas)} schemas" in done.stdout + done.stderr
