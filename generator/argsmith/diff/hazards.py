@@ -1,159 +1,227 @@
 """What the steps might do to an example: refuse it, or hide the difference that it is to show.
 
-No step is run. This only reads which attributes each one depends on.
+No step is run. This only follows which places each one depends on.
 """
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
-from argsmith.analysis.flow import assigned
+from argsmith.analysis.effects import (
+    Access,
+    Chance,
+    Effects,
+    Exit,
+    Place,
+    Space,
+    Verb,
+    expressions_in,
+)
+from argsmith.model import readers as r
 from argsmith.model import steps as s
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
 from argsmith.model.steps import Expr, Step, attribute_name
 
 Namespace = Mapping[str, object]
-Guard = tuple[Expr, bool | None]  # a condition, and how it must turn out; None if that is unknown
 
-_ALL = "args"  # as a name that is read or written: any attribute
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 
 
+@dataclass(frozen=True)
+class _Called:
+    """The question of whether a function is called at all."""
+
+    function: str
+
+
+@dataclass(frozen=True)
+class _Result:
+    """What a function returns."""
+
+    function: str
+
+
+_Input = Place | _Called | _Result  # the locals of all functions are in one pool
+
+
+@dataclass(frozen=True)
+class _Guard:
+    """A condition on the way to a step."""
+
+    condition: Expr
+    outcome: bool | None  # how it must turn out; None if that is unknown
+
+
+@dataclass(frozen=True)
+class _Failure:
+    """A step that refuses the values if all its guards hold."""
+
+    guards: list[_Guard]
+    function: str | None  # that it is in
+
+
 class Hazards:
-    """Of one chain of commands. Names are `args.NAME`, locals and functions, all in one pool."""
+    """The hazards in the steps of one chain of commands."""
 
     def __init__(self, module: Module, path: Sequence[Command]) -> None:
-        self._functions = {function.name: function for function in module.functions}
-        self._foreign = {each.name for each in module.imports} | {"setattr", "delattr"}
-        self._sources: dict[str, set[str]] = defaultdict(set)
-        self._written: set[str] = set()
-        self._replaced: set[str] = set()
-        self._failures: list[tuple[list[Guard], str | None]] = []
-        self._pending: list[tuple[Sequence[Step], str | None]] = [(c.steps, None) for c in path]
-        self._seen: set[str] = set()
-        while self._pending:
-            steps, owner = self._pending.pop()
-            self._block(steps, [], owner)
+        self._effects = Effects(module)
+        self._sources: dict[_Input, set[_Input]] = defaultdict(set)  # what each depends on
+        self._written: set[str | None] = set()  # attributes; None for any
+        self._replaced: set[str | None] = set()  # those written by more than scaling
+        self._failures: list[_Failure] = []
+        arguments = [argument for command in path for argument in command.arguments]
+        self._mutable = {argument.dest for argument in arguments if _may_be_mutable(argument)}
+
+        steps = [step for command in path for step in command.steps]
+        self._gets_namespace = self._effects.reached(expressions_in(steps))
+        for command in path:
+            self._add_block(command.steps, [], None)
+        for name in self._gets_namespace:
+            self._add_block(self._effects.functions[name].steps, [], name)
 
     @property
     def can_refuse(self) -> bool:
+        """Return whether any step can refuse a command line."""
         return bool(self._failures)
 
     def may_hide(self, dest: str) -> bool:
-        """Whether two values of the attribute could come out of the steps as one."""
-        return bool({_ALL, f"args.{dest}"} & self._replaced)
+        """Return whether two values of the attribute could come out of the steps as one."""
+        return dest in self._replaced or None in self._replaced
 
     def refuse(self, values: Namespace) -> bool:
-        """Whether it is plain from the switches alone that a step refuses these values."""
+        """Return whether it is plain from the switches alone that a step refuses these values."""
         return any(
-            owner is None and all(self._holds(guard, values) for guard in guards)
-            for guards, owner in self._failures
+            all(self._holds(guard, values) for guard in failure.guards)
+            for failure in self._failures
+            if failure.function is None
         )
 
     def accept(self, values: Namespace, working: Namespace) -> bool:
-        """Whether the steps surely take `values`, given that they take `working`."""
+        """Return whether the steps surely take `values`, given that they take `working`."""
         changed = {
-            f"args.{k}" for k in {*values, *working} if repr(values.get(k)) != repr(working.get(k))
+            Place(Space.ATTRIBUTE, name)
+            for name in {*values, *working}
+            if repr(values.get(name)) != repr(working.get(name))
         }
-        changed |= {_ALL} if changed else set()
-        return all(
-            not changed & inputs or any(self._holds(guard, values) is False for guard in guards)
-            for (guards, _), inputs in zip(self._failures, self._inputs, strict=True)
-        )
+        if changed:
+            changed.add(Place(Space.ATTRIBUTE))
+        for failure, inputs in zip(self._failures, self._failure_inputs, strict=True):
+            is_avoided = any(self._holds(guard, values) is False for guard in failure.guards)
+            if changed & inputs and not is_avoided:
+                return False
+        return True
 
     @cached_property
-    def _inputs(self) -> list[set[str]]:
-        """For each failure, all that it depends on."""
+    def _failure_inputs(self) -> list[set[_Input]]:
+        """Return, for each failure, all that it depends on."""
         results = []
-        for guards, owner in self._failures:
-            pending = [*self._reads(e for e, _ in guards), *([f"{owner}()"] if owner else [])]
-            found: set[str] = set()
+        for failure in self._failures:
+            found: set[_Input] = set()
+            pending = list(self._context(failure.guards, failure.function))
             while pending:
-                if (name := pending.pop()) not in found:
-                    found.add(name)
-                    pending += self._sources.get(name, ())
-                    pending += self._sources.get(_ALL, ()) if name.startswith("args.") else ()
+                current = pending.pop()
+                if current not in found:
+                    found.add(current)
+                    pending += self._sources_of(current)
             results.append(found)
         return results
 
-    def _block(self, steps: Sequence[Step], around: list[Guard], owner: str | None) -> None:
+    def _sources_of(self, dependent: _Input) -> set[_Input]:
+        """Return what an input is computed from. A place with no name may be any of its space."""
+        found = set(self._sources.get(dependent, ()))
+        if isinstance(dependent, Place) and dependent.name:
+            found |= self._sources.get(Place(dependent.space), set())
+        elif isinstance(dependent, Place):
+            places = (each for each in self._sources if isinstance(each, Place))
+            found.update(place for place in places if place.space is dependent.space)
+        return found
+
+    def _add_block(self, steps: Sequence[Step], around: list[_Guard], function: str | None) -> None:
         for step in steps:
-            guards: list[Guard] = [*around, (step.when, True)] if step.when else around
-            self._step(step, guards, owner)
-            for index, block in enumerate(step.blocks):
-                if isinstance(step, s.If):
-                    self._block(block, [*guards, (step.condition, index == 0)], owner)
-                else:
-                    earlier = step.body if isinstance(step, s.Try) else ()
-                    self._block(block, [*guards, *_unknown([step, *s.walk(earlier)])], owner)
-            if any(isinstance(x, s.Return | s.Break | s.Continue) for x in s.walk([step])):
-                around = [*around, *_unknown(x for x in s.walk([step]) if x.when or x.blocks)]
-
-    def _step(self, step: Step, guards: list[Guard], owner: str | None) -> None:
-        context = self._reads(e for e, _ in guards)
-        reads = context | self._reads(step.expressions)
-        calls = [n for e in step.expressions for n in ast.walk(e.tree) if isinstance(n, ast.Call)]
-        for call in calls:
-            self._call(call, context, owner)
-        if isinstance(step, s.Require):
-            failing: list[Guard] = [(step.condition, False)] if step.condition else []
-            self._failures.append(([*guards, *failing], owner))
-        elif any(ast.unparse(call.func) == "sys.exit" for call in calls):
-            self._failures.append((guards, owner))
-        elif isinstance(step, s.Return) and owner:
-            self._sources[owner] |= reads
-        for name in _targets(step):
-            self._sources[name] |= reads
-            self._written.add(name)
-            if guards or not _scales(step):
-                self._replaced.add(name)
-
-    def _call(self, call: ast.Call, context: set[str], owner: str | None) -> None:
-        passed = [*call.args, *(keyword.value for keyword in call.keywords)]
-        name = ast.unparse(call.func).partition(".")[0]
-        if function := self._functions.get(name):
-            # `NAME()` stands for the question of whether the function is called at all.
-            self._sources[f"{name}()"] |= context | ({f"{owner}()"} if owner else set())
-            for parameter in (p.name for p in function.parameters if p.name != "args"):
-                self._sources[parameter] |= {x for node in passed for x in self._names(node)}
-            if name not in self._seen:
-                self._seen.add(name)
-                self._pending.append((function.steps, name))
-        elif name in self._foreign and any(ast.unparse(x) == "args" for x in passed):
-            self._written.add(_ALL)
-            self._replaced.add(_ALL)
-
-    def _reads(self, expressions: Iterable[Expr]) -> set[str]:
-        return {name for expression in expressions for name in self._names(expression.tree)}
-
-    def _names(self, tree: ast.AST) -> Iterator[str]:
-        pending = [tree]
-        while pending:
-            node = pending.pop()
-            if attribute := attribute_name(node):
-                yield f"args.{attribute}"
-            elif isinstance(node, ast.Name):
-                yield node.id
+            guards = [*around, _Guard(step.when, True)] if step.when else around
+            self._add_step(step, guards, function)
+            self._add_failures(step, guards, function)
+            if isinstance(step, s.If):
+                self._add_block(step.then, [*guards, _Guard(step.condition, True)], function)
+                self._add_block(step.otherwise, [*guards, _Guard(step.condition, False)], function)
             else:
-                own = isinstance(node, ast.Call) and ast.unparse(node.func) in self._functions
-                parts = ast.iter_child_nodes(node)
-                pending += [x for x in parts if not (own and ast.unparse(x) == "args")]
+                tried = step.body if isinstance(step, s.Try) else ()
+                for block in step.blocks:
+                    self._add_block(block, guards + _unknown([step, *s.walk(tried)]), function)
+            inner = list(s.walk([step]))
+            if any(isinstance(each, s.Return | s.Break | s.Continue) for each in inner):
+                around = around + _unknown(each for each in inner if each.when or each.blocks)
 
-    def _holds(self, guard: Guard, values: Namespace) -> bool | None:
-        truth = self._truth(guard[0].tree, values, 0)
-        return None if truth is None or guard[1] is None else truth == guard[1]
+    def _add_step(self, step: Step, guards: list[_Guard], function: str | None) -> None:
+        """Note what the step's calls, writes and result depend on."""
+        context = self._context(guards, function)
+        inputs = context | self._inputs(step.expressions)
+        for call in self._effects.calls(step.expressions):
+            deciding = context if call.chance is Chance.SURELY else inputs
+            self._sources[_Called(call.function)] |= deciding
+            for parameter in self._effects.functions[call.function].parameters:
+                self._sources[Place(Space.LOCAL, parameter.name)] |= inputs
+        for access in self._effects.accesses(step.expressions):
+            if self._may_write(access, function):
+                self._sources[_plain(access.place)] |= inputs
+                if access.place.space is Space.ATTRIBUTE:
+                    self._written.add(access.place.name)
+                    if guards or access.verb is not Verb.SET or not _scales(step, access.place):
+                        self._replaced.add(access.place.name)
+        if isinstance(step, s.Return) and function:
+            self._sources[_Result(function)] |= inputs
 
-    def _truth(self, node: ast.AST, values: Namespace, depth: int) -> bool | None:
-        """Only for `and`, `or`, `not` and `is None` over attributes that no step sets."""
+    def _add_failures(self, step: Step, guards: list[_Guard], function: str | None) -> None:
+        if isinstance(step, s.Require):
+            unmet = [_Guard(step.condition, False)] if step.condition else []
+            self._failures.append(_Failure(guards + unmet, function))
+        for expression in step.expressions:
+            for event in self._effects.of(expression):
+                if isinstance(event, Exit):
+                    unsure = [] if event.chance is Chance.SURELY else [_Guard(expression, None)]
+                    self._failures.append(_Failure(guards + unsure, function))
+
+    def _may_write(self, access: Access, function: str | None) -> bool:
+        place = access.place
+        if place.space is Space.ATTRIBUTE and function and not self._gets_namespace[function]:
+            return False
+        if access.verb is Verb.SHARE and place.space is Space.ATTRIBUTE and place.name:
+            return place.name in self._mutable or place.name in self._written
+        return access.writes or access.verb is Verb.SHARE
+
+    def _context(self, guards: list[_Guard], function: str | None) -> set[_Input]:
+        """Return what decides whether a step runs."""
+        found = self._inputs([guard.condition for guard in guards])
+        if function:
+            found.add(_Called(function))
+        return found
+
+    def _inputs(self, expressions: Sequence[Expr]) -> set[_Input]:
+        """Return what the values of these expressions depend on."""
+        accesses = self._effects.accesses(expressions)
+        found: set[_Input] = {_plain(access.place) for access in accesses if access.reads}
+        found.update(_Result(call.function) for call in self._effects.calls(expressions))
+        return found
+
+    def _holds(self, guard: _Guard, values: Namespace) -> bool | None:
+        truth = self._truth(guard.condition.tree, values)
+        return None if truth is None or guard.outcome is None else truth == guard.outcome
+
+    def _truth(self, node: ast.AST, values: Namespace) -> bool | None:
+        """Evaluate `and`, `or`, `not` and `is None` over attributes that no step writes."""
         match node:
-            case ast.UnaryOp(ast.Not(), inner) if depth < 20:
-                truth = self._truth(inner, values, depth + 1)
+            case ast.UnaryOp(ast.Not(), inner):
+                truth = self._truth(inner, values)
                 return None if truth is None else not truth
-            case ast.BoolOp(operator, parts) if depth < 20:
-                truths = {self._truth(part, values, depth + 1) for part in parts}
+            case ast.BoolOp(operator, parts):
+                truths = {self._truth(part, values) for part in parts}
                 decisive = isinstance(operator, ast.Or)
-                return decisive if decisive in truths else None if None in truths else not decisive
+                if decisive in truths:
+                    return decisive
+                return None if None in truths else not decisive
             case ast.Compare(left, [ast.Is() | ast.IsNot() as operator], [ast.Constant(None)]):
                 if name := self._untouched(left, values):
                     return (values[name] is None) == isinstance(operator, ast.Is)
@@ -161,36 +229,37 @@ class Hazards:
         return bool(values[name]) if name else None
 
     def _untouched(self, node: ast.AST, values: Namespace) -> str | None:
+        """Return NAME if the node is `args.NAME`, and that still has its value from `values`."""
         name = attribute_name(node)
-        return name if name in values and not {_ALL, f"args.{name}"} & self._written else None
+        return name if name in values and self._written.isdisjoint([name, None]) else None
 
 
-def _unknown(steps: Iterable[Step]) -> list[Guard]:
-    return [(expression, None) for step in steps for expression in step.expressions]
+def _may_be_mutable(argument: Argument) -> bool:
+    """Return whether code that is handed its value could change that in place."""
+    if argument.default_expr or isinstance(argument.value_reader, r.ConverterReader):
+        return True
+    types = argument.schema.types
+    return types is None or "array" in types or "object" in types
 
 
-def _targets(step: Step) -> Iterator[str]:
-    targets: Sequence[Expr] = ()
-    if isinstance(step, s.Defaults):
-        yield _ALL
-    elif isinstance(step, s.Set | s.For):
-        targets = [step.target]
-    elif isinstance(step, s.Unset):
-        targets = step.targets
-    for node in (node for target in targets for node in assigned(target.tree)):
-        while isinstance(node, ast.Subscript | ast.Attribute) and not attribute_name(node):
-            node = node.value
-        yield ast.unparse(node)
+def _plain(place: Place) -> Place:
+    return Place(place.space, place.name)
 
 
-def _scales(step: Step) -> bool:
-    """Whether it is like `args.lr = args.lr * n / 2`, which keeps different values different."""
-    name = attribute_name(step.target.tree) if isinstance(step, s.Set) else None
-    if name is None or not isinstance(step, s.Set):
+def _unknown(steps: Iterable[Step]) -> list[_Guard]:
+    return [_Guard(expression, None) for step in steps for expression in step.expressions]
+
+
+def _scales(step: Step, place: Place) -> bool:
+    """Return whether it is like `args.lr = args.lr * n / 2`, which keeps values different."""
+    name = place.name
+    if not isinstance(step, s.Set) or name is None or attribute_name(step.target.tree) != name:
         return False
-    terms = [step.value.tree]
-    for term in terms:
-        if isinstance(term, ast.BinOp) and isinstance(term.op, _ARITHMETIC):
-            terms += [term.left, term.right]
-    uses = sum(attribute_name(node) == name for node in ast.walk(step.value.tree))
-    return uses == 1 and name in map(attribute_name, terms)
+    uses = [node for node in ast.walk(step.value.tree) if attribute_name(node) == name]
+    return len(uses) == 1 and uses[0] in _terms(step.value.tree)
+
+
+def _terms(node: ast.expr) -> list[ast.expr]:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, _ARITHMETIC):
+        return _terms(node.left) + _terms(node.right)
+    return [node]

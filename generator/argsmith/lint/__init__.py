@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from argsmith.analysis.flow import Flow
+from argsmith.analysis.effects import Effects, Flow
 from argsmith.diagnostics import Diagnostic, suggest
 from argsmith.lint import defaults, help_text, reading, relations, steps
 from argsmith.lint.rule import Finding, LintRule, Scope, rule
@@ -39,7 +39,7 @@ RULES: tuple[LintRule, ...] = (
 
 def lint(module: Module) -> list[Diagnostic]:
     """Every warning that is not silenced, once, in the order of the files."""
-    flow = Flow(module.functions)
+    flow = Flow(Effects(module))
     found: dict[Diagnostic, tuple[str, int]] = {}
     for path in module.walk():
         scope = Scope(module, path, flow)

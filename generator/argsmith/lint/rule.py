@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from argsmith.analysis.flow import Flow
+from argsmith.analysis.effects import Flow
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
 from argsmith.model.source import Location

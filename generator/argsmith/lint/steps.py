@@ -21,15 +21,15 @@ def overwritten_value(scope: Scope) -> Iterator[Finding]:
     subcommands. Handing `args` to any other code counts as reading all of it, and a `deprecated`
     argument may be ignored on purpose.
     """
-    effects = [scope.flow.effect(*(c.steps for c in path)) for path in _runs(scope.path)]
+    effects = [scope.flow.summary(path) for path in _runs(scope.path)]
     writes: dict[str, dict[Location, None]] = {}
     for effect in effects:
-        for name, location in effect.writes:
+        for name, location in effect.overwrites:
             writes.setdefault(name, {})[location] = None
     for argument in scope.command.arguments:
         if argument.dest not in writes or not argument.stores or argument.deprecated:
             continue
-        if all(effect.loses(scope.flow.bit(argument.dest)) for effect in effects):
+        if all(effect.loses(argument.dest) for effect in effects):
             places = [_place(place, argument.location) for place in writes[argument.dest]]
             yield Finding(
                 f"`{argument.label}` has no effect: the steps overwrite `args.{argument.dest}` "

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from argsmith.render.reference import effects, facts, rules, usage
+from argsmith.render.reference import facts, rules, usage
 from argsmith.render.reference.context import Context
 from argsmith.render.reference.document import (
     Block,
@@ -17,6 +17,7 @@ from argsmith.render.reference.document import (
     listed,
     separated,
 )
+from argsmith.render.reference.impacts import expressions_of
 from argsmith.render.reference.scope import Entry, Scope
 from argsmith.render.reference.steps import Outliner
 
@@ -159,11 +160,10 @@ def _list(scope: Scope) -> list[Block]:
 def _entry(context: Context, scope: Scope, entry: Entry) -> Section:
     argument = entry.argument
     functions: list[Span] = []
-    for role, found in effects.expressions_of(argument).items():
+    for role, found in expressions_of(argument).items():
         functions += context.mention(found)
-        read = [effect for expression in found for effect in effects.of_expression(expression)]
         who: list[Span] = [f"the {role} of ", *named(scope, entry)]
-        context.note_variables([*read, *context.functions.effects(found)], who)
+        context.note_variables(context.impacts.accesses_through_calls(found), who)
     items = facts.of_argument(scope, argument)
     items += [("See", listed(dict.fromkeys(functions)))] if functions else []
     items += entry.notes

@@ -16,7 +16,6 @@ from argsmith.render.reference.document import (
     Text,
     separated,
 )
-from argsmith.render.reference.effects import of_expression
 from argsmith.render.reference.facts import Fact, literal
 from argsmith.render.reference.scope import Scope
 from argsmith.render.reference.steps import Outliner
@@ -40,7 +39,9 @@ def functions(context: Context) -> list[Section]:
     for function, heading in context.pending:  # grows on the way
         blocks = scope.prose(function.description)
         for default in filter(None, (parameter.default for parameter in function.parameters)):
-            context.note_variables(of_expression(default), [context.function_link(function.name)])
+            context.note_variables(
+                context.effects.accesses([default]), [context.function_link(function.name)]
+            )
         if place := context.places.get(function.name):
             blocks.append(Paragraph(["Its steps are listed under ", *place, "."]))
         elif function.steps:

@@ -31,9 +31,13 @@ def environment(context: Context) -> list[Section]:
     said: dict[tuple[bool, str], list[Text]] = {
         (False, name): [["gives ", *separated(who, ", ")]] for name, who in given.items()
     }
-    for (kind, name), who in context.variables.items():
-        verb = "read by " if kind.startswith("reads") else "set by "
-        said.setdefault((kind.endswith("any"), name), []).append([verb, *separated(who, ", ")])
+    for verb, users in (
+        ("read by ", context.variable_readers),
+        ("set by ", context.variable_writers),
+    ):
+        for place, who in users.items():
+            key = place.name is None, place.name or place.computed_by or ""
+            said.setdefault(key, []).append([verb, *separated(who, ", ")])
     items: list[Fact] = []
     for (computed, name), texts in sorted(said.items(), key=lambda pair: pair[0]):
         text = separated(texts, "; ")

@@ -5,18 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from argsmith import pysource
+from argsmith.analysis.effects import Access
 from argsmith.model import steps as s
 from argsmith.model.steps import Expr, Function, Step, attribute_name
-from argsmith.render.reference import effects
 from argsmith.render.reference.context import Context
 from argsmith.render.reference.document import Code, Item, Link, Outline, Span, Text, listed
-from argsmith.render.reference.effects import Effect
+from argsmith.render.reference.impacts import Impact, Kind
 from argsmith.render.reference.scope import Scope
 
 _DEEPEST_CALL = 5  # a function that is called further in is described on its own
 _REPEATED = 8  # a step with more effects than this is not spelled out under each argument
 _JUMPS: dict[type[Step], str] = {s.Break: "leave the loop", s.Continue: "go on to the next round"}
-_VERBS = {"changes": "Changed by", "removes": "Removed by", "checks": "Checked by"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,8 @@ class _Line:
 
     text: Text
     gist: Text = ()  # what an argument's entry says of it, if not the text
-    effects: Sequence[Effect] = ()
+    impacts: Sequence[Impact] = ()
+    accesses: Sequence[Access] = ()
     inner: Sequence[Step] = ()
     function: Function | None = None  # whose steps `inner` is
 
@@ -41,6 +41,7 @@ class Outliner:
         self.anchor = anchor
         self.function = function
         self.items: list[Item] = []
+        self._given_namespace: set[str] = set()  # of the functions that are shown under a call
 
     def outline(self) -> Outline:
         self._describe((self.function or self.scope.command).steps, (), self.function)
@@ -60,39 +61,40 @@ class Outliner:
         link = Link(f"step {item.number}", self.anchor)
         owner = self.function.name if self.function else self.scope.name
         place: Text = [link, " of ", Code(owner)] if owner else [link]
-        self.context.note_variables(line.effects, place)
+        self.context.note_variables(line.accesses, place)
         if line.function:
             self.context.places[line.function.name] = place
         # A function with its own entry may serve several commands: its callers are noted.
-        if self.function or (inside and all(p.name != "args" for p in inside.parameters)):
+        if self.function or (inside and inside.name not in self._given_namespace):
             return
-        found = [effect for effect in dict.fromkeys(line.effects) if effect.kind in _VERBS]
+        found = list(dict.fromkeys(line.impacts))
         gist = line.gist or (line.text if len(found) <= _REPEATED else [])
-        for kind, name in found:
-            for entry in self.scope.storing(name):
+        for impact in found:
+            for entry in self.scope.storing(impact.attribute):
                 own = self.scope.entries.get(entry.argument.name) is entry
-                derived = kind == "changes" and entry.argument.read_only
+                derived = impact.kind is Kind.CHANGES and entry.argument.read_only
                 text = [*([link] if own else place), *([". ", *gist] if gist else [])]
-                entry.notes.append(("Set by" if derived else _VERBS[kind], text))
+                entry.notes.append(("Set by" if derived else impact.kind.value, text))
 
     def _lines(
         self, step: Step, depth: int, inside: Function | None, *, otherwise: bool = False
     ) -> Iterator[_Line]:
         context = self.context
         if context.hidden.in_code(step.expressions):
-            used = [e for inner in s.walk([step]) for e in inner.expressions]
-            done = [*effects.changes([step]), *context.functions.effects(used)]
-            changed = [effect for effect in done if effect.kind in ("changes", "removes")]
-            yield _Line(["An internal step."], effects=changed)
+            yield _Line(["An internal step."], impacts=context.impacts.of_hidden_step(step))
             return
         callee = self._only_call(step) if depth < _DEEPEST_CALL else None
         if callee:
             context.places[callee.name] = ()
+            has_namespace = inside is None or inside.name in self._given_namespace
+            calls = context.effects.calls(step.expressions)
+            if has_namespace and any(call.with_namespace for call in calls):
+                self._given_namespace.add(callee.name)
         described = step.description or (callee and callee.description) or ""
         gist = self.scope.sentence(described)
         if described.rstrip()[-1:].isalnum():
             gist.append(".")
-        done = list(effects.of_step(step))
+        done = context.impacts.of_step(step)
         see: list[Link] = []
         if callee:
             context.mentioned.update(name for e in step.expressions for name in e.names)
@@ -100,9 +102,9 @@ class Outliner:
                 context.function_link(callee.name)
         else:
             see = context.mention(step.expressions)
-            done += (e for e in context.functions.effects(step.expressions) if e.kind in _VERBS)
+            done += context.impacts.of_calls(step.expressions)
         if isinstance(step, s.Require) and not self.function:
-            checked = dict.fromkeys(name for kind, name in done if kind == "checks")
+            checked = dict.fromkeys(each.attribute for each in done if each.kind is Kind.CHECKS)
             see = [entry.link for name in checked for entry in self.scope.storing(name)] + see
 
         inner = callee.steps if callee else step.blocks[0] if step.blocks else ()
@@ -119,7 +121,9 @@ class Outliner:
             text = [*gist, *[" "] * bool(gist), "If ", Code(step.when.code), ":"]
             yield _Line(text, inner=[replace(step, when=None, description=None)])
             return
-        yield _Line(text, gist, done, inner, callee)
+        yield _Line(
+            text, gist, done, list(context.effects.accesses(step.expressions)), inner, callee
+        )
         yield from self._alternatives(step, depth, inside)
 
     def _alternatives(self, step: Step, depth: int, inside: Function | None) -> Iterator[_Line]:
@@ -140,9 +144,9 @@ class Outliner:
         context = self.context
         match step:
             case s.Call(call=Expr(tree=ast.Call(ast.Name(name)))):
-                alone = context.functions.named_in(step.expressions) == [name]
+                alone = context.functions_in(step.expressions) == [name]
                 if alone and context.uses[name] == 1 and name not in context.places:
-                    return context.functions.by_name[name]
+                    return context.effects.functions[name]
         return None
 
     def _action(self, step: Step, inside: Function | None) -> Text:

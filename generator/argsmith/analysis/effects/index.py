@@ -1,0 +1,144 @@
+"""The events of every expression of a module, and the functions that they lead to."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from argsmith.analysis.effects.aliases import Aliases
+from argsmith.analysis.effects.events import Access, Call, Event, Space, Verb
+from argsmith.analysis.effects.scanner import Scanner, takes_namespace
+from argsmith.model import steps as s
+from argsmith.model.commands import Module
+from argsmith.model.steps import Expr, Function, Step
+
+StepFilter = Callable[[Sequence[Step]], Iterable[Step]]
+
+
+class Effects:
+    """What each expression of one module does by itself, and through the functions it calls."""
+
+    def __init__(self, module: Module) -> None:
+        # Each comes after those that it calls, unless the call is recursive.
+        self.functions = {function.name: function for function in _callees_first(module)}
+        self._events: dict[int, tuple[Event, ...]] = {}  # by the id of the expression
+        self._parameter_accesses: dict[str, list[Access]] = {}
+        self._module = module  # keeps those ids in use
+        for function in self.functions.values():
+            self._scan_function(function)
+        for path in module.walk():
+            self._scan(path[-1].steps, self.functions, has_namespace=True)
+
+    def of(self, expression: Expr) -> tuple[Event, ...]:
+        """Return the events of an expression, in order. Those of a target include its write."""
+        if id(expression) in self._events:
+            return self._events[id(expression)]
+        scanner = self._scanner(expression, self.functions, Aliases(has_namespace=False))
+        return tuple(scanner.value(expression.tree))
+
+    def accesses(self, expressions: Iterable[Expr]) -> Iterator[Access]:
+        """Yield the accesses of these expressions, without those of the functions they call."""
+        for expression in expressions:
+            yield from (event for event in self.of(expression) if isinstance(event, Access))
+
+    def calls(self, expressions: Iterable[Expr]) -> Iterator[Call]:
+        """Yield the calls that these expressions make of the module's functions."""
+        for expression in expressions:
+            yield from (event for event in self.of(expression) if isinstance(event, Call))
+
+    def reached(self, expressions: Iterable[Expr], steps: StepFilter = s.walk) -> dict[str, bool]:
+        """Return each function that may run, nearest first, and whether it may get the namespace.
+
+        `steps` picks the steps of a function whose calls are followed.
+        """
+        found: dict[str, bool] = {}
+        pending = deque((call.function, call.with_namespace) for call in self.calls(expressions))
+        while pending:
+            name, with_namespace = pending.popleft()
+            if name in found and (found[name] or not with_namespace):
+                continue
+            found[name] = with_namespace
+            for step in steps(self.functions[name].steps):
+                for call in self.calls(step.expressions):
+                    pending.append((call.function, with_namespace and call.with_namespace))
+        return found
+
+    def _scan_function(self, function: Function) -> None:
+        parameters = {parameter.name for parameter in function.parameters}
+        visible: Mapping[str, Function] = self.functions
+        if not parameters.isdisjoint(visible):
+            visible = {name: each for name, each in visible.items() if name not in parameters}
+        self._scan(function.steps, visible, has_namespace=takes_namespace(function))
+        self._parameter_accesses[function.name] = [
+            access
+            for access in dict.fromkeys(self.accesses(expressions_in(function.steps)))
+            if access.verb in (Verb.CHANGE, Verb.SHARE)
+            and access.place.space is Space.LOCAL
+            and access.place.name in parameters
+        ]
+
+    def _scan(
+        self, steps: Sequence[Step], functions: Mapping[str, Function], *, has_namespace: bool
+    ) -> None:
+        aliases = Aliases(has_namespace=has_namespace)
+        for step in s.walk(steps):
+            if isinstance(step, s.For):  # one round sees the assignments of the round before
+                for inner in s.walk([step]):
+                    _note_assignment(inner, aliases)
+            for expression in step.expressions:
+                scanner = self._scanner(expression, functions, aliases)
+                self._events[id(expression)] = tuple(_events(step, expression, scanner))
+            _note_assignment(step, aliases)
+
+    def _scanner(
+        self, expression: Expr, functions: Mapping[str, Function], aliases: Aliases
+    ) -> Scanner:
+        return Scanner(functions, self._parameter_accesses, aliases, expression.modules)
+
+
+def _events(step: Step, expression: Expr, scanner: Scanner) -> Iterator[Event]:
+    """Yield the events of an expression in the part that it plays in its step."""
+    tree = expression.tree
+    if expression is step.when:
+        yield from scanner.value(tree)
+    elif isinstance(step, s.Set | s.For) and expression is step.target:
+        yield from scanner.target(tree, Verb.SET)
+    elif isinstance(step, s.Unset):
+        yield from scanner.target(tree, Verb.REMOVE)
+    else:
+        yield from scanner.value(tree)
+        if isinstance(step, s.Defaults):
+            yield from scanner.entries(tree, Space.ATTRIBUTE)
+        elif isinstance(step, s.Return):
+            yield from scanner.shared(tree)
+
+
+def _note_assignment(step: Step, aliases: Aliases) -> None:
+    if isinstance(step, s.Set):
+        aliases.assign(step.target.tree, step.value.tree)
+    elif isinstance(step, s.For):
+        aliases.assign(step.target.tree, step.iterable.tree, unpacks=True)
+
+
+def expressions_in(steps: Iterable[Step]) -> Iterator[Expr]:
+    """Yield the expressions of these steps and of those inside them."""
+    for step in s.walk(steps):
+        yield from step.expressions
+
+
+def _callees_first(module: Module) -> Iterator[Function]:
+    """Yield the functions depth first, with a stack: a chain of calls can be very long."""
+    unvisited = {function.name: function for function in module.functions}
+    stack: list[tuple[Function | None, Iterator[str]]] = [(None, iter(list(unvisited)))]
+    while stack:
+        caller, names = stack[-1]
+        callee = next((unvisited.pop(name) for name in names if name in unvisited), None)
+        if callee:
+            stack.append((callee, _names(callee)))
+            continue
+        stack.pop()
+        if caller:
+            yield caller
+
+
+def _names(function: Function) -> Iterator[str]:
+    for expression in expressions_in(function.steps):
+        yield from expression.names
