@@ -9,6 +9,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
+from argsmith.model.source import Location
+
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 Json = Any
@@ -82,6 +84,7 @@ class Size:
 class Pattern:
     source: str  # ECMA-262, as written
     python: str  # the same for `re.search`
+    location: Location | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -213,9 +216,14 @@ _C = TypeVar("_C", bound=Constraint)
 class ValueSchema:
     constraints: tuple[Constraint, ...] = ()
     secret: bool = field(default=False, compare=False)  # `writeOnly`
+    default_at: Location | None = field(default=None, compare=False, repr=False)  # if it has one
 
     def __add__(self, other: "ValueSchema") -> "ValueSchema":
-        return ValueSchema(self.constraints + other.constraints, self.secret or other.secret)
+        return ValueSchema(
+            self.constraints + other.constraints,
+            secret=self.secret or other.secret,
+            default_at=self.default_at or other.default_at,
+        )
 
     def all(self, kind: type[_C]) -> list[_C]:
         return [c for c in self.constraints if isinstance(c, kind)]

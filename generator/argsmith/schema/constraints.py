@@ -105,13 +105,16 @@ class Constraints:
             c for keyword in keywords for c in self._keyword(node, keyword, node.data[keyword])
         ]
         secret = False
+        default_at = node.at("default") if "default" in node.data else None
         for inner in (self.documents.target(node), *self.documents.children(node, "allOf")):
             if inner is not None:
                 included = self._value(inner)
                 found += included.constraints
                 secret = secret or included.secret
+                default_at = default_at or included.default_at
         types_first = sorted(found, key=lambda c: not isinstance(c, v.Types))
-        return ValueSchema(tuple(types_first), secret=node.data.get("writeOnly", secret))
+        secret = node.data.get("writeOnly", secret)
+        return ValueSchema(tuple(types_first), secret=secret, default_at=default_at)
 
     def _inner(self, node: Node, *steps: str | int) -> ValueSchema:
         if steps[0] not in node.data:
@@ -120,7 +123,7 @@ class Constraints:
 
     def _pattern(self, source: str, place: Location, keyword: str) -> v.Pattern:
         try:
-            return v.Pattern(source, translate(source))
+            return v.Pattern(source, translate(source), place)
         except ValueError as error:
             hint = "patterns are ECMA-262, without Unicode properties or inline flags"
             self.documents.error(f"`{keyword}` cannot be used: {error}", place, hint)
