@@ -23,13 +23,16 @@ class Diagnostic:
     help: str | None = None
     severity: Literal["error", "warning"] = "error"
     rule: str | None = None  # the lint rule's name
+    quotes_source: bool = True  # false where the line could hold a secret
 
     def as_text(self) -> str:
         label = f"{self.severity}[{self.rule}]" if self.rule else self.severity
         head = f"{self.location or 'argsmith'}: {label}: {self.message}"
         if self.location and self.location.pointer:
             head += f" (at {self.location.json_pointer})"
-        lines = [head, *(_excerpt(self.location) if self.location else ())]
+        lines = [head]
+        if self.location and self.quotes_source:
+            lines += _excerpt(self.location)
         if self.help:
             lines.append(f"  help: {self.help}")
         return "\n".join(printable(_shortened(line)) for line in lines)

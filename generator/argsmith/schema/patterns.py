@@ -30,6 +30,11 @@ _OUTSIDE_A_CLASS = {
 _INSIDE_A_CLASS = {r"\s": _SPACE, r"\S": _NOT_SPACE, r"\b": r"\x08"}
 
 
+def tokens_of(pattern: str) -> list[str]:
+    """Return the escapes, classes, quantifiers, group openings and characters of a pattern."""
+    return [token[0] for token in _TOKEN.finditer(pattern)]
+
+
 def translate(pattern: str) -> str:
     """Raises ValueError, with the reason, for a pattern that is invalid or has no equivalent."""
     parts, repeated = [], False
@@ -38,7 +43,7 @@ def translate(pattern: str) -> str:
             raise ValueError(f"`{token[0]}` has nothing to repeat")
         repeated = bool(token["times"])
         parts.append(_translate(token[0]))
-    _check_references([token[0] for token in _TOKEN.finditer(pattern)])
+    _check_references(tokens_of(pattern))
     python = "".join(parts)
     if re.search(r"\\[dDwWb]", python):
         python = f"(?a){python}"
