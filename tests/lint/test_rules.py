@@ -146,7 +146,9 @@ PROPERTIES = {
     ids=json.dumps,
 )
 def test_one_rule(tmp_path, rule, expected):
-    assert rules_of(tmp_path, {"properties": PROPERTIES, **rule}) == [expected] * bool(expected)
+    assert rules_of(tmp_path, {"properties": PROPERTIES, **rule}) == (
+        [expected] if expected else []
+    )
 
 
 def test_a_schema_with_a_checked_boolean_and_scaling_steps_is_clean(tmp_path):

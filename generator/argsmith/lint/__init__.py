@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from argsmith.analysis.effects import Effects, Flow
 from argsmith.diagnostics import Diagnostic, suggest
-from argsmith.lint import defaults, help_text, reading, relations, steps
-from argsmith.lint.rule import Finding, LintRule, Scope, rule
+from argsmith.lint import defaults, help_text, names, patterns, relations, steps, words
+from argsmith.lint.rule import Finding, LintRule, Subject, rule
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
 
@@ -14,23 +14,25 @@ from argsmith.model.commands import Command, Module
     - "x-nolint": ["ignored-unknown-flag"]
     + "x-nolint": ["ignored-unknown-flags"]
 """)
-def unknown_nolint(scope: Scope) -> Iterator[Finding]:
+def unknown_nolint(subject: Subject) -> Iterator[Finding]:
     """A name in `x-nolint` that is no lint rule silences nothing."""
-    command = scope.command
+    command = subject.command
     owners: list[Command | Argument] = [command, *command.arguments]
     lists = [(owner.nolint, owner.keywords.get("x-nolint", owner.location)) for owner in owners]
     lists += [(relation.nolint - command.nolint, relation.location) for relation in command.rules]
     known = {each.name for each in RULES}
-    for names, location in lists:
-        for name in sorted(names - known):
+    for listed, location in lists:
+        for name in sorted(listed - known):
             fix = suggest(name, known) or f"the rules are {', '.join(sorted(known))}"
-            yield Finding(f"`{name}` is not a lint rule", location, fix, names)
+            yield Finding(f"`{name}` is not a lint rule", location, fix, listed)
 
 
 RULES: tuple[LintRule, ...] = (
-    *reading.RULES,
+    *words.RULES,
+    *names.RULES,
     *steps.RULES,
     *defaults.RULES,
+    *patterns.RULES,
     *relations.RULES,
     *help_text.RULES,
     unknown_nolint,
@@ -38,16 +40,31 @@ RULES: tuple[LintRule, ...] = (
 
 
 def lint(module: Module) -> list[Diagnostic]:
-    """Every warning that is not silenced, once, in the order of the files."""
-    flow = Flow(Effects(module))
-    found: dict[Diagnostic, tuple[str, int]] = {}
+    """Return every warning that is not silenced, once, in the order of the files."""
+    effects = Effects(module)
+    flow = Flow(effects)
+    quotes_source = not _has_secrets(module)
+    positions: dict[Diagnostic, tuple[str, int]] = {}
     for path in module.walk():
-        scope = Scope(module, path, flow)
-        silenced = frozenset[str]().union(module.command.nolint, *(c.nolint for c in path))
-        for each in (each for each in RULES if each.name not in silenced):
-            for finding in each.check(scope):
-                if each.name not in finding.nolint:
-                    place = finding.location
-                    warning = Diagnostic(finding.message, place, finding.fix, "warning", each.name)
-                    found[warning] = str(place.source.path), place.source.offset(place.pointer)
-    return sorted(found, key=found.__getitem__)
+        for name, finding in _findings(Subject(module, path, effects, flow)):
+            place = finding.location
+            warning = Diagnostic(
+                finding.message, place, finding.fix, "warning", name, quotes_source=quotes_source
+            )
+            positions[warning] = str(place.source.path), place.source.offset(place.pointer)
+    return sorted(positions, key=lambda warning: positions[warning])
+
+
+def _findings(subject: Subject) -> Iterator[tuple[str, Finding]]:
+    """Yield each finding about one command that is not silenced, after its rule's name."""
+    silenced = subject.module.command.nolint.union(*(command.nolint for command in subject.path))
+    for each in RULES:
+        if each.name in silenced:
+            continue
+        for finding in each.check(subject):
+            if each.name not in finding.nolint:
+                yield each.name, finding
+
+
+def _has_secrets(module: Module) -> bool:
+    return any(argument.secrets for path in module.walk() for argument in path[-1].arguments)

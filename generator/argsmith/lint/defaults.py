@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from argsmith.analysis.samples import literal_items
-from argsmith.analysis.wording import show
-from argsmith.lint.rule import Finding, Scope, at, rule
+from argsmith.lint.rule import Finding, Subject, at, quoted_default, rule
+from argsmith.lint.subschemas import subschemas
+from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
+from argsmith.model.source import Location
 
 
 @rule("""
@@ -16,17 +18,17 @@ from argsmith.model.arguments import Argument
     +   "default": "eval"
       }}
 """)
-def invalid_default(scope: Scope) -> Iterator[Finding]:
+def invalid_default(subject: Subject) -> Iterator[Finding]:
     """Stock argparse does not check a default, so the program gets a value that no user could
     give. A string that argparse converts to a valid value is fine.
     """
-    for argument in scope.command.arguments:
+    for argument in subject.command.arguments:
         problem = argument.default_problem or _choice_problem(argument)
         if problem and argument.default:
             yield at(
                 argument,
                 "default",
-                f"the default of `{argument.label}` is `{show(argument.default.value)}`, "
+                f"the default of `{argument.label}` is {quoted_default(argument)}, "
                 f"but a value {problem}",
                 "change the default, or allow it",
             )
@@ -40,10 +42,13 @@ def invalid_default(scope: Scope) -> Iterator[Finding]:
     +   "default": []
       }}
 """)
-def append_to_default(scope: Scope) -> Iterator[Finding]:
+def append_to_default(subject: Subject) -> Iterator[Finding]:
     """Stock argparse adds to the default and does not replace it: `--gpu 2` gives `[0, 2]`."""
-    for argument in () if scope.command.modern else scope.command.arguments:
-        if argument.action in ("append", "extend") and argument.default and argument.default.value:
+    if subject.command.modern:
+        return
+    for argument in subject.command.arguments:
+        adds = isinstance(argument.reader, r.Append | r.Extend)
+        if adds and argument.default and argument.default.value:
             yield at(
                 argument,
                 "default",
@@ -59,9 +64,9 @@ def append_to_default(scope: Scope) -> Iterator[Finding]:
         "type": "string"
       }}
 """)
-def required_with_default(scope: Scope) -> Iterator[Finding]:
+def required_with_default(subject: Subject) -> Iterator[Finding]:
     """The default of a required argument is never used, and misleads whoever reads it."""
-    command = scope.command
+    command = subject.command
     for argument in command.arguments:
         written = argument.keywords.get("x-default") or argument.keywords.get("default")
         stated = argument.default_expr or (argument.default and argument.default.value is not None)
@@ -75,17 +80,54 @@ def required_with_default(scope: Scope) -> Iterator[Finding]:
             )
 
 
+@rule("""
+      "properties": {"optimizer": {
+        "type": "object",
+    -   "properties": {"lr": {"type": "number", "default": 0.1}}
+    +   "properties": {"lr": {"type": "number"}}, "default": {"lr": 0.1}
+      }}
+""")
+def nested_default(subject: Subject) -> Iterator[Finding]:
+    """Only an argument's own `default` is used. One on a member or an item, at any depth, or in an
+    alternative is never filled in: `--optimizer '{}'` gives an object with no `lr`. Format 2, which
+    is not released yet, will fill in the members of nested sections.
+    """
+    for argument in subject.command.arguments:
+        for inner in subschemas(argument.schema):
+            place = inner.schema.default_at
+            if place and inner.depth > 0:
+                yield _unfilled(place, f"`{argument.label}`", argument.nolint)
+            elif place and inner.schema is not argument.schema and not argument.states_default:
+                message = f"this default is never used: `{argument.label}` has none of its own"
+                yield Finding(message, place, "move it up to the argument", argument.nolint)
+    for relation in subject.command.rules:
+        for inner in subschemas(relation.schema):
+            if inner.schema.default_at and inner.depth > 1:
+                yield _unfilled(inner.schema.default_at, "the value", relation.nolint)
+
+
+def _unfilled(place: Location, whole: str, nolint: frozenset[str]) -> Finding:
+    return Finding(
+        f"this default is never used: a member or item that is left out of {whole} stays out",
+        place,
+        "give the argument a whole default, or fill the gap in a step; "
+        "format 2 (not released yet) will fill in the members of nested sections",
+        nolint,
+    )
+
+
 def _choice_problem(argument: Argument) -> str | None:
-    """The loader checks a default against `enum`, but does not look into `x-choices`."""
+    """Return what `x-choices` has against the default. The loader checks only `enum`."""
     choices = literal_items(argument.choices_expr) if argument.choices_expr else None
     default = argument.default.value if argument.default and not argument.default_expr else None
-    word = argument.value_reader
-    if choices is None or word is None or default is None or isinstance(default, list | dict):
+    reader = argument.value_reader
+    if choices is None or reader is None or default is None or isinstance(default, list | dict):
         return None
-    converted = word.converter or word.named_words or word.types != ("string",)
+    has_converter = isinstance(reader, r.ConverterReader)
+    converted = has_converter or reader.named_words or reader.types != ("string",)
     if default in choices or (isinstance(default, str) and converted):
         return None
     return "must be one of `x-choices`"
 
 
-RULES = (invalid_default, append_to_default, required_with_default)
+RULES = (invalid_default, append_to_default, required_with_default, nested_default)

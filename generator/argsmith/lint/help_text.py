@@ -5,8 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from argsmith.analysis.wording import show
-from argsmith.lint.rule import Finding, Scope, at, rule
+from argsmith.lint.rule import Finding, Subject, at, quoted_default, rule
 from argsmith.model.arguments import Argument
 from argsmith.model.values import type_of
 
@@ -27,16 +26,19 @@ _FIELD = re.compile(r"%\((\w+)\)[-#0 +]*\d*(?:\.\d+)?[sdrfgeiaxG]")
     +   "description": "Samples per step."
       }}
 """)
-def wrong_default_in_help(scope: Scope) -> Iterator[Finding]:
+def wrong_default_in_help(subject: Subject) -> Iterator[Finding]:
     """A default that is repeated in the description goes stale, and users believe the help."""
-    for argument in scope.command.arguments:
+    for argument in subject.command.arguments:
         claims = list(_STATED.finditer(argument.description or ""))
         if argument.default and claims and all(_contradicts(c, argument) for c in claims):
+            wrong = f"says that the default is `{claims[0]['value']}`, but it is "
+            wrong += quoted_default(argument)
+            if argument.has_secret_default:  # what the help claims may be an earlier secret
+                wrong = "states another default than the real one, which is a secret"
             yield at(
                 argument,
                 "description",
-                f"the help of `{argument.label}` says that the default is `{claims[0]['value']}`, "
-                f"but it is `{show(argument.default.value)}`",
+                f"the help of `{argument.label}` {wrong}",
                 "take the default out of the description; the docs show the real one",
             )
 
@@ -48,9 +50,9 @@ def wrong_default_in_help(scope: Scope) -> Iterator[Finding]:
     +   "description": "Passes over the data."
       }}
 """)
-def placeholder_in_description(scope: Scope) -> Iterator[Finding]:
+def placeholder_in_description(subject: Subject) -> Iterator[Finding]:
     """A `description` is plain text, so argparse's `%(default)s` is printed as it stands."""
-    for argument in scope.command.arguments:
+    for argument in subject.command.arguments:
         field = _FIELD.search(argument.description or "")
         if field and not argument.description_expr:
             yield at(
@@ -68,11 +70,11 @@ def placeholder_in_description(scope: Scope) -> Iterator[Finding]:
     +   "x-description": "'Keep 10%% for testing.'"
       }}
 """)
-def percent_in_help(scope: Scope) -> Iterator[Finding]:
+def percent_in_help(subject: Subject) -> Iterator[Finding]:
     """argparse takes the result of `x-description` for a `%` template. A lone `%` garbles or
     crashes `--help`, and from Python 3.14 it can crash every run.
     """
-    for argument in scope.command.arguments:
+    for argument in subject.command.arguments:
         texts = _literal_parts(argument.description_expr.tree) if argument.description_expr else []
         if any("%" in _FIELD.sub("", text.replace("%%", "")) for text in texts):
             yield at(
@@ -90,9 +92,9 @@ def percent_in_help(scope: Scope) -> Iterator[Finding]:
     +   "x-description": "'Seeds the shuffle and the weights.'"
       }}
 """)
-def help_not_text(scope: Scope) -> Iterator[Finding]:
+def help_not_text(subject: Subject) -> Iterator[Finding]:
     """A stray comma makes `x-description` a tuple, on which `--help` crashes."""
-    for argument in scope.command.arguments:
+    for argument in subject.command.arguments:
         text = argument.description_expr
         if text and isinstance(text.tree, ast.Tuple | ast.List):
             yield at(
@@ -104,7 +106,10 @@ def help_not_text(scope: Scope) -> Iterator[Finding]:
 
 
 def _contradicts(claim: re.Match[str], argument: Argument) -> bool:
-    """Only where both are of one kind. With no default, the help tells what the program does."""
+    """Return whether the help states another default of the same kind as the real one.
+
+    Where there is no default, the help tells what the program does instead.
+    """
     stated = claim["value"].lower()
     default = argument.default.value if argument.default and not argument.default_expr else None
     if isinstance(default, bool):
@@ -131,7 +136,7 @@ def _number(value: object) -> float | None:
 
 
 def _literal_parts(tree: ast.expr) -> list[str]:
-    """The strings that reach the result unchanged."""
+    """Return the strings that reach the result unchanged."""
     found = []
     pending = [tree]
     while pending:

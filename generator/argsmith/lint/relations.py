@@ -8,10 +8,11 @@ from argsmith.analysis.rules import branches, participants
 from argsmith.analysis.samples import combinations, facets, samples, tests_of
 from argsmith.analysis.validation import accepts
 from argsmith.analysis.wording import show
-from argsmith.lint.rule import Finding, Scope, rule
+from argsmith.lint.rule import Finding, Subject, rule
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Rule
+from argsmith.model.readers import Switch
 from argsmith.model.values import Json, ValueSchema
 
 _TRIES = 2000  # combinations of the other values in one `if`
@@ -22,18 +23,18 @@ _TRIES = 2000  # combinations of the other values in one `if`
     - "dependentRequired": {"scale": ["amp"]}
     + "dependentSchemas": {"scale": {"required": ["amp"], "properties": {"amp": {"const": true}}}}
 """)
-def presence_of_boolean(scope: Scope) -> Iterator[Finding]:
+def presence_of_boolean(subject: Subject) -> Iterator[Finding]:
     """`false` counts as given. A rule that only asks whether a boolean is there treats
     `--amp=false`, `--no-amp` and `amp: false` in a config file like `--amp`.
     """
-    for relation, argument in _arguments_in_rules(scope.command):
+    for relation, argument in _arguments_in_rules(subject.command):
         name = argument.name
         asked = any(
             isinstance(constraint, v.HasKey | v.Dependent) and constraint.name == name
             for part in facets(relation.schema)
             for constraint in part.constraints
         )
-        if asked and _takes_both(scope, argument) and not tests_of(name, relation.schema):
+        if asked and _takes_both(subject, argument) and not tests_of(name, relation.schema):
             yield Finding(
                 f"this rule asks whether `{argument.label}` is given, and false counts as given",
                 relation.location,
@@ -52,29 +53,31 @@ def presence_of_boolean(scope: Scope) -> Iterator[Finding]:
     + "if": {"properties": {"optimizer": {"const": "adam"}}, "required": ["optimizer"]},
       "then": {"required": ["beta"]}
 """)
-def if_on_default(scope: Scope) -> Iterator[Finding]:
+def if_on_default(subject: Subject) -> Iterator[Finding]:
     """An `if` does not see defaults. This warns where that matters: leaving the flag out takes
     one branch, and typing its default takes the other.
     """
-    for relation, argument, test in _tests_of_optional_values(scope.command):
+    use_a_step = "use a `require` step, which sees defaults"
+    for relation, argument, test in _tests_of_optional_values(subject.command):
+        label = argument.label
         default = argument.default.value if argument.default else None
+        passes = None if default is None else _differs(subject.command, test, argument, default)
         if argument.default_expr:
-            message = f"this `if` does not see the computed default of `{argument.label}`"
-            fix = "use a `require` step, which sees defaults"
-        elif (
-            default is None or (passes := _differs(scope.command, test, argument, default)) is None
-        ):
+            message, fix = f"this `if` does not see the computed default of `{label}`", use_a_step
+        elif passes is None:
             continue
+        elif argument.has_secret_default:
+            message, fix = f"this `if` does not see the secret default of `{label}`", use_a_step
+        elif passes:
+            message = (
+                f"this `if` holds without `{label}`, but fails for its default, `{show(default)}`"
+            )
+            fix = f'add `"required": [{json.dumps(argument.name)}]` to the `if`, or {use_a_step}'
         else:
             message = (
-                f"this `if` {'holds' if passes else 'fails'} without `{argument.label}`, "
-                f"but {'fails' if passes else 'holds'} for its default, `{show(default)}`"
+                f"this `if` fails without `{label}`, but holds for its default, `{show(default)}`"
             )
-            fix = (
-                f'add `"required": [{json.dumps(argument.name)}]` to the `if`'
-                if passes
-                else f"take `{argument.name}` out of the `required` of the `if`"
-            ) + ", or use a `require` step, which sees defaults"
+            fix = f"take `{argument.name}` out of the `required` of the `if`, or {use_a_step}"
         yield Finding(message, relation.location, fix, relation.nolint | argument.nolint)
 
 
@@ -84,15 +87,15 @@ def if_on_default(scope: Scope) -> Iterator[Finding]:
     + "if": {"properties": {"schedule": {"const": "step"}}, "required": ["schedule"]},
       "then": {"required": ["period"]}
 """)
-def if_on_absent(scope: Scope) -> Iterator[Finding]:
+def if_on_absent(subject: Subject) -> Iterator[Finding]:
     """`properties` holds for an argument that is left out, so `then` applies to a command line
     that never names it.
     """
-    for relation, argument, test in _tests_of_optional_values(scope.command):
+    for relation, argument, test in _tests_of_optional_values(subject.command):
         has_default = argument.default_expr or (
             argument.default and argument.default.value is not None
         )
-        if not has_default and _differs(scope.command, test, argument, None):
+        if not has_default and _differs(subject.command, test, argument, None):
             yield Finding(
                 f"this `if` also holds when `{argument.label}` is left out",
                 relation.location,
@@ -108,19 +111,19 @@ def _arguments_in_rules(command: Command) -> Iterator[tuple[Rule, Argument]]:
                 yield relation, member
 
 
-def _takes_both(scope: Scope, argument: Argument) -> bool:
-    """Whether a user can give it as true and as false."""
+def _takes_both(subject: Subject, argument: Argument) -> bool:
+    """Return whether a user can give it as true and as false."""
     if set(argument.schema.types or ()) - {"null"} != {"boolean"}:
         return False
     if not (accepts(argument.schema, True) and accepts(argument.schema, False)):
         return False
     by_flag = argument.value_reader or argument.negative_flags
-    by_suffix = scope.command.modern and argument.action == "switch"
-    return bool(by_flag or by_suffix or argument.env or scope.path[0].options.config)
+    by_suffix = subject.command.modern and isinstance(argument.reader, Switch)
+    return bool(by_flag or by_suffix or argument.env or subject.reads_config)
 
 
 def _tests_of_optional_values(command: Command) -> Iterator[tuple[Rule, Argument, ValueSchema]]:
-    """Each `if` that looks at the value of an argument that may be absent there."""
+    """Yield each `if` that looks at the value of an argument that may be absent there."""
     for relation, argument in _arguments_in_rules(command):
         if not argument.required:
             for test in _tests(relation.schema, argument.name):
@@ -129,7 +132,7 @@ def _tests_of_optional_values(command: Command) -> Iterator[tuple[Rule, Argument
 
 
 def _tests(value: ValueSchema, name: str) -> Iterator[ValueSchema]:
-    """Each `if`, except in places that are reached only when `name` is given."""
+    """Yield each `if`, except in places that are reached only when `name` is given."""
     if v.HasKey(name) in value.constraints:
         return
     for constraint in value.constraints:

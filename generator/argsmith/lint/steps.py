@@ -1,11 +1,15 @@
 """Rules about steps."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
+from argsmith.analysis.effects import Effects, MissingRead, Space, Verb, expressions_in
 from argsmith.analysis.wording import join
-from argsmith.lint.rule import Finding, Scope, rule
+from argsmith.lint.rule import Finding, Subject, has_initial_value, rule
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
 from argsmith.model.source import Location
+from argsmith.model.steps import Step
 
 
 @rule("""
@@ -15,22 +19,22 @@ from argsmith.model.source import Location
     +   {"set": "args.epoch", "to": "0", "when": "args.resume is None"}
       ]
 """)
-def overwritten_value(scope: Scope) -> Iterator[Finding]:
+def overwritten_value(subject: Subject) -> Iterator[Finding]:
     """The steps replace or unset the value on every path before anything reads it, so the flag is
     accepted and has no effect. The check follows calls, early returns, loops, `try` and
     subcommands. Handing `args` to any other code counts as reading all of it, and a `deprecated`
     argument may be ignored on purpose.
     """
-    effects = [scope.flow.summary(path) for path in _runs(scope.path)]
-    writes: dict[str, dict[Location, None]] = {}
-    for effect in effects:
-        for name, location in effect.overwrites:
-            writes.setdefault(name, {})[location] = None
-    for argument in scope.command.arguments:
-        if argument.dest not in writes or not argument.stores or argument.deprecated:
+    summaries = [subject.flow.summary(chain) for chain in _runs(subject.path)]
+    overwrites: dict[str, dict[Location, None]] = {}
+    for summary in summaries:
+        for name, location in summary.overwrites:
+            overwrites.setdefault(name, {})[location] = None
+    for argument in subject.command.arguments:
+        if argument.dest not in overwrites or not argument.stores or argument.deprecated:
             continue
-        if all(effect.loses(argument.dest) for effect in effects):
-            places = [_place(place, argument.location) for place in writes[argument.dest]]
+        if all(summary.loses(argument.dest) for summary in summaries):
+            places = [_place(place, argument.location) for place in overwrites[argument.dest]]
             yield Finding(
                 f"`{argument.label}` has no effect: the steps overwrite `args.{argument.dest}` "
                 "on every path before anything reads it",
@@ -40,14 +44,116 @@ def overwritten_value(scope: Scope) -> Iterator[Finding]:
             )
 
 
-def _runs(path: tuple[Command, ...]) -> list[tuple[Command, ...]]:
-    """Each chain of commands that can run and goes through the last one of `path`."""
-    chains = path[-1].walk(*path[:-1])
-    return [c for c in chains if not (c[-1].subparsers and c[-1].subparsers.required)]
+@rule("""
+      "properties": {"lr": {"type": "number", "default": 0.1}, "world": {"readOnly": true}},
+      "x-steps": [
+    +   {"set": "args.world", "to": "int(os.environ['WORLD_SIZE'])"},
+        {"set": "args.lr", "to": "args.lr * args.world"},
+    -   {"set": "args.world", "to": "int(os.environ['WORLD_SIZE'])"},
+        {"print": "{args.lr}"}
+      ]
+""")
+def read_before_set(subject: Subject) -> Iterator[Finding]:
+    """A `readOnly` property with no default does not exist until a step sets it, and no attribute
+    does after `unset`, so reading it raises `AttributeError`. A fragment's steps run after the
+    command's own, and a subcommand's after its parent's. The rule keeps quiet if any path may have
+    set the attribute, or after a test with `hasattr` or `getattr`.
+    """
+    in_parents = set(subject.flow.summary(subject.path[:-1]).missing_reads)
+    reads = [r for r in subject.flow.summary(subject.path).missing_reads if r not in in_parents]
+    declared = _declared(subject)
+    reads = [read for read in reads if read.after_removal or _starts_missing(read.name, declared)]
+    setters = _first_setters(subject) if reads else {}
+    for read in reads:
+        nolint = frozenset[str]().union(*(each.nolint for each in declared.get(read.name, [])))
+        if read.after_removal:
+            message = f"`args.{read.name}` is read after a step has removed it"
+            yield Finding(message, read.location, "remove it after its last use", nolint)
+        else:
+            message = f"`args.{read.name}` is read before any step sets it"
+            fix = _how_to_set(read, setters.get(read.name), subject.command)
+            yield Finding(message, read.location, fix, nolint)
+
+
+@dataclass(frozen=True)
+class _Setter:
+    """The step of a command that sets an attribute, by itself or through a function."""
+
+    command: Command
+    step: Step
+
+
+def _runs(path: tuple[Command, ...]) -> Iterator[tuple[Command, ...]]:
+    """Yield each chain of commands that can run and goes through the last one of `path`."""
+    for chain in path[-1].walk(*path[:-1]):
+        subparsers = chain[-1].subparsers
+        if subparsers is None or not subparsers.required:
+            yield chain
+
+
+def _declared(subject: Subject) -> dict[str, list[Argument]]:
+    """Return, by attribute, the arguments that the command's steps can see.
+
+    What the parser that reads the command line first may leave behind is not among them.
+    """
+    below = [chain[-1] for chain in subject.command.walk()]
+    declared: dict[str, list[Argument]] = {}
+    for command in (*subject.path[:-1], *below):
+        for argument in command.arguments:
+            declared.setdefault(argument.dest, []).append(argument)
+    for parser in subject.module.parsers:
+        if parser.name == subject.path[0].options.first:
+            for argument in parser.arguments:
+                declared.pop(argument.dest, None)
+    return declared
+
+
+def _starts_missing(name: str, declared: dict[str, list[Argument]]) -> bool:
+    """Return whether only a step can supply the attribute."""
+    arguments = declared.get(name, [])
+    return bool(arguments) and all(a.read_only and not has_initial_value(a) for a in arguments)
+
+
+def _first_setters(subject: Subject) -> dict[str, _Setter]:
+    """Return, by attribute, the first step in the command or below it that sets it."""
+    setters: dict[str, _Setter] = {}
+    for *_, command in subject.command.walk():
+        for step in command.steps:
+            for name in _set_by(step, subject.effects):
+                setters.setdefault(name, _Setter(command, step))
+    return setters
+
+
+def _set_by(step: Step, effects: Effects) -> Iterator[str]:
+    expressions = list(expressions_in([step]))
+    for name, gets_namespace in effects.reached(expressions).items():
+        if gets_namespace:
+            expressions += expressions_in(effects.functions[name].steps)
+    for access in effects.accesses(expressions):
+        if access.verb is Verb.SET and access.place.space is Space.ATTRIBUTE and access.place.name:
+            yield access.place.name
+
+
+def _how_to_set(read: MissingRead, setter: _Setter | None, reader: Command) -> str:
+    if setter is None:
+        return "set it in an earlier step, or give the property a default"
+    place = _place(setter.step.location, read.location)
+    if setter.command is not reader:
+        reason = f", in `{setter.command.name}`, whose steps run after its parent's"
+    elif _list_of(setter.step) != _list_of(reader.steps[0]):
+        reason = ", in a fragment, whose steps run after those of what includes it"
+    else:
+        reason = ""
+    return f"it is first set at {place}{reason}; reorder the steps, or give the property a default"
+
+
+def _list_of(step: Step) -> Location:
+    """Return the place of the `x-steps` that a step of a command is in."""
+    return Location(step.location.source, step.location.pointer[:-1])
 
 
 def _place(location: Location, seen_from: Location) -> str:
     return f"line {location.position[0]}" if location.source is seen_from.source else str(location)
 
 
-RULES = (overwritten_value,)
+RULES = (overwritten_value, read_before_set)

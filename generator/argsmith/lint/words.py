@@ -2,9 +2,11 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 
-from argsmith.lint.rule import Finding, Scope, at, rule
+from argsmith.lint.rule import Finding, Subject, at, rule
+from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.steps import Expr
 
@@ -21,9 +23,9 @@ _CONTAINER = re.compile(
     +   "x-words": {"true": true, "false": false}
       }}
 """)
-def bool_converter(scope: Scope) -> Iterator[Finding]:
+def bool_converter(subject: Subject) -> Iterator[Finding]:
     """`bool` makes every word true except the empty one, so `--amp False` switches it on."""
-    for argument in scope.command.arguments:
+    for argument in subject.command.arguments:
         if any(_callee(converter) == "bool" for converter in _converters(argument)):
             yield at(
                 argument,
@@ -39,11 +41,11 @@ def bool_converter(scope: Scope) -> Iterator[Finding]:
     +   "type": "array", "items": {"type": "integer"}, "x-separator": ","
       }}
 """)
-def container_converter(scope: Scope) -> Iterator[Finding]:
+def container_converter(subject: Subject) -> Iterator[Finding]:
     """A converter gets one word. `list`, `tuple` and `set` split it into characters, and `dict`
     and the aliases of `typing` refuse it.
     """
-    for argument in scope.command.arguments:
+    for argument in subject.command.arguments:
         for name in map(_callee, _converters(argument)):
             if _CONTAINER.fullmatch(name):
                 yield at(
@@ -61,23 +63,20 @@ def container_converter(scope: Scope) -> Iterator[Finding]:
     +   "x-const": true
       }}
 """)
-def bare_flag_false(scope: Scope) -> Iterator[Finding]:
+def bare_flag_false(subject: Subject) -> Iterator[Finding]:
     """Whoever types `--channel-last` alone means to switch it on. A flag with another name than
     its attribute, such as `--no-cache` for `cache`, may well store false.
     """
-    for argument in scope.command.arguments:
-        bare = argument.nargs == "?" or argument.action in ("switch", "store_const")
-        named = [flag for flag in argument.flags if _subject(flag) == _subject(argument.dest)]
+    for argument in subject.command.arguments:
+        bare = argument.nargs == "?" or isinstance(argument.reader, r.Switch | r.StoreConst)
+        named = [flag for flag in argument.flags if _topic(flag) == _topic(argument.dest)]
         if bare and named and argument.const and argument.const.value is False:
-            stated = "x-const" in argument.keywords
-            yield at(
-                argument,
-                "x-const" if stated else "x-action",
-                f"a bare `{named[0]}` sets `{argument.dest}` to false",
-                'use `"x-const": true`'
-                if stated
-                else f"name the flag for what it does: `--no-{named[0].lstrip('-')}`",
-            )
+            message = f"a bare `{named[0]}` sets `{argument.dest}` to false"
+            if "x-const" in argument.keywords:
+                yield at(argument, "x-const", message, 'use `"x-const": true`')
+            else:
+                fix = f"name the flag for what it does: `--no-{named[0].lstrip('-')}`"
+                yield at(argument, "x-action", message, fix)
 
 
 @rule("""
@@ -88,23 +87,22 @@ def bare_flag_false(scope: Scope) -> Iterator[Finding]:
     +   "x-action": "BooleanOptionalAction"
       }}
 """)
-def stuck_switch(scope: Scope) -> Iterator[Finding]:
+def stuck_switch(subject: Subject) -> Iterator[Finding]:
     """A switch that stores its own default does nothing, and under stock there is no
     `--shuffle=false` to get the other value.
     """
-    if scope.command.modern or scope.path[0].options.config:
+    if subject.command.modern or subject.reads_config:
         return
-    owners: dict[str, int] = {}
-    for argument in (a for command in scope.path for a in command.arguments if a.stores):
-        owners[argument.dest] = owners.get(argument.dest, 0) + 1
-    for argument in scope.command.arguments:
-        if argument.action != "switch" or not argument.default or not argument.const:
+    owners: Counter[str] = Counter()
+    for command in subject.path:
+        owners.update(argument.dest for argument in command.arguments if argument.stores)
+    for argument in subject.command.arguments:
+        switch = argument.reader
+        if not isinstance(switch, r.Switch) or not argument.default or argument.default_expr:
             continue
-        other_way = argument.negative_flags or argument.env or owners.get(argument.dest, 0) > 1
-        if argument.default.value is argument.const.value and not (
-            other_way or argument.default_expr
-        ):
-            state = "true" if argument.const.value else "false"
+        other_way = switch.negative_flags or argument.env or owners[argument.dest] > 1
+        if argument.default.value is switch.const and not other_way:
+            state = "true" if switch.const else "false"
             yield at(
                 argument,
                 "default",
@@ -120,11 +118,11 @@ def stuck_switch(scope: Scope) -> Iterator[Finding]:
     +   "enum": ["Momentum"]
       }}
 """)
-def string_choices(scope: Scope) -> Iterator[Finding]:
+def string_choices(subject: Subject) -> Iterator[Finding]:
     """Without a comma, `('Momentum')` is a string. Depending on the Python release, argparse then
     accepts any part of it, or single letters and not the word itself.
     """
-    for argument in scope.command.arguments:
+    for argument in subject.command.arguments:
         match argument.choices_expr and argument.choices_expr.tree:
             case ast.Constant(str()) | ast.JoinedStr():
                 yield at(
@@ -141,9 +139,9 @@ def string_choices(scope: Scope) -> Iterator[Finding]:
     +   "unknown": "error"
       }
 """)
-def ignored_unknown_flags(scope: Scope) -> Iterator[Finding]:
+def ignored_unknown_flags(subject: Subject) -> Iterator[Finding]:
     """A misspelt flag is dropped without a word, and the run goes ahead on the default."""
-    command = scope.command
+    command = subject.command
     if command.options.ignore_unknown:
         yield Finding(
             "unknown flags are ignored, so a misspelt one goes unnoticed",
@@ -153,24 +151,26 @@ def ignored_unknown_flags(scope: Scope) -> Iterator[Finding]:
 
 
 def _converters(argument: Argument) -> list[Expr]:
-    """Those that are handed a single word."""
-    word = argument.value_reader
-    if word is None:
-        return []
-    readers = word.parts if argument.gathers else (word, *word.parts)
-    return list(dict.fromkeys(reader.converter for reader in readers if reader.converter))
+    """Return the converters that are handed a single word."""
+    reader = argument.value_reader
+    if isinstance(reader, r.ListReader):
+        found = [part.converter for part in reader.parts if isinstance(part, r.ConverterReader)]
+        return list(dict.fromkeys(found))
+    if isinstance(reader, r.ConverterReader) and not isinstance(argument.reader, r.Gather):
+        return [reader.converter]
+    return []
 
 
 def _callee(converter: Expr) -> str:
-    """The converter's code, seen through a lambda that only passes its word on."""
+    """Return the converter's code, seen through a lambda that only passes its word on."""
     match converter.tree:
         case ast.Lambda(ast.arguments(args=[only]), ast.Call(ast.Name(name), [ast.Name(word)])):
             return name if word == only.arg else converter.code
     return converter.code
 
 
-def _subject(name: str) -> str:
-    """What a flag or an attribute is about: `--use-amp` and `amp` are the same."""
+def _topic(name: str) -> str:
+    """Return what a flag or an attribute is about: `amp` for `--use-amp`."""
     return re.sub(r"^(use|enable|with|do|is)_", "", name.lstrip("-").replace("-", "_").lower())
 
 
