@@ -1,4 +1,4 @@
-"""Values that tell schemas apart: each limit, its neighbours, and a few ordinary ones."""
+"""What is worth trying: each limit, its neighbours, and a few ordinary values and words."""
 
 import ast
 import itertools
@@ -7,106 +7,254 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from argsmith.analysis.rules import branches
+from argsmith.analysis.spelling import count_start, plain_word
 from argsmith.analysis.validation import accepts
+from argsmith.model import readers as r
 from argsmith.model import values as v
+from argsmith.model.arguments import Argument
 from argsmith.model.steps import Expr
 from argsmith.model.values import Json, ValueSchema
 
-_LONGEST = 200  # characters or items in a sample
+_LONGEST_VALUE = 200  # characters or items
+_LONGEST_WORD = 1000
 _DEEPEST = 3
-_WORDS = ("a", "b", "x1", "A", "1", "a-b", "a_b", "a.b", "a/b", "a b", "")
+_MOST_COMBINATIONS = 5000
+_STRINGS = ("a", "b", "x1", "A", "1", "a-b", "a_b", "a.b", "a/b", "a b", "")
+
+# The only converters whose work is known without running anything of the schema's.
+_KNOWN_CONVERTERS = ("bool", "float", "int", "pathlib.Path", "str", "str.lower", "str.upper")
+
+# For a value of which only the type is known.
+VALUES_BY_TYPE: Mapping[v.JsonType, Sequence[Json]] = {
+    "boolean": (False, True),
+    "integer": (1, 2),
+    "number": (0.5,),
+    "string": ("word",),
+    "array": ([],),
+    "object": ({},),
+    "null": (None,),
+}
+
+# For an argument that has no schema, by the name of its argparse `type`. The first word of each
+# should be accepted, and conditions often turn on those of the second table.
+WORDS_BY_TYPE = {
+    "int": ("7", "-1", "2.5"),
+    "float": ("0.375", "3", "-1e-3", "word"),
+    "str": ("Word", " 1,2 ", ""),
+}
+WORDS_FOR_CONDITIONS = {"int": ("0", "1", "2", "1000"), "float": ("0", "1", "nan")}
+WORDS_FOR_CONVERTERS = (
+    *("1", "0", "7", "-1", "0.5", "Word", "", "yes", "no", "True", "false", "on", "OFF", "t", "n"),
+    *("None", "3,4,5", "0.5,0.25", "1,2,3,4", " 1, 2 ", "1,,2", "a=1", "{}", "[1, 2]"),
+)
+WORDS_FOR_VARIABLES = ("2", "0", "1", "", "word")
 
 
-def samples(value: ValueSchema, *others: ValueSchema, depth: int = 0) -> list[Json]:
-    """Values that `value` accepts, plain ones first, on both sides of the limits of all."""
-    return [x for x in landmarks((value, *others), value.types, depth) if accepts(value, x)]
+def samples(schema: ValueSchema, *others: ValueSchema, depth: int = 0) -> list[Json]:
+    """Return values that `schema` accepts, plain ones first, on both sides of the limits of all."""
+    candidates = landmarks((schema, *others), schema.types, depth)
+    return [value for value in candidates if accepts(schema, value)]
 
 
 def landmarks(
-    values: Sequence[ValueSchema], types: Sequence[v.JsonType] | None, depth: int = 0
+    schemas: Sequence[ValueSchema], types: Sequence[v.JsonType] | None, depth: int = 0
 ) -> list[Json]:
-    """Values of these types around every choice and limit, whether accepted or not."""
-    constraints = [c for value in values for part in facets(value) for c in part.constraints]
-    found = [x for c in constraints if isinstance(c, v.Choices) for x in c.values]
+    """Return values of these types around every choice and limit, whether accepted or not."""
+    whole = flattened(*schemas)
+    found = [value for choices in whole.all(v.Choices) for value in choices.values]
     kinds = v.JSON_TYPES if types is None else types
     if "integer" in kinds or "number" in kinds:
-        found += _numbers(constraints, found)
+        found += _numbers(whole, found)
     if "string" in kinds:
-        longest = max((len(x) for x in found if isinstance(x, str)), default=0)
-        found += [*_WORDS, *("a" * n for n in _lengths(constraints, "string")), "z" * (longest + 1)]
+        found += _strings(whole, found)
     if "boolean" in kinds:
         found += [True, False]
     if "array" in kinds and depth < _DEEPEST:
-        found += _arrays(values, _lengths(constraints, "array"), depth)
+        found += _arrays(schemas, _lengths(whole, "array"), depth)
     if "object" in kinds and depth < _DEEPEST:
-        found += _objects(constraints, depth)
-    return distinct([*found, None])
+        found += _objects(whole, depth)
+    return _distinct([*found, None])
 
 
-def facets(value: ValueSchema) -> Iterator[ValueSchema]:
-    """The schema, and each one inside it that is about the same value and not about a part."""
-    yield value
-    for constraint in value.constraints:
+def argument_samples(argument: Argument, *others: ValueSchema) -> list[Json]:
+    """Return values that an argument takes: its examples and default, then `samples`."""
+    found = list(argument.examples)
+    if argument.default and argument.default.value is not None and not argument.default_problem:
+        found.append(argument.default.value)
+    match argument.reader:
+        case r.Switch(value):
+            found.insert(0, value)
+        case r.StoreConst(const):
+            found.insert(0, const.value)
+        case r.AppendConst(const):
+            found.insert(0, [const.value])
+        case r.Count():
+            found.append(count_start(argument) + 1)
+    if not is_opaque(argument):
+        choices = literal_items(argument.choices_expr) if argument.choices_expr else None
+        found += [[choice] if argument.takes_many else choice for choice in choices or ()]
+        found += samples(argument.schema, *others)
+    return [value for value in _distinct(found) if accepts(argument.schema, value)]
+
+
+def is_opaque(argument: Argument) -> bool:
+    """Return whether only the schema's own code knows which words it takes, or what they become."""
+    if argument.choices_expr and literal_items(argument.choices_expr) is None:
+        return True
+    return any(converter.code not in _KNOWN_CONVERTERS for converter in converters(argument))
+
+
+def converters(argument: Argument) -> list[Expr]:
+    """Return each `x-converter` that reads the argument's words, or parts of them."""
+    readers = nested_readers(argument.value_reader) if argument.value_reader else []
+    return [reader.converter for reader in readers if isinstance(reader, r.ConverterReader)]
+
+
+def nested_readers(reader: r.ValueReader) -> list[r.ValueReader]:
+    """Return the reader, and those of its parts at any depth."""
+    found = [reader]
+    if isinstance(reader, r.ListReader):
+        for part in reader.parts:
+            found += nested_readers(part)
+    return found
+
+
+def reader_words(reader: r.ValueReader) -> Iterator[str]:
+    """Yield the reader's named words, and words on both sides of each of its limits."""
+    for word in reader.named_words:
+        yield word
+        yield word.upper()
+    yield from schema_words(reader.schema)
+    if isinstance(reader, r.ListReader) and reader.separator is not None:
+        items = [word for part in reader.parts for word in reader_words(part)]
+        for size in (3, *sizes_around(reader.schema, "array")):
+            for item in (*items, "3", "0.5"):
+                yield reader.separator.join([item] * size)
+
+
+def schema_words(schema: ValueSchema) -> Iterator[str]:
+    """Yield the word for each choice, and words on both sides of each limit."""
+    for choices in schema.all(v.Choices):
+        yield from map(plain_word, choices.values)
+    for bound in schema.all(v.Bound):
+        yield from words_around(bound.limit)
+        yield from words_around(float(bound.limit))[1:]
+    for multiple in schema.all(v.MultipleOf):
+        yield from words_around(multiple.factor * 2)
+    for size in sizes_around(schema, "string"):
+        yield "w" * size
+
+
+def words_around(number: float) -> list[str]:
+    """Return the words for a number and for its two neighbours."""
+    if isinstance(number, int):
+        return [str(number + step) for step in (0, -1, 1)]
+    return [str(round(number + step, 12)) for step in (0, -0.001, 0.001)]
+
+
+def sizes_around(schema: ValueSchema, of: str) -> list[int]:
+    """Return each limit on the size of a string or an array, and its two neighbours."""
+    limits = [size.limit for size in schema.all(v.Size) if size.of == of]
+    return _with_neighbours(limit for limit in limits if limit < _LONGEST_WORD)
+
+
+def combinations(options: Mapping[str, Sequence[Json]]) -> Iterator[dict[str, Json]]:
+    """Yield objects in which each key is absent or has one of its values, small ones first.
+
+    It stops after a fixed number, so finding nothing is a proof only if `can_try_all`.
+    """
+    return itertools.islice(_all_combinations(options), _MOST_COMBINATIONS)
+
+
+def can_try_all(options: Mapping[str, Sequence[Json]]) -> bool:
+    """Return whether `combinations` yields every one."""
+    return math.prod(len(values) + 1 for values in options.values()) <= _MOST_COMBINATIONS
+
+
+def facets(schema: ValueSchema) -> Iterator[ValueSchema]:
+    """Yield the schema, and each one inside it that is about the same value and not a part."""
+    yield schema
+    for constraint in schema.constraints:
         for inner in branches(constraint):
             yield from facets(inner)
 
 
+def flattened(*schemas: ValueSchema) -> ValueSchema:
+    """Return the constraints of all their facets side by side: to look through, not to meet."""
+    parts = [part for schema in schemas for part in facets(schema)]
+    return ValueSchema(tuple(constraint for part in parts for constraint in part.constraints))
+
+
 def tests_of(name: str, *rules: ValueSchema) -> list[ValueSchema]:
-    """What the rules ask, anywhere in them, of the value of one argument."""
-    members = (m for rule in rules for part in facets(rule) for m in part.all(v.Member))
-    return [member.schema for member in members if member.name == name]
+    """Return what the rules ask, anywhere in them, of the value of one argument."""
+    return [member.schema for member in flattened(*rules).all(v.Member) if member.name == name]
 
 
-def combinations(options: Mapping[str, Sequence[Json]]) -> Iterator[dict[str, Json]]:
-    """Every object in which each key is absent or has one of its values; small ones first."""
+def literal_items(expression: Expr) -> list[Json] | None:
+    """Return the items of a list, tuple or set, if it is written out as plain constants."""
+    match expression.tree:
+        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+            constants = [item.value for item in items if isinstance(item, ast.Constant)]
+            plain = all(isinstance(value, str | int | float | None) for value in constants)
+            return constants if plain and len(constants) == len(items) else None
+    return None
+
+
+def _all_combinations(options: Mapping[str, Sequence[Json]]) -> Iterator[dict[str, Json]]:
     for size in range(len(options) + 1):
         for names in itertools.combinations(options, size):
             for chosen in itertools.product(*(options[name] for name in names)):
                 yield dict(zip(names, chosen, strict=True))
 
 
-def distinct(values: Iterable[Json]) -> list[Json]:
+def _distinct(values: Iterable[Json]) -> list[Json]:
     return list({json.dumps(value): value for value in values}.values())
 
 
-def literal_items(expression: Expr) -> list[Json] | None:
-    """The items of a list, tuple or set that is written out as plain constants."""
-    match expression.tree:
-        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
-            constants = [item.value for item in items if isinstance(item, ast.Constant)]
-            plain = all(x is None or isinstance(x, str | int | float) for x in constants)
-            return constants if plain and len(constants) == len(items) else None
-    return None
+def _with_neighbours(sizes: Iterable[int]) -> list[int]:
+    found = [size + step for size in sizes for step in (0, -1, 1)]
+    return [size for size in found if size >= 0]
 
 
-def _numbers(constraints: list[v.Constraint], choices: list[Json]) -> list[Json]:
-    limits = {c.limit for c in constraints if isinstance(c, v.Bound)}
-    limits |= {x for x in choices if v.type_of(x) in ("integer", "number")}
+def _numbers(schema: ValueSchema, choices: list[Json]) -> list[Json]:
+    limits = {bound.limit for bound in schema.all(v.Bound)}
+    limits |= {choice for choice in choices if v.type_of(choice) in ("integer", "number")}
     edges = sorted(limits)
     found: list[Json] = [1, 2, 0]
     for edge in edges:
         found += [edge, math.floor(edge) + 1, math.ceil(edge) - 1]
-    for factor in (c.factor for c in constraints if isinstance(c, v.MultipleOf)):
-        starts = [0, *(int(edge // factor) for edge in edges if abs(edge) < 1e15 * min(factor, 1))]
-        found += [round((start + n) * factor, 12) for start in starts for n in (1, 2, 3, 0, -1)]
-    small = [edge for edge in edges if abs(edge) < 1e300]
-    found += [x for a, b in itertools.pairwise(small) for x in ((a + b) / 2, a + (b - a) / 8)]
-    return [*found, *(x + half for x in small for half in (0.5, -0.5)), 0.5, -1]
+    for multiple in schema.all(v.MultipleOf):
+        factor = multiple.factor
+        starts = [int(edge // factor) for edge in edges if abs(edge) < 1e15 * min(factor, 1)]
+        for start in (0, *starts):
+            found += [round((start + step) * factor, 12) for step in (1, 2, 3, 0, -1)]
+    small = [edge for edge in edges if abs(edge) < 1e300]  # sums of these do not overflow
+    for low, high in itertools.pairwise(small):
+        found += [(low + high) / 2, low + (high - low) / 8]
+    for edge in small:
+        found += [edge + 0.5, edge - 0.5]
+    return [*found, 0.5, -1]
 
 
-def _lengths(constraints: list[v.Constraint], of: str) -> list[int]:
-    limits = [c.limit for c in constraints if isinstance(c, v.Size) and c.of == of]
+def _strings(schema: ValueSchema, choices: list[Json]) -> list[Json]:
+    longest = max((len(choice) for choice in choices if isinstance(choice, str)), default=0)
+    not_a_choice = "z" * (longest + 1)
+    return [*_STRINGS, *("a" * length for length in _lengths(schema, "string")), not_a_choice]
+
+
+def _lengths(schema: ValueSchema, of: str) -> list[int]:
+    lengths = [1, 2, *sizes_around(schema, of)]
     if of == "array":
-        limits += [c.start for c in constraints if isinstance(c, v.Items)]
-    lengths = [1, 2, *(limit + step for limit in limits for step in (0, -1, 1)), 3, 0]
-    return [n for n in dict.fromkeys(lengths) if 0 <= n <= _LONGEST]
+        lengths += _with_neighbours(items.start for items in schema.all(v.Items))
+    return [length for length in dict.fromkeys([*lengths, 3, 0]) if length <= _LONGEST_VALUE]
 
 
-def _arrays(values: Sequence[ValueSchema], lengths: list[int], depth: int) -> list[Json]:
-    prefix = max(value.prefix_length for value in values)
-    wanted = [c.schema for value in values for c in value.all(v.Contains)]
+def _arrays(schemas: Sequence[ValueSchema], lengths: list[int], depth: int) -> list[Json]:
+    prefix = max(schema.prefix_length for schema in schemas)
+    wanted = [contains.schema for schema in schemas for contains in schema.all(v.Contains)]
+    # The samples for each leading item, and then for all the others.
     columns = [
-        samples(*(value.item(index) for value in values), *wanted, depth=depth + 1)
+        samples(*(schema.item(index) for schema in schemas), *wanted, depth=depth + 1)
         for index in range(prefix + 1)
     ]
     found: list[Json] = []
@@ -120,16 +268,19 @@ def _arrays(values: Sequence[ValueSchema], lengths: list[int], depth: int) -> li
     return found
 
 
-def _objects(constraints: list[v.Constraint], depth: int) -> list[Json]:
-    parts: dict[str, list[ValueSchema]] = {
-        c.name: [] for c in constraints if isinstance(c, v.HasKey)
+def _objects(schema: ValueSchema, depth: int) -> list[Json]:
+    other_key = "a"  # stands for the keys that the schema does not name
+    members: dict[str, list[ValueSchema]] = {key.name: [] for key in schema.all(v.HasKey)}
+    for member in schema.all(v.Member):
+        members.setdefault(member.name, []).append(member.schema)
+    members.setdefault(other_key, [others.schema for others in schema.all(v.OtherMembers)])
+    pools = {
+        key: samples(*(each or [v.ANYTHING]), depth=depth + 1) for key, each in members.items()
     }
-    for constraint in constraints:
-        if isinstance(constraint, v.Member):
-            parts.setdefault(constraint.name, []).append(constraint.schema)
-    rest = [c.schema for c in constraints if isinstance(c, v.OtherMembers)]
-    parts.setdefault("a", rest)
-    pools = {k: samples(*(part or [v.ANYTHING]), depth=depth + 1) for k, part in parts.items()}
-    full = {key: pool[0] for key, pool in pools.items() if pool and key != "a"}
-    found = [full, {}, *({k: x for k, x in full.items() if k != key} for key in full)]
-    return found + [full | {key: x} for key, pool in pools.items() for x in pool]
+    full = {key: pool[0] for key, pool in pools.items() if pool and key != other_key}
+    found = [full, {}]
+    for left_out in full:
+        found.append({key: value for key, value in full.items() if key != left_out})
+    for key, pool in pools.items():
+        found += [full | {key: value} for value in pool]
+    return found

@@ -1,108 +1,178 @@
-"""From values back to the words of a command line: for docs, help and counter-examples."""
+"""How a value is typed: as a word, a use of a flag, a variable, a config file or a whole line."""
 
 import json
+from collections.abc import Iterable, Mapping, Sequence
 
+from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
 from argsmith.model.readers import ValueReader
 from argsmith.model.values import Json, same, type_of
 
+_MOST_REPEATS = 99  # of a counting flag
 
-def spell_word(word: ValueReader, value: Json) -> str | None:
-    """The word that is read as `value`; None if there is none, or only a converter knows it."""
-    named = [text for text, result in word.named_words.items() if same(result, value)]
+
+def plain_word(value: Json) -> str:
+    """Return a string as it is, and any other value as JSON."""
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def spell_word(reader: ValueReader, value: Json) -> str | None:
+    """Return the word that is read as `value`; None if there is none, or only a converter knows."""
+    named = [word for word, result in reader.named_words.items() if same(result, value)]
     if named:
         usual = json.dumps(value)
         return usual if usual in named else named[0]
-    if word.json:
+    if isinstance(reader, r.JsonReader):
         return json.dumps(value, ensure_ascii=False)
-    if word.separator is not None:
-        parts = _spell_parts(word, value)
-        return None if parts is None else word.separator.join(parts)
-    if isinstance(value, str):
-        return value
-    if word.converter and type_of(value) not in ("integer", "number"):
-        return None
-    if isinstance(value, list | dict) or (value is None and "null" not in word.types):
-        return None
-    return None if word.named_words and isinstance(value, bool) else json.dumps(value)
+    if isinstance(reader, r.ListReader) and reader.separator is not None:
+        parts = _spell_parts(reader, value)
+        return None if parts is None else reader.separator.join(parts)
+    return plain_word(value) if _reads_plain_word(reader, value) else None
 
 
 def spell_value(argument: Argument, value: Json) -> list[str] | None:
-    """The words that follow the flag in one use."""
-    word = argument.value_reader
-    if word is None:
+    """Return the words that follow the flag in one use; None if no words give this value."""
+    reader = argument.value_reader
+    if reader is None:
         return None
-    if argument.gathers:
-        return _spell_parts(word, value)
+    if isinstance(argument.reader, r.Gather):
+        return _spell_parts(reader, value)
     items = value if argument.takes_many and isinstance(value, list) else [value]
-    words = [spell_word(word, item) for item in items]
-    return None if None in words else [text for text in words if text is not None]
+    return _all_or_none(spell_word(reader, item) for item in items)
+
+
+def spell_use(flag: str | None, words: Sequence[str]) -> list[str]:
+    """Return one use of a flag, or with no flag of a positional, that takes these words."""
+    if flag is None:
+        return list(words)
+    if len(words) == 1 and words[0].startswith("-"):
+        return [f"{flag}={words[0]}"]  # on its own, the word would pass for a flag
+    return [flag, *words]
 
 
 def spell_argument(argument: Argument, value: Json, *, modern: bool) -> list[str] | None:
-    """The words, flags included, that give an argument this value; None if none do."""
+    """Return the words, flags included, that give an argument this value; None if none do."""
     flag = argument.label
-    const = argument.const.value if argument.const else None
-    match argument.action:
-        case "switch" | "store_const" if same(value, const):
+    match argument.reader:
+        case r.Switch(const) if same(value, const):
             return [flag]
-        case "switch" if isinstance(value, bool):
-            return list(argument.negative_flags[:1]) or ([f"{flag}=false"] if modern else None)
-        case "count" if type(value) is int:
-            start = (argument.default.value if argument.default else 0) or 0
-            return [flag] * (value - start) if 0 < value - start < 100 else None
-        case "append_const" if isinstance(value, list) and all(same(i, const) for i in value):
-            return [flag] * len(value) or None
-        case "append" if isinstance(value, list):
-            uses = [_spell_use(argument, item) for item in value]
-        case "extend" if isinstance(value, list) and argument.nargs != "?":
-            size = argument.nargs if isinstance(argument.nargs, int) else len(value) or 1
-            uses = [_spell_use(argument, value[i : i + size]) for i in range(0, len(value), size)]
-        case "store":
-            uses = [_spell_use(argument, value)]
-        case _:
-            return None
-    return None if not uses or None in uses else [text for use in uses for text in use or ()]
+        case r.Switch(_, negative_flags) if isinstance(value, bool):
+            if negative_flags:
+                return [negative_flags[0]]
+            return [f"{flag}=false"] if modern else None
+        case r.StoreConst(const) if same(value, const.value):
+            return [flag]
+        case r.Count() if type(value) is int:
+            repeats = value - count_start(argument)
+            return [flag] * repeats if 0 < repeats <= _MOST_REPEATS else None
+        case r.AppendConst(const) if isinstance(value, list) and value:
+            return [flag] * len(value) if all(same(item, const.value) for item in value) else None
+        case r.Append() if isinstance(value, list):
+            return _spell_uses(argument, value)
+        case r.Extend(nargs=nargs) if isinstance(value, list) and value and nargs != "?":
+            size = nargs if isinstance(nargs, int) else len(value)
+            chunks = [value[start : start + size] for start in range(0, len(value), size)]
+            return _spell_uses(argument, chunks)
+        case r.Store() | r.Gather():
+            return _spell_uses(argument, [value])
+    return None
 
 
-def spell_command(command: Command, given: dict[str, Json]) -> list[str] | None:
-    """The command line, without the program, that gives these values (by property name)."""
+def spell_variable(argument: Argument, value: Json) -> str | None:
+    """Return the text with which the argument's variable gives this value, if one word does."""
+    words = spell_value(argument, value) if argument.value_reader else [str(value).lower()]
+    if words is None or len(words) != 1:
+        return None
+    return words[0] or None  # an empty variable counts as unset
+
+
+def spell_config(path: Sequence[Command], given: Mapping[str, Json]) -> str:
+    """Return the text of a config file that gives these values to the last command of the path."""
+    nested = dict(given)
+    for subcommand in reversed(path[1:]):
+        nested = {subcommand.name: nested}
+    return json.dumps(nested, ensure_ascii=False)
+
+
+def spell_command(command: Command, given: Mapping[str, Json]) -> list[str] | None:
+    """Return the command line, without the program, that gives these values (by property name)."""
     positionals: list[str] = []
-    lists: list[str] = []  # flags that would swallow a word after them
+    greedy_flags: list[str] = []  # these would swallow a word after them
     flags: list[str] = []
-    for argument in command.arguments:
-        if argument.name in given:
-            words = spell_argument(argument, given[argument.name], modern=command.modern)
-            if words is None:
-                return None
-            greedy = argument.nargs in ("*", "+", "...")
-            (positionals if argument.positional else lists if greedy else flags).extend(words)
+    arguments = [argument for argument in command.arguments if argument.name in given]
+    for argument in arguments:
+        words = spell_argument(argument, given[argument.name], modern=command.modern)
+        if words is None:
+            return None
+        if argument.positional:
+            positionals += words
+        elif argument.nargs in ("*", "+", "..."):
+            greedy_flags += words
+        else:
+            flags += words
     for subcommand in command.subcommands:
         if subcommand.name in given:
             rest = spell_command(subcommand, given[subcommand.name])
-            if rest is None or (lists and not flags):
+            if rest is None or (greedy_flags and not flags):
                 return None
-            return [*positionals, *lists, *flags, subcommand.name, *rest]
-    if any(a.positional and a.nargs == "..." and a.name in given for a in command.arguments):
-        return [*lists, *flags, *positionals]
+            return [*positionals, *greedy_flags, *flags, subcommand.name, *rest]
+    if any(argument.positional and argument.nargs == "..." for argument in arguments):
+        return [*greedy_flags, *flags, *positionals]
     if any(word.startswith("-") for word in positionals):
-        return [*lists, *flags, "--", *positionals]
-    return [*positionals, *flags, *lists]
+        return [*greedy_flags, *flags, "--", *positionals]
+    return [*positionals, *flags, *greedy_flags]
 
 
-def _spell_use(argument: Argument, value: Json) -> list[str] | None:
-    words = spell_value(argument, value)
-    if words is None or argument.positional:
-        return words
-    if len(words) == 1 and words[0].startswith("-"):
-        return [f"{argument.label}={words[0]}"]
-    return [argument.label, *words]
+def other_spelling(flag: str) -> str:
+    """Return a long flag with its dashes and underscores swapped: `--a_b` for `--a-b`."""
+    return flag[:2] + flag[2:].translate(str.maketrans("-_", "_-"))
 
 
-def _spell_parts(word: ValueReader, value: Json) -> list[str] | None:
-    if not word.parts or not isinstance(value, list):
+def count_start(argument: Argument) -> int:
+    """Return the number that a counting flag counts up from."""
+    default = argument.default.value if argument.default else None
+    return default if isinstance(default, int) else 0
+
+
+def _reads_plain_word(reader: ValueReader, value: Json) -> bool:
+    """Return whether the reader is known to turn the value's plain word back into the value."""
+    kind = type_of(value)
+    if kind in ("string", "integer", "number"):
+        return True
+    if isinstance(reader, r.ConverterReader):
+        return False
+    if kind == "boolean":
+        return not reader.named_words
+    return kind == "null" and "null" in reader.types
+
+
+def _spell_uses(argument: Argument, values: Sequence[Json]) -> list[str] | None:
+    """Return the words of one use for each of these values."""
+    if not values:
         return None
-    last = len(word.parts) - 1
-    parts = [spell_word(word.parts[min(i, last)], item) for i, item in enumerate(value)]
-    return None if None in parts else [part for part in parts if part is not None]
+    line = []
+    for value in values:
+        words = spell_value(argument, value)
+        if words is None:
+            return None
+        line += spell_use(None if argument.positional else argument.label, words)
+    return line
+
+
+def _spell_parts(reader: ValueReader, value: Json) -> list[str] | None:
+    if not isinstance(reader, r.ListReader) or not isinstance(value, list):
+        return None
+    last = len(reader.parts) - 1
+    return _all_or_none(
+        spell_word(reader.parts[min(index, last)], item) for index, item in enumerate(value)
+    )
+
+
+def _all_or_none(words: Iterable[str | None]) -> list[str] | None:
+    found = []
+    for word in words:
+        if word is None:
+            return None
+        found.append(word)
+    return found
