@@ -68,7 +68,7 @@ def checked_changes(old, new):
     for change in changes:
         if example := change.example:
             line = example.line
-            run = line.words, line.environment, line.files, example.parser
+            run = line.argv, line.env, line.files, example.parser
             before, after = old.run(*run), new.run(*run)
             assert change.breaking
             assert before != "fails", change

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from argsmith import diff
+from argsmith.diff import rules
 from diff.cases import (
     ANY_LINE,
     BREAKING,
@@ -33,7 +33,7 @@ def test_breaking(tmp_path, rule, schemas, line):
     assert found
     if line is not None:
         assert found[0].example
-        assert line is ANY_LINE or shlex.join(found[0].example.line.words) == line
+        assert line is ANY_LINE or shlex.join(found[0].example.line.argv) == line
 
 
 @pytest.mark.parametrize(("rule", "schemas"), SAFE, ids=[case[0] for case in SAFE])
@@ -59,8 +59,8 @@ def test_another_way_to_write_the_same_is_no_change(tmp_path, schemas):
 
 
 def test_every_rule_is_tested_and_on_the_page():
-    rules = (*diff.ARGUMENT_RULES, *diff.COMMAND_RULES, *diff.MODULE_RULES)
-    names = sorted(map(diff.rule_name, rules))
+    every = (*rules.ARGUMENT_RULES, *rules.COMMAND_RULES, *rules.MODULE_RULES)
+    names = sorted(map(rules.rule_name, every))
     assert sorted({case[0] for case in BREAKING + SAFE}) == names
     page = (ROOT / "docs" / "diff.md").read_text(encoding="utf-8")
     assert sorted(re.findall(r"^\| `([a-z-]+)` \|", page, re.MULTILINE)) == names
@@ -72,7 +72,7 @@ class TestLinesAndSteps:
     def line(self, folder, keywords, old, new, **others):
         schemas = (schema(None, keywords, **others, **side) for side in (old, new))
         (change,) = (c for c in changes_of(folder, *schemas) if c.breaking)
-        return change.example and shlex.join(change.example.line.words)
+        return change.example and shlex.join(change.example.line.argv)
 
     def new_default(self, folder, keywords, **others):
         old, new = ({"a": {**INT, "default": n}} for n in (1, 2))

@@ -13,6 +13,7 @@ from argsmith.verify.cases import read_cases
 
 
 def run(args: argparse.Namespace) -> int:
+    """Print the report, and return 1 if a difference was found."""
     module = load(args.schema)
     script = resolve(args.script, args.root)
     cases = read_cases(args.cases, script.path.name) if args.cases else []

@@ -1,50 +1,23 @@
-"""What changed between two schemas, and which working command lines it breaks.
+"""What changed between two schemas, and which working command lines it breaks."""
 
-A rule is a function that yields changes, and its name is the one that reports show. A change is
-safe only if a rule can prove it so.
-"""
-
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
-from argsmith.diff import (
-    arguments,
-    flags,
-    interface,
-    layout,
-    logic,
-    reading,
-    relations,
-    settings,
-)
 from argsmith.diff.change import Change
-from argsmith.diff.examples import Finder
+from argsmith.diff.examples import ExampleFinder
 from argsmith.diff.pairing import CommandPair, command_pairs
+from argsmith.diff.rules import ARGUMENT_RULES, COMMAND_RULES, MODULE_RULES, DiffRule, rule_name
 from argsmith.model.commands import Module
-
-Rule = Callable[..., Iterator[Change]]
-
-MODULE_RULES: tuple[Rule, ...] = (*interface.MODULE_RULES, *logic.MODULE_RULES)
-ARGUMENT_RULES: tuple[Rule, ...] = (*arguments.RULES, *reading.RULES)
-COMMAND_RULES: tuple[Rule, ...] = (
-    *settings.RULES,
-    *layout.RULES,
-    *flags.RULES,
-    *relations.RULES,
-    *logic.RULES,
-    *interface.RULES,
-)
 
 MOST_EXAMPLES = 100  # breaking changes of one command for which a line is sought
 
 
 def compare(old: Module, new: Module) -> list[Change]:
-    """Every change, the breaking ones first."""
+    """Return every change, the breaking ones first."""
     changes = []
     for root in command_pairs(old, new):
-        found = [change for pair in root.walk() for change in _changes(pair)]
-        finder = Finder(old, new, root)
+        found = list(_command_changes(root))
+        finder = ExampleFinder(old, new, root)
         breaking = [index for index, change in enumerate(found) if change.breaking]
         for index in breaking[:MOST_EXAMPLES]:
             found[index] = replace(found[index], example=finder.example(found[index]))
@@ -53,15 +26,14 @@ def compare(old: Module, new: Module) -> list[Change]:
     return sorted(changes, key=lambda change: not change.breaking)
 
 
-def rule_name(rule: Rule) -> str:
-    return rule.__name__.replace("_", "-")
+def _command_changes(root: CommandPair) -> Iterator[Change]:
+    for pair in root.walk():
+        for argument in pair.arguments:
+            yield from _apply(ARGUMENT_RULES, argument)
+        yield from _apply(COMMAND_RULES, pair)
 
 
-def _changes(pair: CommandPair) -> Iterator[Change]:
-    for argument in pair.arguments:
-        yield from _apply(ARGUMENT_RULES, argument)
-    yield from _apply(COMMAND_RULES, pair)
-
-
-def _apply(rules: Iterable[Rule], *subject: Any) -> list[Change]:
-    return [replace(change, rule=rule_name(rule)) for rule in rules for change in rule(*subject)]
+def _apply(rules: Iterable[DiffRule], *subject: object) -> Iterator[Change]:
+    for rule in rules:
+        for change in rule(*subject):
+            yield replace(change, rule=rule_name(rule))

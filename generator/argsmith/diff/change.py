@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from argsmith.execution.invocation import Invocation
 from argsmith.model.commands import Command
 from argsmith.model.source import Location
+from argsmith.model.steps import Expr
 from argsmith.model.values import Json
 
 
@@ -16,21 +18,17 @@ class Probe:
     path: tuple[Command, ...]
     given: Mapping[str, Json] = field(default_factory=dict)  # to the last command of the path
     absent: frozenset[str] = frozenset()
-    # If any of these four is set, it is how the user gives `given`, in place of the usual words.
+    # If any of these three is set, it is how the user gives `given`, in place of the usual words.
     words: tuple[str, ...] = ()
-    environment: Mapping[str, str] = field(default_factory=dict)
+    env: Mapping[str, str] = field(default_factory=dict)
     config: Mapping[str, Json] | None = None
-    alias: str | None = None  # of the last command
+    alias: str | None = None  # what chooses the last command, in place of its name
     refused: bool = False  # the new schema is known to refuse it, whatever else is on the line
 
-
-@dataclass(frozen=True)
-class Line:
-    """One run of a generated module."""
-
-    words: tuple[str, ...]
-    environment: Mapping[str, str] = field(default_factory=dict)
-    files: Mapping[str, str] = field(default_factory=dict)
+    @property
+    def spells_given(self) -> bool:
+        """Return whether the probe has its own way of giving its values."""
+        return bool(self.words or self.env or self.config is not None)
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Example:
 
     parser: str | None  # the entry of `x-parsers`
     program: str
-    line: Line
+    line: Invocation
     old: str  # what happens, before any step
     new: str
 
@@ -54,6 +52,8 @@ class Side:
 
 @dataclass(frozen=True)
 class Change:
+    """One difference between the two schemas."""
+
     breaking: bool
     element: str  # "--lr", "fit --lr", "function print_args"
     message: str
@@ -66,9 +66,17 @@ class Change:
 
 
 def code(value: Json) -> str:
-    """A value as the schema writes it."""
+    """Return a value as the schema writes it."""
     return json.dumps(value, ensure_ascii=False)
 
 
+def shown(value: Json | Expr) -> str | None:
+    """Return a keyword's value as text, or None if it is not set."""
+    if isinstance(value, Expr):
+        return value.code
+    return code(value) if value else None
+
+
 def listing(items: Iterable[str]) -> str | None:
+    """Return the items with commas between them, or None if there are none."""
     return ", ".join(items) or None

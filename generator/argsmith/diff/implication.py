@@ -9,21 +9,23 @@ from argsmith.model.values import Json, ValueSchema
 
 
 def implies(old: ValueSchema, new: ValueSchema) -> bool:
+    """Return whether `new` is proved to accept every value that `old` does."""
     return not unproved(old, new)
 
 
 def unproved(old: ValueSchema, new: ValueSchema) -> list[v.Constraint]:
-    """The constraints of `new` that a value of `old` may break."""
+    """Return the constraints of `new` that a value of `old` may break."""
     same = set(map(repr, old.constraints))  # `==` would take `true` for `1`
     return [c for c in new.constraints if repr(c) not in same and not _follows(old, c)]
 
 
 def _follows(old: ValueSchema, constraint: v.Constraint) -> bool:
+    """Return whether every value of `old` is proved to meet the constraint."""
     members = _members(old)
     if members is not None:
         return all(holds(constraint, member) for member in members)
-    about = _about(constraint)
-    if about and old.types is not None and not about & set(old.types):
+    affected = _affected_types(constraint)
+    if affected and old.types is not None and affected.isdisjoint(old.types):
         return True
     alternatives = [c for c in old.constraints if isinstance(c, v.AnyOf | v.OneOf)]
     if len(alternatives) == 1:
@@ -38,61 +40,72 @@ def _follows_by_kind(old: ValueSchema, constraint: v.Constraint) -> bool:
         case v.Types(names) if old.types is not None:
             return all(t in names or (t == "integer" and "number" in names) for t in old.types)
         case v.Bound():
-            whole = old.types is not None and "number" not in old.types
+            whole = _only_whole_numbers(old)
             return any(_tighter(bound, constraint, whole) for bound in old.all(v.Bound))
         case v.MultipleOf(factor):
             factors = [c.factor for c in old.all(v.MultipleOf)]
-            factors += [1] if old.types is not None and "number" not in old.types else []
+            if _only_whole_numbers(old):
+                factors.append(1)
             return any(Fraction(str(f)) % Fraction(str(factor)) == 0 for f in factors)
-        case v.Size(of, comparison, limit):
-            least, most = old.size(of)
-            return least >= limit if comparison == ">=" else most is not None and most <= limit
-        case v.Item(index, value):
-            return implies(old.item(index), value)
-        case v.Items(start, value):
-            most = old.size("array")[1]
+        case v.Size(of, ">=", limit):
+            least, _ = old.size(of)
+            return least >= limit
+        case v.Size(of, "<=", limit):
+            _, most = old.size(of)
+            return most is not None and most <= limit
+        case v.Item(index, schema):
+            return implies(old.item(index), schema)
+        case v.Items(start, schema):
+            _, most = old.size("array")
             ends = [old.prefix_length, start, *(c.start for c in old.all(v.Items))]
             indexes = [i for i in range(start, max(ends) + 1) if most is None or i < most]
-            return all(implies(old.item(index), value) for index in indexes)
-        case v.Contains(value, least, None):
-            return any(c.least >= least and implies(c.schema, value) for c in old.all(v.Contains))
-        case v.Member(name, value):
+            return all(implies(old.item(index), schema) for index in indexes)
+        case v.Contains(schema, least, None):
+            return any(c.least >= least and implies(c.schema, schema) for c in old.all(v.Contains))
+        case v.Member(name, schema):
             known = sum((c.schema for c in old.all(v.Member) if c.name == name), v.ANYTHING)
             closed = [c for c in old.all(v.OtherMembers) if name not in c.names and not c.patterns]
-            return implies(sum((c.schema for c in closed), known), value)
-        case v.OtherMembers(names, patterns, value):
+            return implies(sum((c.schema for c in closed), known), schema)
+        case v.OtherMembers(names, patterns, schema):
             return any(
                 set(c.names) <= set(names)
                 and set(c.patterns) <= set(patterns)
-                and implies(c.schema, value)
+                and implies(c.schema, schema)
                 for c in old.all(v.OtherMembers)
             )
-        case v.Keys(value):
-            return any(implies(c.schema, value) for c in old.all(v.Keys))
-        case v.Not(value):
-            return any(implies(value, c.schema) for c in old.all(v.Not))
+        case v.Keys(schema):
+            return any(implies(c.schema, schema) for c in old.all(v.Keys))
+        case v.Not(schema):
+            return any(implies(schema, c.schema) for c in old.all(v.Not))
         case v.AnyOf(options):
-            return any(implies(old, option) for option in options) or _split(old, constraint)
+            return _fits_one(old, options) or _each_type_fits_one(old, options)
     return False
 
 
-def _split(old: ValueSchema, constraint: v.AnyOf) -> bool:
-    """Whether each type of `old` fits one of the options."""
-    kinds = [old + ValueSchema((v.Types((name,)),)) for name in old.types or ()]
-    return len(kinds) > 1 and all(any(implies(k, o) for o in constraint.options) for k in kinds)
+def _fits_one(old: ValueSchema, options: tuple[ValueSchema, ...]) -> bool:
+    return any(implies(old, option) for option in options)
 
 
-def _members(value: ValueSchema) -> list[Json] | None:
-    """Every value that is accepted, if they can be listed."""
-    if value.choices is not None:
-        return [choice for choice in value.choices if accepts(value, choice)]
-    if value.types is not None and set(value.types) <= {"null", "boolean"}:
-        return [member for member in (None, True, False) if accepts(value, member)]
+def _each_type_fits_one(old: ValueSchema, options: tuple[ValueSchema, ...]) -> bool:
+    by_type = [old + ValueSchema((v.Types((name,)),)) for name in old.types or ()]
+    return len(by_type) > 1 and all(_fits_one(part, options) for part in by_type)
+
+
+def _only_whole_numbers(schema: ValueSchema) -> bool:
+    return schema.types is not None and "number" not in schema.types
+
+
+def _members(schema: ValueSchema) -> list[Json] | None:
+    """Return every value that is accepted, if they can be listed."""
+    if schema.choices is not None:
+        return [choice for choice in schema.choices if accepts(schema, choice)]
+    if schema.types is not None and set(schema.types) <= {"null", "boolean"}:
+        return [member for member in (None, True, False) if accepts(schema, member)]
     return None
 
 
-def _about(constraint: v.Constraint) -> set[v.JsonType]:
-    """The types that a constraint can refuse, unless it can refuse any."""
+def _affected_types(constraint: v.Constraint) -> set[v.JsonType]:
+    """Return the types that a constraint can refuse; none if it can refuse any."""
     match constraint:
         case v.Bound() | v.MultipleOf():
             return {"integer", "number"}
@@ -108,13 +121,19 @@ def _about(constraint: v.Constraint) -> set[v.JsonType]:
 
 
 def _tighter(old: v.Bound, new: v.Bound, whole: bool) -> bool:
-    return old.operator[0] == new.operator[0] and _floor(old, whole) >= _floor(new, whole)
+    same_side = _is_lower(old) == _is_lower(new)
+    return same_side and _tightness(old, whole) >= _tightness(new, whole)
 
 
-def _floor(bound: v.Bound, whole: bool) -> tuple[float, bool]:
-    """A bound as a lower one, mirrored if need be, so that greater is tighter."""
-    limit = bound.limit if bound.operator[0] == ">" else -bound.limit
-    strict = "=" not in bound.operator
+def _is_lower(bound: v.Bound) -> bool:
+    return bound.operator in (">", ">=")
+
+
+def _tightness(bound: v.Bound, whole: bool) -> tuple[float, bool]:
+    """Return a key by which, among bounds on the same side, the tighter one is greater."""
+    limit = bound.limit if _is_lower(bound) else -bound.limit
+    strict = bound.operator in (">", "<")
     if whole:
-        return math.floor(limit) + 1 if strict else math.ceil(limit), False
+        least = math.floor(limit) + 1 if strict else math.ceil(limit)
+        return least, False
     return limit, strict

@@ -1,126 +1,117 @@
 """Ways to use an argument, for rules to offer as evidence."""
 
+import itertools
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from argsmith.analysis.samples import distinct, literal_items, samples
-from argsmith.analysis.spelling import spell_argument, spell_value
-from argsmith.analysis.validation import accepts
+from argsmith.analysis.samples import argument_samples, is_opaque
+from argsmith.analysis.spelling import spell_argument, spell_variable
 from argsmith.diff.change import Probe
+from argsmith.diff.pairing import ArgumentPair
+from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
-from argsmith.model.readers import ValueReader
 from argsmith.model.values import Json, ValueSchema
 
-# The only converters whose work is known without running anything of the schema's.
-_KNOWN = ("bool", "float", "int", "pathlib.Path", "str", "str.lower", "str.upper")
 _FEW = 4
 
 
-def opaque(argument: Argument) -> bool:
-    """Whether only the schema's own code can tell which words it takes, or what they become."""
-    if argument.choices_expr and literal_items(argument.choices_expr) is None:
-        return True
-    return argument.value_reader is not None and _converts(argument.value_reader)
+@dataclass(frozen=True)
+class TypedValue:
+    """A value of an argument, and the words that give it."""
+
+    value: Json
+    words: list[str]
 
 
-def _converts(word: ValueReader) -> bool:
-    return bool(word.converter and word.converter.code not in _KNOWN) or any(
-        map(_converts, word.parts)
-    )
-
-
-def values_of(argument: Argument, *others: ValueSchema) -> list[Json]:
-    """Values that the argument takes: its examples and default, then some around every limit."""
-    found = list(argument.examples)
-    if argument.default and argument.default.value is not None and not argument.default_problem:
-        found.append(argument.default.value)
-    if argument.value_reader is None and argument.const:
-        const = argument.const.value
-        found.insert(0, [const] if argument.action == "append_const" else const)
-    if argument.action == "count":
-        start = argument.default.value if argument.default else None
-        found.append((start if isinstance(start, int) else 0) + 1)
-    if not opaque(argument):
-        listed = literal_items(argument.choices_expr) if argument.choices_expr else None
-        found += [[x] if argument.takes_many else x for x in listed or ()]
-        found += samples(argument.schema, *others)
-    return [value for value in distinct(found) if accepts(argument.schema, value)]
-
-
-def spellings(
-    path: tuple[Command, ...], argument: Argument, *others: ValueSchema
-) -> Iterator[tuple[Json, list[str]]]:
-    """Each value that can be typed, with its words."""
-    for value in values_of(argument, *others) if argument.stores else ():
-        words = spell_argument(argument, value, modern=path[-1].modern)
-        if words:
-            yield value, words
+def typed_values(command: Command, argument: Argument, *others: ValueSchema) -> list[TypedValue]:
+    """Return those of the argument's samples that can be typed on a command line."""
+    found = []
+    if argument.stores:
+        for value in argument_samples(argument, *others):
+            words = spell_argument(argument, value, modern=command.modern)
+            if words:
+                found.append(TypedValue(value, words))
+    return found
 
 
 def giving(path: tuple[Command, ...], argument: Argument, *, refused: bool) -> Iterator[Probe]:
-    """The argument on the command line, in the usual way."""
-    for value, _ in spellings(path, argument):
-        yield Probe(path, {argument.name: value}, refused=refused)
+    """Yield probes that give the argument on the command line, in the usual way."""
+    for typed in typed_values(path[-1], argument):
+        yield Probe(path, {argument.name: typed.value}, refused=refused)
     if argument.flags:
         yield from with_flag(path, argument, argument.label, argument.label, refused=refused)
 
 
 def leaving_out(path: tuple[Command, ...], *names: str, refused: bool = False) -> list[Probe]:
+    """Return the probe that gives nothing, and keeps these members off the line."""
     return [Probe(path, absent=frozenset(names), refused=refused)]
 
 
 def with_flag(
-    path: tuple[Command, ...], argument: Argument, flag: str, typed: str, *, refused: bool
+    path: tuple[Command, ...], argument: Argument, flag: str, written: str, *, refused: bool
 ) -> Iterator[Probe]:
-    """Uses of one of the argument's flags, typed as `typed`."""
-    if argument.action in ("help", "version"):
-        yield Probe(path, words=(typed,), refused=refused)
+    """Yield uses of one of the argument's flags, with `written` in its place."""
+    if isinstance(argument.reader, r.ShowHelp | r.ShowVersion):
+        yield Probe(path, words=(written,), refused=refused)
     usual = argument.negative_flags[0] if flag in argument.negative_flags else argument.label
-    count = 0
-    for value, words in spellings(path, argument):
-        head, sign, rest = words[0].partition("=")
-        if head == usual and count < _FEW:
-            count += 1
-            line = (typed + sign + rest, *words[1:])
-            yield Probe(path, {argument.name: value}, words=line, refused=refused)
+    uses = [t for t in typed_values(path[-1], argument) if t.words[0].partition("=")[0] == usual]
+    for typed in uses[:_FEW]:
+        first, *rest = typed.words
+        words = (written + first.removeprefix(usual), *rest)
+        yield Probe(path, {argument.name: typed.value}, words=words, refused=refused)
     if argument.nargs in ("?", "*") and argument.flags:
-        yield Probe(path, words=(typed,), refused=refused)
-    if argument.value_reader and not count and not opaque(argument):  # no value spells its own word
-        for text in list(argument.value_reader.named_words)[:1] or ["True"]:
-            yield Probe(path, words=(typed, text), refused=refused)
+        yield Probe(path, words=(written,), refused=refused)
+    if argument.value_reader and not uses and not is_opaque(argument):
+        # No value says which word gives it, as with the converter `bool`.
+        word = next(iter(argument.value_reader.named_words), "True")
+        yield Probe(path, words=(written, word), refused=refused)
 
 
-def every_use(path: tuple[Command, ...], old: Argument, new: Argument) -> Iterator[Probe]:
-    """The ways in which a change in how words are read may show."""
-    if opaque(old) or opaque(new):
+def every_use(pair: ArgumentPair) -> Iterator[Probe]:
+    """Yield the ways in which a change in how words are read may show."""
+    old = pair.old
+    if is_opaque(old) or is_opaque(pair.new):
         return
-    uses = list(spellings(path, old, new.schema))
-    flag = () if old.positional else (old.label,)
-    usual = [Probe(path, {old.name: value}) for value, _ in uses]
+    uses = typed_values(pair.commands.old, old, pair.new.schema)
+    usual = [Probe(pair.path, {old.name: typed.value}) for typed in uses]
     yield from usual[:_FEW]
-    given = dict(zip([old.name], values_of(old), strict=False))
-    texts = [
-        text for word in (old.value_reader, new.value_reader) if word for text in word.named_words
-    ]
-    others = [flag, *((*words, *words) for _, words in uses[:1])]
-    others += [(*flag, text) for text in dict.fromkeys(["False", *texts, "0"])]
-    for line in filter(None, [*others, (f"{old.label}=false",) if flag else ()]):
-        yield Probe(path, given, words=line)
+    values = argument_samples(old)
+    given = {old.name: values[0]} if values else {}
+    for words in _odd_uses(pair, uses):
+        yield Probe(pair.path, given, words=words)
     yield from usual[_FEW:]
 
 
 def from_environment(path: tuple[Command, ...], argument: Argument) -> Iterator[Probe]:
-    for value in _other_than_default(argument):
-        words = spell_value(argument, value) if argument.value_reader else [str(value).lower()]
-        if argument.env and words and len(words) == 1 and words[0]:
-            yield Probe(path, {argument.name: value}, environment={argument.env: words[0]})
+    """Yield probes that give the argument through its variable."""
+    for value in _default_last(argument):
+        text = spell_variable(argument, value)
+        if argument.env and text:
+            yield Probe(path, {argument.name: value}, env={argument.env: text})
 
 
 def from_config(path: tuple[Command, ...], argument: Argument) -> Iterator[Probe]:
-    for value in _other_than_default(argument):
+    """Yield probes that give the argument through a config file."""
+    for value in _default_last(argument):
         yield Probe(path, {argument.name: value}, config={argument.name: value})
 
 
-def _other_than_default(argument: Argument) -> list[Json]:
+def _odd_uses(pair: ArgumentPair, uses: list[TypedValue]) -> Iterator[tuple[str, ...]]:
+    """Yield the bare flag, a repeated use, and words that may mean true, false or null."""
+    flag = () if pair.old.positional else (pair.old.label,)
+    if flag:
+        yield flag
+    if uses:
+        yield *uses[0].words, *uses[0].words
+    readers = [reader for reader in (pair.old.value_reader, pair.new.value_reader) if reader]
+    named = itertools.chain.from_iterable(reader.named_words for reader in readers)
+    for word in dict.fromkeys(["False", *named, "0"]):
+        yield *flag, word
+    if flag:
+        yield (f"{pair.old.label}=false",)
+
+
+def _default_last(argument: Argument) -> list[Json]:
     default = argument.default.value if argument.default else None
-    return sorted(values_of(argument), key=lambda value: value == default)
+    return sorted(argument_samples(argument), key=lambda value: value == default)

@@ -13,6 +13,7 @@ _WIDEST = 200  # characters of an old or new value; JSON has all of it
 
 
 def as_text(changes: Sequence[Change]) -> str:
+    """Return the report for a terminal."""
     lines = []
     for change in changes:
         label = "breaking" if change.breaking else "safe"
@@ -27,15 +28,17 @@ def as_text(changes: Sequence[Change]) -> str:
 
 
 def as_markdown(changes: Sequence[Change]) -> str:
+    """Return the report as a comment for a pull request."""
     sections = {
-        title: [_entry(change) for change in changes if change.breaking == breaking]
-        for title, breaking in (("Breaking changes", True), ("Safe changes", False))
+        "Breaking changes": [_entry(change) for change in changes if change.breaking],
+        "Safe changes": [_entry(change) for change in changes if not change.breaking],
     }
     template = templates().get_template("diff/report.md.j2")
     return template.render(summary=_summary(changes), sections=sections)
 
 
 def as_json(changes: Sequence[Change]) -> str:
+    """Return the report for another program."""
     report = {
         "breaking": any(change.breaking for change in changes),
         "changes": [
@@ -67,16 +70,16 @@ def _summary(changes: Sequence[Change]) -> str:
 
 
 def _commands(example: Example) -> list[str]:
-    """The example for a POSIX shell."""
+    """Return the example as commands for a POSIX shell."""
     line = example.line
     files = [f"printf %s {shlex.quote(text)} > {name}" for name, text in line.files.items()]
-    variables = [f"{name}={shlex.quote(value)}" for name, value in line.environment.items()]
-    return [*files, " ".join([*variables, shlex.join([example.program, *line.words])])]
+    return [*files, line.command_line(example.program)]
 
 
 def _short(side: Side) -> str | None:
-    text = side.text
-    return text and (text if len(text) <= _WIDEST else f"{text[:_WIDEST]}...")
+    if side.text and len(side.text) > _WIDEST:
+        return f"{side.text[:_WIDEST]}..."
+    return side.text
 
 
 def _entry(change: Change) -> dict[str, object]:
@@ -109,8 +112,8 @@ def _side(side: Side) -> dict[str, object]:
 def _example(example: Example) -> dict[str, object]:
     return {
         "parser": example.parser,
-        "argv": example.line.words,
-        "environment": example.line.environment,
+        "argv": example.line.argv,
+        "environment": example.line.env,
         "files": example.line.files,
         "shell": "\n".join(_commands(example)),
         "old": example.old,

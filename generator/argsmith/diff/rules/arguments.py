@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from itertools import chain
 
 from argsmith.diff import probes
-from argsmith.diff.change import Change, code, listing
-from argsmith.diff.flags import flags_of
+from argsmith.diff.change import Change, code, listing, shown
+from argsmith.diff.flag_table import flags_of
 from argsmith.diff.pairing import ArgumentPair
+from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.secrets import WHOLE, Part
-from argsmith.model.steps import Expr
-from argsmith.model.values import Json
 
 
 def kind_changed(pair: ArgumentPair) -> Iterator[Change]:
+    """Report a change between option, positional, read-only attribute and help flag."""
     old, new = _kind(pair.old), _kind(pair.new)
     if old != new:
         gains_flag = pair.old.read_only and pair.new.stores and not pair.new.positional
@@ -23,15 +23,16 @@ def kind_changed(pair: ArgumentPair) -> Iterator[Change]:
 
 
 def dest_changed(pair: ArgumentPair) -> Iterator[Change]:
+    """Report a value that goes to another attribute."""
     old, new = f"args.{pair.old.dest}", f"args.{pair.new.dest}"
     if old != new:
-        uses = chain(
-            probes.giving(pair.path, pair.old, refused=False), probes.leaving_out(pair.path)
-        )
+        giving = probes.giving(pair.path, pair.old, refused=False)
+        uses = chain(giving, probes.leaving_out(pair.path))
         yield pair.change(True, "its value goes to another attribute", "x-dest", old, new, uses)
 
 
 def property_renamed(pair: ArgumentPair) -> Iterator[Change]:
+    """Report a new property name, which breaks config files if the command reads them."""
     if pair.old.name != pair.new.name:
         breaking = bool(pair.path[0].options.config) and pair.old.stores
         message = "its key in config files changed" if breaking else "its property was renamed"
@@ -40,45 +41,50 @@ def property_renamed(pair: ArgumentPair) -> Iterator[Change]:
 
 
 def default_changed(pair: ArgumentPair) -> Iterator[Change]:
-    old, new = default_of(pair.old), default_of(pair.new)
+    """Report another default, which is safe only if it was never used."""
+    old, new = default_text(pair.old), default_text(pair.new)
     if old != new:
         unused = pair.old.required and not pair.commands.old.conditions(pair.old)
-        message = "the default changed" + (", but a value was required" if unused else "")
+        message = "the default changed"
+        if unused:
+            message += ", but a value was required"
         uses = probes.leaving_out(pair.path, pair.old.name)
         yield pair.change(not unused, message, "x-default default", old, new, uses)
 
 
 def default_reread(pair: ArgumentPair) -> Iterator[Change]:
+    """Report an invalid default that stock argparse now hands to another reader."""
     old, new = pair.old, pair.new
-    if (
-        old.value_reader != new.value_reader
-        and old.default == new.default
-        and (misread(old) or misread(new, old))
-    ):
+    if old.value_reader == new.value_reader or old.default != new.default:
+        return
+    if misreads_default(old) or (_converts_default(new) and _either_default_is_invalid(pair)):
         message = "its default is not a valid word, and is now read in another way"
-        texts = default_of(old), default_of(new)
         uses = probes.leaving_out(pair.path, old.name, refused=True)
-        yield pair.change(True, message, "default", *texts, uses)
+        yield pair.change(True, message, "default", default_text(old), default_text(new), uses)
 
 
 def requirement_changed(pair: ArgumentPair) -> Iterator[Change]:
+    """Report an argument that became required or optional."""
     if pair.old.required != pair.new.required:
-        old, new = ("required" if a.required else "optional" for a in (pair.old, pair.new))
+        old, new = ("optional", "required") if pair.new.required else ("required", "optional")
         uses = probes.leaving_out(pair.path, pair.old.name, refused=True)
         yield pair.change(pair.new.required, f"it is now {new}", "required", old, new, uses)
 
 
 def condition_changed(pair: ArgumentPair) -> Iterator[Change]:
+    """Report an argument that exists for other values of the parameters."""
     old = [when.code for when in pair.commands.old.conditions(pair.old)]
     new = [when.code for when in pair.commands.new.conditions(pair.new)]
     if set(old) != set(new):
+        looser = set(new) < set(old)
         # Where it now exists, it is like a new argument, and new flags have their own rules.
-        safe = set(new) < set(old) and not (pair.new.required or pair.new.positional)
-        message = f"it exists for {'more' if set(new) < set(old) else 'other'} parameter values"
+        safe = looser and not (pair.new.required or pair.new.positional)
+        message = f"it exists for {'more' if looser else 'other'} parameter values"
         yield pair.change(not safe, message, "x-when", listing(old), listing(new))
 
 
 def variable_changed(pair: ArgumentPair) -> Iterator[Change]:
+    """Report an environment variable that is new, renamed or gone."""
     old, new = pair.old.env, pair.new.env
     if old and old != new:
         message = f"its environment variable was {'renamed' if new else 'removed'}"
@@ -89,12 +95,14 @@ def variable_changed(pair: ArgumentPair) -> Iterator[Change]:
 
 
 def flag_added(pair: ArgumentPair) -> Iterator[Change]:
+    """Report an argument that keeps its flags and gains more."""
     old, new = flags_of(pair.old), flags_of(pair.new)
     if old and set(old) < set(new):
         yield pair.change(False, "it has more flags", "x-flags", listing(old), listing(new))
 
 
 def deprecation_changed(pair: ArgumentPair) -> Iterator[Change]:
+    """Report an argument that became deprecated, or no longer is."""
     old, new = pair.old.deprecated, pair.new.deprecated
     if old != new:
         message = "it is now deprecated, but still works" if new else "it is no longer deprecated"
@@ -102,22 +110,24 @@ def deprecation_changed(pair: ArgumentPair) -> Iterator[Change]:
 
 
 def secrecy_changed(pair: ArgumentPair) -> Iterator[Change]:
+    """Report a change in which parts of the value are never printed."""
     old, new = set(pair.old.secrets), set(pair.new.secrets)
     if old != new:
-        exposed = [part for part in old if not any(part[: len(kept)] == kept for kept in new)]
+        exposed = not all(_is_secret(part, new) for part in old)
         message = "a secret can now be printed" if exposed else "more of it is kept secret"
-        yield pair.change(bool(exposed), message, "writeOnly", _secrecy(old), _secrecy(new))
+        yield pair.change(exposed, message, "writeOnly", _secrecy(old), _secrecy(new))
 
 
 def help_changed(pair: ArgumentPair) -> Iterator[Change]:
+    """Report each keyword that changes help, docs, completions or types, and never a result."""
     old, new = _help(pair.old), _help(pair.new)
     for keyword in old:
         if old[keyword] != new[keyword]:
             yield pair.change(False, f"`{keyword}` changed", keyword, old[keyword], new[keyword])
 
 
-def default_of(argument: Argument) -> str | None:
-    """The default as text, which tells `30` from `30.0`. None: the attribute is not there."""
+def default_text(argument: Argument) -> str | None:
+    """Return the default as text, which tells `30` from `30.0`; None if there is no attribute."""
     if argument.default_expr:
         return f"x-default: {argument.default_expr.code}"
     if argument.default:
@@ -125,20 +135,26 @@ def default_of(argument: Argument) -> str | None:
     return "null" if argument.stores else None
 
 
-def misread(argument: Argument, *earlier: Argument) -> bool:
-    """Whether stock argparse reads an invalid default as a word, which may fail every run."""
-    word, default = argument.value_reader, argument.default
-    if not (word and default and isinstance(default.value, str)):
+def misreads_default(argument: Argument) -> bool:
+    """Return whether argparse reads an invalid default as a word, which may fail every run."""
+    return bool(argument.default_problem) and _converts_default(argument)
+
+
+def _converts_default(argument: Argument) -> bool:
+    reader, default = argument.value_reader, argument.default
+    if not (reader and default and isinstance(default.value, str)):
         return False
-    converts = word.named_words or word.converter or word.json or word.types != ("string",)
-    return bool(converts) and any(each.default_problem for each in (argument, *earlier))
+    if reader.named_words or isinstance(reader, r.ConverterReader | r.JsonReader):
+        return True
+    return reader.types != ("string",)
 
 
-def shown(value: Json | Expr) -> str | None:
-    """A keyword's value, or None if it is not set."""
-    if isinstance(value, Expr):
-        return value.code
-    return code(value) if value else None
+def _either_default_is_invalid(pair: ArgumentPair) -> bool:
+    return bool(pair.old.default_problem or pair.new.default_problem)
+
+
+def _is_secret(part: Part, secrets: set[Part]) -> bool:
+    return any(part[: len(secret)] == secret for secret in secrets)
 
 
 def _secrecy(parts: set[Part]) -> str:
@@ -152,12 +168,11 @@ def _kind(argument: Argument) -> str:
     if argument.read_only:
         return "a read-only attribute"
     if not argument.stores:
-        return f"a {argument.action} flag"
+        return f"a {argument.reader.action} flag"
     return "a positional" if argument.positional else "an option"
 
 
 def _help(argument: Argument) -> dict[str, str | None]:
-    """All that changes help, docs, completions or types, and never a result."""
     values = {
         "description": argument.description,
         "x-description": argument.description_expr,

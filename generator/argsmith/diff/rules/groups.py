@@ -1,0 +1,102 @@
+"""Rules about exclusive groups."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+
+from argsmith.diff.change import Change, Probe, Side, listing
+from argsmith.diff.pairing import CommandPair
+from argsmith.diff.probes import leaving_out, typed_values
+from argsmith.model.arguments import Argument
+from argsmith.model.commands import Command, Group
+
+_MOST_CLASHES = 10  # pairs of arguments for which a line is sought
+_MOST_VALUES = 3  # of each of the two
+
+
+def exclusion_added(pair: CommandPair) -> Iterator[Change]:
+    """Report arguments that could be used together, and now exclude each other."""
+    for group in _exclusive_groups(pair.new):
+        every = itertools.combinations(_old_members(pair, group), 2)
+        fresh = ((a, b) for a, b in every if not _exclude_each_other(pair.old, a, b))
+        clashes = list(itertools.islice(fresh, _MOST_CLASHES))
+        if clashes:
+            first, second = clashes[0]
+            message = f"`{first.label}` and `{second.label}` can no longer be used together"
+            yield _group_change(pair, True, message, group.name, _together(pair, clashes))
+
+
+def group_required(pair: CommandPair) -> Iterator[Change]:
+    """Report a required group that a working command line may have left out."""
+    for group in _exclusive_groups(pair.new):
+        names = {argument.name for argument in _old_members(pair, group)}
+        if group.required and not _one_was_required(pair.old, names, group):
+            uses = leaving_out(pair.old_path, *names, refused=True)
+            message = "one of its arguments is now required"
+            yield _group_change(pair, True, message, group.name, uses)
+
+
+def group_loosened(pair: CommandPair) -> Iterator[Change]:
+    """Report a group whose arguments can now be used together, or all left out."""
+    for group in _exclusive_groups(pair.old):
+        members = [each.new for each in pair.arguments if each.old.group == group.name]
+        homes = [pair.new.group_of(argument) for argument in members]
+        neighbours = itertools.pairwise(members)
+        if not all(_exclude_each_other(pair.new, a, b) for a, b in neighbours):
+            yield _group_change(pair, False, "its arguments can now be used together", group.name)
+        elif group.required and not any(home and home.required for home in homes):
+            yield _group_change(pair, False, "it is no longer required", group.name)
+
+
+def _exclusive_groups(command: Command) -> list[Group]:
+    return [group for group in command.groups if group.exclusive]
+
+
+def _members(command: Command, group: Group) -> list[Argument]:
+    return [argument for argument in command.arguments if argument.group == group.name]
+
+
+def _old_members(pair: CommandPair, new_group: Group) -> list[Argument]:
+    """Return what the members of a new group were, if a user could give them."""
+    olds = {each.new.name: each.old for each in pair.arguments if each.old.stores}
+    return [olds[new.name] for new in _members(pair.new, new_group) if new.name in olds]
+
+
+def _exclude_each_other(command: Command, first: Argument, second: Argument) -> bool:
+    group = command.group_of(first)
+    return group is not None and group.exclusive and first.group == second.group
+
+
+def _one_was_required(old: Command, names: set[str], new_group: Group) -> bool:
+    """Return whether the old command required one of these, wherever the new group exists."""
+    for group in _exclusive_groups(old):
+        covered = all(argument.name in names for argument in _members(old, group))
+        if group.required and covered and group.when in (None, new_group.when):
+            return True
+    return False
+
+
+def _together(pair: CommandPair, clashes: list[tuple[Argument, Argument]]) -> Iterator[Probe]:
+    for first, second in clashes:
+        first_values = typed_values(pair.old, first)[:_MOST_VALUES]
+        second_values = typed_values(pair.old, second)[:_MOST_VALUES]
+        for a, b in itertools.product(first_values, second_values):
+            yield Probe(pair.old_path, {first.name: a.value, second.name: b.value}, refused=True)
+
+
+def _group_change(
+    pair: CommandPair, breaking: bool, message: str, name: str, uses: Iterable[Probe] = ()
+) -> Change:
+    before, after = _side(pair.old, name), _side(pair.new, name)
+    return Change(breaking, pair.element(f"group {name}"), message, before, after, uses)
+
+
+def _side(command: Command, name: str) -> Side:
+    for group in _exclusive_groups(command):
+        if group.name == name:
+            amount = "exactly" if group.required else "at most"
+            labels = listing(argument.label for argument in _members(command, group))
+            return Side(f"{amount} one of {labels}", group.location)
+    return Side(None, command.location)
+
+
+RULES = (exclusion_added, group_required, group_loosened)

@@ -1,0 +1,113 @@
+"""Rules about what Python callers see: parsers, exports and parameters."""
+
+from collections.abc import Iterator
+
+from argsmith.analysis.wording import predicate
+from argsmith.diff.change import Change, Side, code, listing
+from argsmith.diff.implication import implies
+from argsmith.diff.pairing import CommandPair, place
+from argsmith.model.commands import Command, Module, Parameter
+
+_STANDARD_EXPORTS = {"parse_args": "parse", "build_parser": "build"}
+
+
+def parser_changed(old: Module, new: Module) -> Iterator[Change]:
+    """Report an entry of `x-parsers` that is gone or new."""
+    olds = {parser.name: parser for parser in old.parsers}
+    news = {parser.name: parser for parser in new.parsers}
+    for name in olds | news:
+        if name not in news:
+            before, after = Side(name, olds[name].location), Side(None, new.command.location)
+            yield Change(True, f"parser {name}", "it was removed", before, after)
+        elif name not in olds:
+            before, after = Side(None, old.command.location), Side(name, news[name].location)
+            yield Change(False, f"parser {name}", "it is new", before, after)
+
+
+def export_changed(old: Module, new: Module) -> Iterator[Change]:
+    """Report an exported name that is new, is gone, or does something else."""
+    olds, news = _exports(old), _exports(new)
+    for name in olds | news:
+        before = olds.get(name, Side(None, place(old.command, "x-exports")))
+        after = news.get(name, Side(None, place(new.command, "x-exports")))
+        if name not in olds:
+            yield Change(False, f"export {name}", "it is new", before, after)
+        elif before.text != after.text:
+            message = "it changed" if name in news else "it was removed"
+            yield Change(True, f"export {name}", message, before, after)
+
+
+def parameter_changed(pair: CommandPair) -> Iterator[Change]:
+    """Report an entry of `x-parameters` that is new, gone or different."""
+    if pair.parent:
+        return
+    olds = {parameter.name: parameter for parameter in pair.old.parameters}
+    news = {parameter.name: parameter for parameter in pair.new.parameters}
+    for name in olds | news:
+        old, new = olds.get(name), news.get(name)
+        before = Side(_signature(old), place(pair.old, "x-parameters").child(name))
+        after = Side(_signature(new), place(pair.new, "x-parameters").child(name))
+        if before.text == after.text:
+            continue
+        if new is None:
+            breaking, message = True, "it was removed"
+        elif old is not None:
+            breaking, message = not _takes_old_calls(old, new), "it changed"
+        elif new.default:
+            breaking, message = False, "it is new"
+        else:
+            breaking, message = True, "it is new and required"
+        yield Change(breaking, pair.element(f"parameter {name}"), message, before, after)
+
+
+def parameters_moved(pair: CommandPair) -> Iterator[Change]:
+    """Report a new order of the parameters, which exports take by position too."""
+    if pair.parent:
+        return
+    for kind in dict.fromkeys(kind for _, kind in pair.old.exports):
+        old, new = _by_position(pair.old, kind), _by_position(pair.new, kind)
+        if set(old) <= set(new) and new[: len(old)] != old:
+            message = f"its `{kind}` exports take their parameters in another order"
+            yield pair.change(True, message, "x-parameters", listing(old), listing(new))
+
+
+def _exports(module: Module) -> dict[str, Side]:
+    """Return what each exported name does."""
+    root = module.command
+    found = {n: Side(f"standard {kind}", root.location) for n, kind in _STANDARD_EXPORTS.items()}
+    for command in module.commands:
+        owner = "" if command is root else f" of {command.name}"
+        for name, kind in command.exports:
+            # With parameters, an export under a standard name has another signature.
+            standard = command is root and _STANDARD_EXPORTS.get(name) == kind
+            if not standard or root.parameters:
+                found[name] = Side(kind + owner, place(command, "x-exports").child(name))
+    return found
+
+
+def _takes_old_calls(old: Parameter, new: Parameter) -> bool:
+    same_default = not old.default or _default(old) == _default(new)
+    return same_default and implies(old.schema, new.schema)
+
+
+def _default(parameter: Parameter) -> str | None:
+    return code(parameter.default.value) if parameter.default else None
+
+
+def _signature(parameter: Parameter | None) -> str | None:
+    if parameter is None:
+        return None
+    default = f"default {_default(parameter)}" if parameter.default else "required"
+    return f"must {predicate(parameter.schema)}; {default}"
+
+
+def _by_position(command: Command, kind: str) -> list[str]:
+    if kind != "build":
+        return [parameter.name for parameter in command.parameters]
+    required = [parameter.name for parameter in command.parameters if not parameter.default]
+    optional = [parameter.name for parameter in command.parameters if parameter.default]
+    return [*required, "parser", *optional]
+
+
+MODULE_RULES = (parser_changed, export_changed)
+RULES = (parameter_changed, parameters_moved)
