@@ -1,6 +1,5 @@
 """Rules about a schema's own rules, which see what was given and never a default."""
 
-import itertools
 import json
 from collections.abc import Iterator
 
@@ -14,8 +13,6 @@ from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Rule
 from argsmith.model.readers import Switch
 from argsmith.model.values import Json, ValueSchema
-
-_TRIES = 2000  # combinations of the other values in one `if`
 
 
 @rule("""
@@ -157,7 +154,7 @@ def _differs(command: Command, test: ValueSchema, argument: Argument, value: Jso
         for name in names
         if (member := command.members.get(name)) and name != argument.name
     }
-    for given in itertools.islice(combinations(others), _TRIES):
+    for given in combinations(others):
         without = accepts(test, given)
         if without != accepts(test, given | {argument.name: value}):
             return without
