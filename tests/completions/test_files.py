@@ -7,7 +7,7 @@ import pytest
 
 from argsmith.render import completions
 from argsmith.render.completions.offers import globs, summary
-from argsmith.render.completions.scripts import command_name
+from argsmith.render.completions.shells import command_name
 from argsmith.render.stamp import stamped_name
 from argsmith.schema.loader import load
 from completions import samples

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from argsmith.analysis.spelling import spell_word
 from argsmith.model.arguments import Argument
-from argsmith.model.readers import ValueReader
+from argsmith.model.readers import JsonReader, ValueReader
 from argsmith.model.values import AnyOf, Json, OneOf, ValueSchema
 
 DIRECTORIES = "/"  # in place of a glob
@@ -20,6 +20,8 @@ _MOST_GLOBS = 64
 
 @dataclass(frozen=True)
 class Offers:
+    """The words that Tab offers, and the patterns of the file names that it offers."""
+
     words: tuple[str, ...] = ()
     globs: tuple[str, ...] = ()
 
@@ -30,24 +32,25 @@ class Offers:
         )
 
 
-def offers(word: ValueReader, argument: Argument) -> Offers:
-    """Free text gets file names, as it does from a shell that knows nothing of the command."""
-    listed, free_text = _choices(word.schema)
-    spelled = list(word.named_words)
-    spelled += filter(None, (spell_word(word, value) for value in listed))
-    if word.types and set(word.types) <= {"boolean", "null"} and not (word.named_words or listed):
-        spelled += filter(None, (spell_word(word, value) for value in (True, False, None)))
-    is_text = not word.json and (not word.types or "string" in word.types)
-    may_be_path = is_text and free_text and not argument.choices_expr
-    complete = argument.complete or ("file" if may_be_path else None)
-    return Offers(
-        tuple(dict.fromkeys(filter(can_be_typed, spelled))),
-        globs(complete) if complete else (),
-    )
+def offers(reader: ValueReader, argument: Argument) -> Offers:
+    """Return the offers for one word. Free text gets file names, as it does from a bare shell."""
+    values = _listed_values(reader.schema)
+    is_truth_value = bool(reader.types) and set(reader.types) <= {"boolean", "null"}
+    if is_truth_value and not (reader.named_words or values):
+        values = [True, False, None]
+    spelled = [*reader.named_words, *(spell_word(reader, value) for value in values)]
+    words = tuple(dict.fromkeys(word for word in spelled if word and can_be_typed(word)))
+
+    if argument.complete:
+        return Offers(words, globs(argument.complete))
+    is_text = not isinstance(reader, JsonReader) and (not reader.types or "string" in reader.types)
+    if is_text and _takes_free_text(reader.schema) and not argument.choices_expr:
+        return Offers(words, globs("file"))
+    return Offers(words)
 
 
 def globs(complete: str) -> tuple[str, ...]:
-    """`x-complete` as patterns for a file's name in which only `*` is special.
+    """Return `x-complete` as patterns for a file's name in which only `*` is special.
 
     That is all that the three shells agree on. `{a,b}` and `[ab]` are written out; any other
     wildcard or punctuation widens to `*`.
@@ -56,12 +59,7 @@ def globs(complete: str) -> tuple[str, ...]:
         return ("*" if complete == "file" else DIRECTORIES,)
     found = [""]
     for part in re.findall(r"\{[^{}]*\}|\[[^\]]+\]|[^{\[]+|.", complete.rpartition("/")[2]):
-        if re.fullmatch(r"\{.*\}", part):
-            options = part[1:-1].split(",")
-        else:
-            options = ["*"] if part.startswith("[") else [part]
-            if re.fullmatch(r"\[\w+\]", part):
-                options = list(part[1:-1])
+        options = _glob_options(part)
         if len(found) * len(options) > _MOST_GLOBS:
             options = ["*"]
         found = [start + option for start in found for option in options]
@@ -69,12 +67,22 @@ def globs(complete: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(glob or DIRECTORIES for glob in plain))
 
 
+def _glob_options(part: str) -> list[str]:
+    """Return what one part of a glob may stand for."""
+    if re.fullmatch(r"\{.*\}", part):
+        return part[1:-1].split(",")
+    if re.fullmatch(r"\[\w+\]", part):
+        return list(part[1:-1])
+    return ["*"] if part.startswith("[") else [part]
+
+
 def can_be_typed(text: str) -> bool:
+    """Return whether a word can stand in the table and on a command line."""
     return bool(text) and not _UNPRINTABLE.search(text)
 
 
 def summary(description: str | None, *, deprecated: bool = False) -> str:
-    """The first sentence, as one short line."""
+    """Return the first sentence, as one short line."""
     text = " ".join(_UNPRINTABLE.sub(" ", description or "").split())
     text = _SENTENCE_END.split(text, maxsplit=1)[0]
     if deprecated:
@@ -84,15 +92,23 @@ def summary(description: str | None, *, deprecated: bool = False) -> str:
     return text.strip()
 
 
-def _choices(value: ValueSchema) -> tuple[list[Json], bool]:
-    """The values that it or its alternatives list, and whether any other string may do."""
-    if value.choices is not None:
-        return list(value.choices), False
-    listed: list[Json] = []
-    free_text = value.types is None or "string" in value.types
-    for constraint in value.constraints:
-        if isinstance(constraint, AnyOf | OneOf):
-            options = [_choices(option) for option in constraint.options]
-            listed += [choice for choices, _ in options for choice in choices]
-            free_text = free_text and any(free for _, free in options)
-    return listed, free_text
+def _listed_values(schema: ValueSchema) -> list[Json]:
+    """Return the values that the schema or its alternatives list."""
+    if schema.choices is not None:
+        return list(schema.choices)
+    values = []
+    for alternatives in _alternatives(schema):
+        for option in alternatives.options:
+            values += _listed_values(option)
+    return values
+
+
+def _takes_free_text(schema: ValueSchema) -> bool:
+    """Return whether a string that is not listed may do."""
+    if schema.choices is not None or not (schema.types is None or "string" in schema.types):
+        return False
+    return all(any(map(_takes_free_text, each.options)) for each in _alternatives(schema))
+
+
+def _alternatives(schema: ValueSchema) -> list[AnyOf | OneOf]:
+    return [each for each in schema.constraints if isinstance(each, AnyOf | OneOf)]

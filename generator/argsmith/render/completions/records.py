@@ -28,7 +28,7 @@ from typing import Literal
 
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
-from argsmith.model.readers import ValueReader
+from argsmith.model.readers import Gather, ListReader, Switch, ValueReader
 from argsmith.render.completions.offers import Offers, can_be_typed, offers, summary
 from argsmith.render.stamp import stamp
 
@@ -43,16 +43,18 @@ Mode = Literal["required", "optional", "attached", "rest"]
 
 
 def table_path(script: Path) -> Path:
-    """Hidden, so that completing the script's own name stays unambiguous."""
+    """Return where a script's table goes. It is hidden, so that Tab never offers it."""
     return script.with_name(f".{script.name}{SUFFIX}")
 
 
 def table(module: Module) -> str:
+    """Return the text of the file that lies beside a script."""
     head = [f"# {stamp(module)}", "# Tab completion for the script beside it: see `argsmith hook`."]
     return "\n".join([*head, *records(module), ""])
 
 
 def records(module: Module) -> list[str]:
+    """Return the lines of the table, sorted."""
     # Two parsers can share a command line only if one of them leaves unknown words alone.
     main = module.command
     companions = [
@@ -62,51 +64,76 @@ def records(module: Module) -> list[str]:
         or parser.options.ignore_unknown
         or parser.name == main.options.first
     ]
-    builder = _Builder()
+    builder = _TableBuilder()
     builder.add("format", str(VERSION))
     builder.add_command([main, *companions])
     return sorted(builder.lines)
 
 
 @dataclass(frozen=True)
+class _SubcommandName:
+    """A word that chooses a subcommand."""
+
+    word: str
+    command: str  # its number in the table
+    summary: str
+
+
+@dataclass(frozen=True)
 class _Slot:
+    """The place of one word on the command line."""
+
     mode: Mode = "required"
     offers: Offers = field(default_factory=Offers)
-    commands: tuple[tuple[str, str, str], ...] = ()  # word, command, summary
+    commands: tuple[_SubcommandName, ...] = ()
     repeats: bool = False
     separator: str | None = None
     parts: tuple["_Slot", ...] = ()
 
 
-class _Builder:
+@dataclass(frozen=True)
+class _Flag:
+    """A flag, and the slots of the words that follow it."""
+
+    text: str
+    slots: Sequence[_Slot]
+    summary: str = ""
+    record: Literal["flag", "spelling"] = "flag"
+
+
+class _TableBuilder:
+    """Collects records, and numbers the commands and slots."""
+
     def __init__(self) -> None:
         self.lines: list[str] = []
         self._slots: dict[tuple[_Slot, str], str] = {}
         self._commands = itertools.count()
 
     def add(self, *fields: str | None) -> None:
+        """Add a record of the fields that are not empty."""
         self.lines.append("\t".join(filter(None, fields)))
 
     def add_command(self, parsers: Sequence[Command]) -> str:
-        """One level of the command line, which all these parsers read. The first one leads."""
+        """Add one level of the line, which all these parsers read, and return its number."""
         number = str(next(self._commands))
         seen: set[str] = set()
         for parser in parsers:
-            for kind, flag, slots, text in _flags(parser):
-                if flag not in seen and can_be_typed(flag):
-                    seen.add(flag)
-                    self.add(kind, number, flag, self._chain(slots), text)
+            for flag in _flags(parser):
+                if flag.text not in seen and can_be_typed(flag.text):
+                    seen.add(flag.text)
+                    self.add(flag.record, number, flag.text, self._chain(flag.slots), flag.summary)
         first = self._chain(self._positionals(parsers))
         self.add("command", number, first, "prefix" if parsers[0].options.allow_abbrev else "exact")
         return number
 
     def _positionals(self, parsers: Sequence[Command]) -> list[_Slot]:
-        """Those of the first parser that has any."""
+        """Return the slots of the positionals of the first parser that has any."""
         for parser in parsers:
-            arguments = parser.arguments[
-                : parser.subparsers.position if parser.subparsers else None
-            ]
-            slots = [slot for a in arguments if a.positional for slot in _slots(a)]
+            end = parser.subparsers.position if parser.subparsers else len(parser.arguments)
+            slots = []
+            for argument in parser.arguments[:end]:
+                if argument.positional:
+                    slots += _slots(argument)
             if parser.subcommands:
                 others = [_flags_only(other) for other in parsers if other is not parser]
                 slots.append(self._subparsers(parser, others))
@@ -115,18 +142,18 @@ class _Builder:
         return []
 
     def _subparsers(self, parser: Command, others: Sequence[Command]) -> _Slot:
-        """It repeats, since a word that names no subcommand may be a hidden flag's value."""
-        commands: list[tuple[str, str, str]] = []
+        """Return the subcommand's slot. It repeats: another word may be a hidden flag's value."""
+        commands: list[_SubcommandName] = []
         for command in parser.subcommands:
             if not command.hidden:
                 number = self.add_command([command, *others])
                 text = summary(command.summary, deprecated=command.deprecated)
                 names = filter(can_be_typed, (command.name, *command.aliases))
-                commands += [(name, number, text) for name in names]
+                commands += [_SubcommandName(name, number, text) for name in names]
         return _Slot(commands=tuple(commands), repeats=True)
 
     def _chain(self, slots: Sequence[_Slot]) -> str:
-        """The number of the first slot. Equal slots with equal successors are written once."""
+        """Return the first slot's number. Equal slots with equal successors are written once."""
         following = _NONE
         for slot in reversed(slots):
             following = self._slots.get((slot, following)) or self._add_slot(slot, following)
@@ -136,10 +163,12 @@ class _Builder:
         number = self._slots[slot, following] = str(len(self._slots))
         split = (slot.separator, self._chain(slot.parts)) if slot.separator else ()
         self.add("slot", number, number if slot.repeats else following, slot.mode, *split)
-        words = dict.fromkeys(slot.offers.words, (_NONE, ""))
-        words |= {word: (command, text) for word, command, text in slot.commands}
-        for word, rest in words.items():
-            self.add("word", number, word, *rest)
+        subcommands = {name.word: name for name in slot.commands}
+        for name in subcommands.values():
+            self.add("word", number, name.word, name.command, name.summary)
+        for word in slot.offers.words:
+            if word not in subcommands:
+                self.add("word", number, word, _NONE)
         for glob in slot.offers.globs:
             self.add("path", number, glob)
         return number
@@ -150,34 +179,44 @@ def _flags_only(parser: Command) -> Command:
     return replace(parser, arguments=flags, subparsers=None, subcommands=())
 
 
-def _flags(command: Command) -> Iterator[tuple[str, str, list[_Slot], str]]:
-    """Each flag's kind of record, text, slots and summary."""
-    flags: list[tuple[str, list[_Slot], str]] = []
+def _flags(command: Command) -> Iterator[_Flag]:
+    """Yield the command's flags, and then under the modern style their other spellings."""
+    flags = list(_declared_flags(command))
+    yield from flags
+    for flag in flags:
+        if command.modern and flag.text.startswith("--"):
+            name = flag.text.removeprefix("--")
+            for spelling in name.replace("-", "_"), name.replace("_", "-"):
+                yield _Flag(f"--{spelling}", flag.slots, record="spelling")
+
+
+def _declared_flags(command: Command) -> Iterator[_Flag]:
     for builtin in command.builtin_flags:
         slots = [_Slot(offers=Offers(globs=("*",)))] if builtin.metavar else []
-        flags += [(flag, slots, summary(builtin.description)) for flag in builtin.flags]
+        for flag in builtin.flags:
+            yield _Flag(flag, slots, summary(builtin.description))
     for argument in command.arguments:
-        if argument.hidden is not True:
-            text = summary(argument.description, deprecated=argument.deprecated)
+        if argument.hidden is True:
+            continue
+        if command.modern and isinstance(argument.reader, Switch):
+            slots = [_Slot("attached", Offers(("true", "false")))]
+        else:
             slots = _slots(argument)
-            if command.modern and argument.action == "switch":
-                slots = [_Slot("attached", Offers(("true", "false")))]
-            flags += [(flag, slots, text) for flag in argument.flags]
-            flags += [(flag, [], f"Turn off {argument.label}") for flag in argument.negative_flags]
-    for flag, slots, text in flags:
-        yield "flag", flag, slots, text
-    for flag, slots, _ in flags:
-        if command.modern and flag.startswith("--"):
-            yield "spelling", "--" + flag[2:].replace("-", "_"), slots, ""
-            yield "spelling", "--" + flag[2:].replace("_", "-"), slots, ""
+        for flag in argument.flags:
+            yield _Flag(flag, slots, summary(argument.description, deprecated=argument.deprecated))
+        for flag in argument.negative_flags:
+            yield _Flag(flag, [], f"Turn off {argument.label}")
 
 
 def _slots(argument: Argument) -> list[_Slot]:
-    """One for each word of one use; the last one repeats if the list is open."""
-    if argument.value_reader is None:
+    """Return a slot for each word of one use; the last one repeats if the list is open."""
+    reader = argument.value_reader
+    if reader is None:
         return []
-    words = (argument.gathers and argument.value_reader.parts) or (argument.value_reader,)
-    slots = [_Slot() if argument.hidden is True else _slot(w, argument) for w in words]
+    readers: Sequence[ValueReader] = [reader]
+    if isinstance(argument.reader, Gather) and isinstance(reader, ListReader):
+        readers = reader.parts
+    slots = [_Slot() if argument.hidden is True else _slot(each, argument) for each in readers]
     match argument.nargs:
         case None:
             return slots[:1]
@@ -191,18 +230,18 @@ def _slots(argument: Argument) -> list[_Slot]:
             return _sized(slots, 0 if argument.nargs == "*" else 1, None)
 
 
-def _slot(word: ValueReader, argument: Argument) -> _Slot:
-    if word.separator is None or not can_be_typed(word.separator):
-        return _Slot(offers=offers(word, argument))
-    parts = [_Slot(offers=offers(part, argument)) for part in word.parts] or [_Slot()]
-    _, most = word.schema.size("array")
+def _slot(reader: ValueReader, argument: Argument) -> _Slot:
+    if not isinstance(reader, ListReader) or not can_be_typed(reader.separator or ""):
+        return _Slot(offers=offers(reader, argument))
+    parts = [_Slot(offers=offers(part, argument)) for part in reader.parts]
+    _, most = reader.schema.size("array")
     parts = _sized(parts, 0, most if most and most <= _LONGEST_COUNT else None)
-    whole = Offers(tuple(filter(can_be_typed, word.named_words)))
-    return _Slot(offers=whole, separator=word.separator, parts=tuple(parts))
+    whole = Offers(tuple(filter(can_be_typed, reader.named_words)))
+    return _Slot(offers=whole, separator=reader.separator, parts=tuple(parts))
 
 
 def _sized(slots: Sequence[_Slot], least: int, most: int | None) -> list[_Slot]:
-    """The slots of a list, where the last one given stands for all further items."""
+    """Return the slots of a list, where the last one given stands for all further items."""
     count = most or max(len(slots), least + 1)
     return [
         replace(
@@ -215,7 +254,7 @@ def _sized(slots: Sequence[_Slot], least: int, most: int | None) -> list[_Slot]:
 
 
 def _with_later_offers(slots: list[_Slot]) -> list[_Slot]:
-    """Where a positional may be left out, the word may as well be the next one."""
+    """Return the slots, each optional one with the offers of the next, whose word may be there."""
     for index in reversed(range(len(slots) - 1)):
         slot, later = slots[index : index + 2]
         if slot.mode == "optional":

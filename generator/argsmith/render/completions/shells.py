@@ -36,13 +36,12 @@ _PYTHONS = ("python3", *(f"python3.{minor}" for minor in range(8, 15)))
 
 
 def render(module: Module) -> dict[str, str]:
-    """The files that complete an installed command."""
+    """Return the files that complete an installed command."""
     command = command_name(module)
     context = {
         "stamp": stamp(module),
         "command": command,
-        "function": "_argsmith_for_"
-        + re.sub(r"[^A-Za-z0-9]", lambda c: f"_{ord(c[0]):x}", command),
+        "function": _function_name(command),
         "table": "\n".join(["", *records(module), ""]),
     }
     return {
@@ -51,7 +50,7 @@ def render(module: Module) -> dict[str, str]:
 
 
 def hook(shell: str) -> str:
-    """The code that completes any script with a table beside it, however it is launched."""
+    """Return the code that completes any script with a table beside it, however it is launched."""
     return _template(shell, "hook").render(
         release=__version__,
         version=VERSION,
@@ -66,11 +65,17 @@ def hook(shell: str) -> str:
 
 
 def command_name(module: Module) -> str:
-    """`prog` if it is a plain command name, else the module's name made into one."""
+    """Return `prog` if it is a plain command name, else the module's name made into one."""
     prog = module.command.options.prog or ""
     if re.fullmatch(r"\w[\w.+-]*", prog):
         return prog
     return re.sub(r"^\W|[^\w.+-]", "_", module.name)
+
+
+def _function_name(command: str) -> str:
+    """Return a name that every shell accepts for a function, and that no other command gets."""
+    escaped = re.sub(r"[^A-Za-z0-9]", lambda found: f"_{ord(found[0]):x}", command)
+    return f"_argsmith_for_{escaped}"
 
 
 def _fish_quote(text: str) -> str:
