@@ -65,7 +65,7 @@ class Access:
 
 
 @dataclass(frozen=True)
-class Call:
+class FunctionCall:
     """An entry of `x-functions` is called."""
 
     function: str
@@ -80,4 +80,4 @@ class Exit:
     chance: Chance
 
 
-Event = Access | Call | Exit
+Event = Access | FunctionCall | Exit

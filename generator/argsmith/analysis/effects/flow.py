@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from argsmith.analysis.effects.events import Access, Call, Chance, Event, Exit, Space, Verb
+from argsmith.analysis.effects.events import Access, Chance, Event, Exit, FunctionCall, Space, Verb
 from argsmith.analysis.effects.index import Effects
 from argsmith.model import steps as s
 from argsmith.model.commands import Command
@@ -208,7 +208,7 @@ class _Walk:
         match event:
             case Exit():
                 return Summary(end=None)
-            case Call(name, with_namespace=True):
+            case FunctionCall(name, with_namespace=True):
                 return self._functions.get(name, _UNKNOWN)
             case Access(verb, place) if place.space is Space.ATTRIBUTE:
                 return _of_attribute(verb, place.name, location) if place.name else _of_any(verb)

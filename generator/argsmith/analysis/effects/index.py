@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from argsmith.analysis.effects.aliases import Aliases
-from argsmith.analysis.effects.events import Access, Call, Event, Space, Verb
+from argsmith.analysis.effects.events import Access, Event, FunctionCall, Space, Verb
 from argsmith.analysis.effects.scanner import Scanner, takes_namespace
 from argsmith.model import steps as s
 from argsmith.model.commands import Module
@@ -39,10 +39,10 @@ class Effects:
         for expression in expressions:
             yield from (event for event in self.of(expression) if isinstance(event, Access))
 
-    def calls(self, expressions: Iterable[Expr]) -> Iterator[Call]:
+    def calls(self, expressions: Iterable[Expr]) -> Iterator[FunctionCall]:
         """Yield the calls that these expressions make of the module's functions."""
         for expression in expressions:
-            yield from (event for event in self.of(expression) if isinstance(event, Call))
+            yield from (event for event in self.of(expression) if isinstance(event, FunctionCall))
 
     def reached(self, expressions: Iterable[Expr], steps: StepFilter = s.walk) -> dict[str, bool]:
         """Return each function that may run, nearest first, and whether it may get the namespace.

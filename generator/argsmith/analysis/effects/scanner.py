@@ -10,10 +10,10 @@ from argsmith.analysis.effects.events import (
     ANY_ATTRIBUTE,
     ANY_VARIABLE,
     Access,
-    Call,
     Chance,
     Event,
     Exit,
+    FunctionCall,
     Place,
     Space,
     Verb,
@@ -64,7 +64,7 @@ class Scanner:
             case ast.Call():
                 yield from self._call(node)
             case ast.Name(name) if name in self.functions:
-                yield Call(name, takes_namespace(self.functions[name]), Chance.LATER)
+                yield FunctionCall(name, takes_namespace(self.functions[name]), Chance.LATER)
             case ast.Compare(key, [ast.In() | ast.NotIn()], [owner]) if is_environ(owner):
                 yield from self.value(key)
                 yield self._access(Verb.TEST, named_by(key, Space.VARIABLE))
@@ -214,11 +214,11 @@ class Scanner:
         yield from self._values(others)
 
         if is_direct:
-            yield Call(function.name, True, self.chance)
+            yield FunctionCall(function.name, True, self.chance)
         elif namespace and ANY_ATTRIBUTE in self.aliases.places(namespace):
-            yield Call(function.name, True, self._maybe().chance)
+            yield FunctionCall(function.name, True, self._maybe().chance)
         else:
-            yield Call(function.name, False, self.chance)
+            yield FunctionCall(function.name, False, self.chance)
 
         if function.name not in self.parameter_accesses or not passed:
             for value in others:
