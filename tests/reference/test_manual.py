@@ -3,17 +3,24 @@
 import subprocess
 import sys
 
+import pytest
+
 from argsmith.render import markdown
 from argsmith.schema.loader import load
 from reference.readers import SCHEMAS, parts
 from support import needs
+from support.project import write_schema
 
 
-def sphinx(*words):
+def run_sphinx(*words):
     for name in "sphinx", "myst_parser", "furo":
         needs.package(name)
     command = [sys.executable, "-m", "sphinx", "-W", "--keep-going", "-q", *map(str, words)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def sphinx(*words):
+    done = run_sphinx(*words)
     assert (done.returncode, done.stderr) == (0, "")
 
 
@@ -41,3 +48,36 @@ def test_plain_sphinx_has_the_anchors_that_github_has(tmp_path):
         html = (tmp_path / "_build" / name).with_suffix(".html").read_text(encoding="utf-8")
         assert [anchor for anchor in parts(text) if f'id="{anchor}"' not in html] == []
         assert "–" not in html  # what smart quotes make of `--`
+
+
+def own_project(folder, schema_folder, settings=""):
+    """Write a Sphinx project with the extension and one page, and return its source folder."""
+    fit = {"x-command": {}, "properties": {"lr": {"type": "number"}}}
+    schema = write_schema(folder / schema_folder, {"properties": {"fit": fit}}, "train")
+    files = {
+        "conf.py": f"from argsmith.render.site.settings import *\n{settings}\n",
+        "index.md": "# Index\n\n[The rate](train.md#fit-lr)\n\n```{toctree}\ntrain\n```\n",
+        **markdown.render(load(schema)),
+    }
+    (folder / "docs").mkdir()
+    for name, text in files.items():
+        (folder / "docs" / name).write_text(text, encoding="utf-8")
+    return folder / "docs"
+
+
+@pytest.mark.parametrize(
+    ("schema_folder", "settings"),
+    [("schemas", ""), ("cli", "argsmith_schemas = {'train': '../cli/train.schema.json'}")],
+)
+def test_the_extension_in_a_users_project(tmp_path, schema_folder, settings):
+    out = tmp_path / "out"
+    sphinx(own_project(tmp_path, schema_folder, settings), out)
+    assert 'class="argsmith-entry" id="fit-lr"' in (out / "train.html").read_text(encoding="utf-8")
+    assert 'href="train.html#fit-lr"' in (out / "index.html").read_text(encoding="utf-8")
+    assert '"fit --lr"' in (out / "searchindex.js").read_text(encoding="utf-8")
+
+
+def test_a_page_without_its_schema_stays_plain_and_says_so(tmp_path):
+    done = run_sphinx(own_project(tmp_path, "cli"), tmp_path / "out")
+    assert "set `argsmith_schemas`" in done.stderr
+    assert 'id="fit-lr"' in (tmp_path / "out" / "train.html").read_text(encoding="utf-8")

@@ -14,6 +14,7 @@ _UNDATED = datetime.date(1970, 1, 1)
 
 
 def render(module: Module) -> dict[str, str]:
+    """Return the page by its file name."""
     template = templates().get_template("docs/page.1.j2")
     text = template.render(
         page=describe(module),
@@ -26,7 +27,7 @@ def render(module: Module) -> dict[str, str]:
 
 
 def _date(version: str) -> datetime.date:
-    """The date in a version such as `train 1.2 (2024-05-17)`."""
+    """Return the date in a version such as `train 1.2 (2024-05-17)`."""
     for text in re.findall(r"\b(?:19[7-9]\d|20\d\d)-\d\d-\d\d\b", version, re.ASCII):
         with contextlib.suppress(ValueError):
             return datetime.date.fromisoformat(text)

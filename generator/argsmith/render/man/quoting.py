@@ -5,7 +5,7 @@ import re
 
 import jinja2
 
-from argsmith.render.reference.document import Code, Link, Listing, Span, Text, visible
+from argsmith.render.reference.document import Code, Fact, Link, Listing, Span, Text, visible
 from argsmith.render.templating import environment
 
 _NAMED = {
@@ -25,35 +25,37 @@ _SENTENCE_END = re.compile(r"[.!?][)\]*]*$")
 
 @functools.cache
 def templates() -> jinja2.Environment:
+    """Return the templates, with roff's quoting filters."""
     return environment(**{f.__name__: f for f in (word, signature, fact, tag, filled, unfilled)})
 
 
 def word(text: str) -> str:
-    """What may stand between the double quotes of a macro's argument."""
+    """Return what may stand between the double quotes of a macro's argument."""
     return _SPECIAL.sub(_escape, visible(text))
 
 
 def signature(text: Text) -> str:
-    """Names in bold, and in italics the words that the user replaces."""
+    """Return the names in bold, and in italics the words that the user replaces."""
     return _lines("".join(_span(span, "I") for span in text))
 
 
-def fact(item: tuple[Span, Text]) -> str:
-    name, text = item
-    return filled([name, ": ", *text] if text else [name])
+def fact(item: Fact) -> str:
+    """Return a fact as `Label: text`."""
+    return filled([item.label, ": ", *item.text] if item.text else [item.label])
 
 
 def tag(text: Text) -> str:
-    """One line, however long. It starts with an escape, so it is never taken for a request."""
+    """Return one line, however long. It starts with an escape, so it is never a request."""
     return r"\&" + "".join(map(_span, text))
 
 
 def filled(text: Text) -> str:
-    """Short lines, which roff joins again."""
+    """Return short lines, which roff joins again."""
     return _lines("".join(map(_span, text)))
 
 
 def unfilled(listing: Listing) -> str:
+    """Return lines that roff keeps as they are."""
     return "\n".join(r"\&" + word(line.rstrip()) for line in listing.lines)
 
 
@@ -62,9 +64,13 @@ def _lines(quoted: str) -> str:
 
 
 def _guarded(line: str) -> str:
-    """A line may neither start a request nor end a sentence, which would add a space."""
+    """Return a line that neither starts a request nor ends a sentence, which adds a space."""
     line = line.rstrip()
-    return r"\&" * line.startswith(".") + line + r"\&" * bool(_SENTENCE_END.search(line))
+    if line.startswith("."):
+        line = r"\&" + line
+    if _SENTENCE_END.search(line):
+        line += r"\&"
+    return line
 
 
 def _span(span: Span, font: str = "B") -> str:

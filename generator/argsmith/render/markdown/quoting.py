@@ -2,11 +2,20 @@
 
 import functools
 import re
-from collections.abc import Sequence
 
 import jinja2
 
-from argsmith.render.reference.document import Code, Item, Link, Listing, Span, Text, visible
+from argsmith.render.reference.document import (
+    ADDRESS,
+    Code,
+    Link,
+    Listing,
+    OutlineItem,
+    Span,
+    Text,
+    merged,
+    visible,
+)
 from argsmith.render.templating import environment
 
 # An underscore between letters is harmless. A final `!` would make an image of a link after it.
@@ -14,52 +23,46 @@ from argsmith.render.templating import environment
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~${}#]|(?<![^\W_])_|_(?![^\W_])|!$|(?<=www)\.|:(?=//)")
 # What opens a block: lists, rules, comments, targets and fences, MyST's included.
 _OPENING = re.compile(r"^\d+(?=[.)](?:\s|$))|^(?=[-+=%:]|\(.*\)=$)")
-_ADDRESS = re.compile(r"(\bhttps?://[\w~:/?#@!$&*+,;=%.-]*[\w/=#])", re.ASCII)
 _TICKS = re.compile(r"`+")
 _DEEPEST = 6  # parsers drop what is nested much further; the numbers still show the structure
 
 
 @functools.cache
 def templates() -> jinja2.Environment:
+    """Return the templates, with Markdown's quoting filters."""
     return environment(**{f.__name__: f for f in (plain, inline, line, label, fenced, marker)})
 
 
 def plain(text: str) -> str:
-    """For a heading, or the label of a link."""
+    """Return the text for a heading, or the label of a link."""
     return _MARKUP.sub(r"\\\g<0>", visible(text))
 
 
 def inline(text: Text) -> str:
-    """Neighbours of one kind are joined first: two code spans that touch would read as one."""
-    spans: list[Span] = []
-    for span in filter(None, text):
-        match spans[-1:], span:
-            case [str(before)], str():
-                spans[-1] = before + span
-            case [Code(before)], Code(after):
-                spans[-1] = Code(before + after)
-            case _:
-                spans.append(span)
+    """Return Markdown for use inside a line. Two code spans that touched would read as one."""
+    spans = merged(text)
     return "".join(_prose(span) if isinstance(span, str) else _span(span) for span in spans)
 
 
 def line(text: Text) -> str:
-    """What may stand at the start of a block."""
+    """Return Markdown that may stand at the start of a block."""
     return _OPENING.sub(lambda found: f"{found[0]}\\", inline(text), count=1)
 
 
 def label(span: Span) -> str:
+    """Return the label of a fact, which starts a list item."""
     return line([span])
 
 
 def fenced(listing: Listing) -> str:
-    lines: Sequence[str] = [visible(text) for text in listing.lines]
+    """Return a listing as a fenced block."""
+    lines = [visible(text) for text in listing.lines]
     fence = _longer_than_any("\n".join(lines), least=3)
     return "\n".join([f"{fence}text", *lines, fence])
 
 
-def marker(item: Item) -> str:
-    """Markdown would number inner items from 1 again, so they carry their whole number."""
+def marker(item: OutlineItem) -> str:
+    """Return what starts an item. An inner one carries its whole number, as Markdown cannot."""
     if len(item.path) == 1:
         return f"{item.number}."
     indent = len(f"{item.path[0]}. ") + 2 * (min(len(item.path), _DEEPEST) - 2)
@@ -67,8 +70,8 @@ def marker(item: Item) -> str:
 
 
 def _prose(text: str) -> str:
-    """A web address becomes a link."""
-    parts = enumerate(_ADDRESS.split(text))
+    """Return quoted text, in which each web address is a link."""
+    parts = enumerate(ADDRESS.split(text))
     return "".join(f"<{part}>" if index % 2 else plain(part) for index, part in parts)
 
 

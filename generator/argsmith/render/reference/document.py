@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 # Control characters, separators that end a line somewhere, and code points that are not text.
 UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+# A web address in a sentence, as the one group of the pattern.
+ADDRESS = re.compile(r"(\bhttps?://[\w~:/?#@!$&*+,;=%.-]*[\w/=#])", re.ASCII)
+
+EntryKind = Literal["option", "argument", "derived value", "function"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +23,11 @@ class Code:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """To a section of the same page."""
+    """A link to a section of the same page."""
 
     label: str | Code
     anchor: str
+    item: str | None = None  # the number of an item in its outline, where a format can link to one
 
 
 Span = str | Code | Link
@@ -31,6 +36,8 @@ Text = Sequence[Span]
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
+    """Running text."""
+
     kind: ClassVar[str] = "paragraph"
     text: Text
 
@@ -44,20 +51,31 @@ class Listing:
 
 
 @dataclass(frozen=True, slots=True)
-class Facts:
-    """Short statements, each after a label."""
+class Fact:
+    """A short statement after a label."""
 
-    kind: ClassVar[str] = "facts"
-    items: Sequence[tuple[Span, Text]]
+    label: Span
+    text: Text
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class Facts:
+    """A list of facts."""
+
+    kind: ClassVar[str] = "facts"
+    items: Sequence[Fact]
+
+
+@dataclass(frozen=True, slots=True)
+class OutlineItem:
+    """One rule or step."""
+
     path: tuple[int, ...]  # (3, 2) is the second item under the third
     text: Text
 
     @property
     def number(self) -> str:
+        """Return its whole number, such as `3.2`."""
         return ".".join(map(str, self.path))
 
 
@@ -66,7 +84,7 @@ class Outline:
     """Numbered items, each followed by those under it."""
 
     kind: ClassVar[str] = "outline"
-    items: Sequence[Item]
+    items: Sequence[OutlineItem]
 
 
 Block = Paragraph | Listing | Facts | Outline
@@ -74,21 +92,44 @@ Block = Paragraph | Listing | Facts | Outline
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    title: str  # enough where the sections around it give the context
-    unique: str  # no other heading of the page has the same anchor
+    """The wordings of one heading, and its anchor."""
+
+    title: str  # enough where the sections around it tell what it belongs to
+    local: str  # unlike any other heading of the same command
+    command: str  # "remote add"; empty outside the chapter of a subcommand or another parser
+    unique: str  # both together: no other heading of the page has the same anchor
     anchor: str
 
 
 @dataclass(frozen=True, slots=True)
+class Signature:
+    """How an argument or a function is written."""
+
+    kind: EntryKind
+    names: Sequence[str]
+    words: str | None = None  # that follow a flag
+
+    @property
+    def text(self) -> Text:
+        """Return the names, which are strong, and then the words."""
+        names = separated(([Code(name, strong=True)] for name in self.names), ", ")
+        return [*names, " ", Code(self.words)] if self.words else names
+
+
+@dataclass(frozen=True, slots=True)
 class Section:
+    """A heading, and what stands between it and the next one."""
+
     level: int  # from 1, under the page's title
     heading: Heading
     blocks: Sequence[Block]
-    signature: Text = ()  # makes it an entry: an argument or a function
+    signature: Signature | None = None  # makes it an entry: an argument or a function
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """The reference of one module."""
+
     heading: Heading
     summary: str
     introduction: Sequence[Block]
@@ -97,16 +138,17 @@ class Page:
 
 
 def visible(text: str) -> str:
-    r"""One line, with `\n` and the like written out."""
+    r"""Return the text as one line, with `\n` and the like written out."""
     return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def one_line(text: str) -> str:
+    """Return the text with single spaces between its words."""
     return " ".join(text.split())
 
 
 def listed(spans: Iterable[Span], conjunction: str = "and") -> list[Span]:
-    """`a`, `a and b`, `a, b and c`."""
+    """Return the spans as `a`, `a and b` or `a, b and c`."""
     text = separated([[span] for span in spans], ", ")
     if len(text) > 1:
         text[-2] = f" {conjunction} "
@@ -114,4 +156,24 @@ def listed(spans: Iterable[Span], conjunction: str = "and") -> list[Span]:
 
 
 def separated(texts: Iterable[Text], separator: str) -> list[Span]:
-    return [span for text in texts if text for span in (separator, *text)][1:]
+    """Return the texts that are not empty, with the separator between them."""
+    spans: list[Span] = []
+    for text in texts:
+        if spans and text:
+            spans.append(separator)
+        spans += text
+    return spans
+
+
+def merged(text: Text) -> list[Span]:
+    """Return the text with neighbouring strings made one, and likewise neighbouring code."""
+    spans: list[Span] = []
+    for span in filter(None, text):
+        previous = spans[-1] if spans else None
+        if isinstance(previous, str) and isinstance(span, str):
+            spans[-1] = previous + span
+        elif isinstance(previous, Code) and isinstance(span, Code):
+            spans[-1] = Code(previous.text + span.text)
+        else:
+            spans.append(span)
+    return spans

@@ -10,28 +10,38 @@ _GAPS = re.compile(r"[-_]+")
 
 
 class Headings:
-    """Those of one page. The first to ask for an anchor gets it."""
+    """The headings of one page. The first to ask for an anchor gets it."""
 
     def __init__(self) -> None:
         self._taken = {""}
         self._repeats: Counter[str] = Counter()
 
-    def claim(self, title: str, *wordings: str) -> Heading:
-        """A heading with the first wording that is free, or else with a number."""
+    def claim(self, title: str, *wordings: str, command: str = "") -> Heading:
+        """Return a heading with the first wording that is free, or else with a number."""
+        command = visible(one_line(command))
         texts = [visible(one_line(text)) for text in wordings or (title,)]
-        unique = next((text for text in texts if _key(text) not in self._taken), None)
-        while unique is None or _key(unique) in self._taken:
-            self._repeats[texts[0]] += 1
-            unique = f"{texts[0]} ({self._repeats[texts[0]] + 1})".lstrip()
+        local = next((text for text in texts if self._is_free(command, text)), None)
+        while local is None or not self._is_free(command, local):
+            repeated = _qualified(command, texts[0])
+            self._repeats[repeated] += 1
+            local = f"{texts[0]} ({self._repeats[repeated] + 1})".lstrip()
+        unique = _qualified(command, local)
         self._taken.add(_key(unique))
-        return Heading(one_line(title) or unique, unique, _slug(unique))
+        return Heading(one_line(title) or unique, local, command, unique, _slug(unique))
+
+    def _is_free(self, command: str, local: str) -> bool:
+        return _key(_qualified(command, local)) not in self._taken
+
+
+def _qualified(command: str, local: str) -> str:
+    return f"{command}: {local}".rstrip() if command else local
 
 
 def _slug(heading: str) -> str:
-    """GitHub's anchor, which MyST copies."""
+    """Return GitHub's anchor, which MyST copies."""
     return _DROPPED.sub("", heading.lower()).replace(" ", "-")
 
 
 def _key(heading: str) -> str:
-    """Sphinx also makes an anchor of its own, in which `a_b` and `a-b` are alike."""
+    """Return what must differ. In the anchor that Sphinx adds, `a_b` and `a-b` are alike."""
     return _GAPS.sub("-", _slug(heading)).strip("-")

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
@@ -14,15 +15,17 @@ TOKEN = re.compile(r"(?<![\w-])(-{0,2}\w+(?:[.-]\w+)*)")
 
 
 def is_hidden(member: Argument | Command) -> bool:
-    """An argument that only some variants hide is documented, with that condition."""
+    """Return whether it is always hidden. One that only some variants hide is documented."""
     return member.hidden is True
 
 
 def shown_paths(module: Module) -> Iterator[tuple[Command, ...]]:
+    """Return the path to each command that is not hidden, nor below a hidden one."""
     return (path for path in module.walk() if not any(map(is_hidden, path)))
 
 
 def gives_hidden(command: Command, given: dict[str, Json]) -> bool:
+    """Return whether an example gives a hidden argument or subcommand."""
     members = [(command.members[name], value) for name, value in given.items()]
     return any(
         is_hidden(member) or (isinstance(member, Command) and gives_hidden(member, value))
@@ -30,28 +33,44 @@ def gives_hidden(command: Command, given: dict[str, Json]) -> bool:
     )
 
 
+@dataclass
+class _Names:
+    """What some arguments and commands are called."""
+
+    attributes: set[str] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)  # flags, variables and subcommands
+
+    def add(self, argument: Argument) -> None:
+        self.attributes.add(argument.dest)
+        self.words.update(argument.flags, argument.negative_flags)
+        if argument.env:
+            self.words.add(argument.env)
+
+
 class Hidden:
     """The attributes and words that belong to hidden things alone."""
 
     def __init__(self, module: Module) -> None:
-        attributes: dict[bool, set[str]] = {True: set(), False: set()}  # by whether hidden
-        words: dict[bool, set[str]] = {True: set(), False: set()}
+        hidden, shown = _Names(), _Names()
         for path in module.walk():
-            inside = any(map(is_hidden, path))
-            words[inside].update([path[-1].name, *path[-1].aliases])
-            for a in path[-1].arguments:
-                hidden = inside or is_hidden(a)
-                attributes[hidden].add(a.dest)
-                words[hidden].update(a.flags, a.negative_flags, filter(None, [a.env]))
-        self._attributes = attributes[True] - attributes[False]
-        self._words = words[True] - words[False]
+            command = path[-1]
+            of_command = hidden if any(map(is_hidden, path)) else shown
+            of_command.words.update([command.name, *command.aliases])
+            for argument in command.arguments:
+                names = hidden if is_hidden(argument) else of_command
+                names.add(argument)
+        self._attributes = hidden.attributes - shown.attributes
+        self._words = hidden.words - shown.words
 
     def in_text(self, text: str) -> bool:
-        """Whether it names a hidden flag. Other names are ordinary words too."""
+        """Return whether it names a hidden flag. Other names are ordinary words too."""
         return any(word[0] == "-" and word in self._words for word in TOKEN.findall(text))
 
     def in_code(self, expressions: Iterable[Expr]) -> bool:
-        return bool(self._attributes or self._words) and any(
+        """Return whether any of the expressions names something hidden."""
+        if not (self._attributes or self._words):
+            return False
+        return any(
             self._in_node(node) for expression in expressions for node in ast.walk(expression.tree)
         )
 

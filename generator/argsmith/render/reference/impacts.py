@@ -12,7 +12,7 @@ from argsmith.model.steps import Expr, Step
 from argsmith.render.reference.hidden import Hidden
 
 
-class Kind(Enum):
+class ImpactKind(Enum):
     """What a step does to an attribute. The value is the label of the entry's line."""
 
     CHANGES = "Changed by"
@@ -24,12 +24,12 @@ class Kind(Enum):
 class Impact:
     """What a step does to one attribute."""
 
-    kind: Kind
+    kind: ImpactKind
     attribute: str
 
 
 class Impacts:
-    """Words the effects of one module's steps. Hidden steps give away only what they write."""
+    """Finds the impacts of one module's steps. Hidden steps give away only what they write."""
 
     def __init__(self, effects: Effects, hidden: Hidden) -> None:
         self._effects = effects
@@ -56,7 +56,7 @@ class Impacts:
         """Return all that a step writes, with the steps inside it and what they call."""
         expressions = list(expressions_in([step]))
         found = self._writes(expressions) + self.of_calls(expressions)
-        return [impact for impact in found if impact.kind is not Kind.CHECKS]
+        return [impact for impact in found if impact.kind is not ImpactKind.CHECKS]
 
     def accesses_through_calls(self, expressions: Sequence[Expr]) -> Iterator[Access]:
         """Yield the accesses of these expressions, and of the shown steps that they lead to."""
@@ -69,7 +69,7 @@ class Impacts:
         found = []
         for access in self._effects.accesses(expressions):
             if access.writes and access.place.space is Space.ATTRIBUTE and access.place.name:
-                kind = Kind.REMOVES if access.verb is Verb.REMOVE else Kind.CHANGES
+                kind = ImpactKind.REMOVES if access.verb is Verb.REMOVE else ImpactKind.CHANGES
                 found.append(Impact(kind, access.place.name))
         return found
 
@@ -77,7 +77,7 @@ class Impacts:
         found = []
         for access in self._effects.accesses(_tests(step)):
             if access.reads and access.place.space is Space.ATTRIBUTE and access.place.name:
-                found.append(Impact(Kind.CHECKS, access.place.name))
+                found.append(Impact(ImpactKind.CHECKS, access.place.name))
         return found
 
 

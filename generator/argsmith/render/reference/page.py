@@ -2,41 +2,56 @@
 
 from argsmith.model.commands import Module
 from argsmith.render.reference import commands, python_api, sources
-from argsmith.render.reference.context import Context
-from argsmith.render.reference.document import Code, Facts, Link, Page, Section, one_line
+from argsmith.render.reference.document import (
+    Code,
+    Fact,
+    Facts,
+    Link,
+    Page,
+    Paragraph,
+    Section,
+    one_line,
+)
+from argsmith.render.reference.page_state import PageState
 
 
 def describe(module: Module) -> Page:
-    context = Context(module)
-    top = context.scopes[0]
-    heading = context.headings.claim("Synopsis", "Synopsis", "Command synopsis")
-    synopsis = Section(1, heading, [commands.synopsis(context, top)])
-    logic = [commands.logic(context, scope) for scope in context.scopes]
+    """Return the page, which Markdown, man and the site each print in their own way."""
+    state = PageState(module)
+    top = state.chapters[0]
+    heading = top.claim("Synopsis", "Command synopsis")
+    synopsis = Section(1, heading, [commands.synopsis(state, top)])
+    rules_and_steps = {each: commands.rules_and_steps(state, each) for each in state.chapters}
 
     sections: list[Section] = []
-    for scope, rules_and_steps in zip(context.scopes, logic, strict=True):
-        if scope.name:
-            sections.append(Section(1, scope.heading, commands.opening(context, scope)))
-        sections += commands.sections(context, scope)
-        sections += rules_and_steps + commands.notes(context, scope)
-        if scope is top:
-            sections += _other_parsers(context)
-    functions = python_api.functions(context)  # they may read variables too
-    sections += sources.environment(context) + sources.config_files(context)
-    sections += sources.variants(context) + functions + python_api.entry_points(context)
+    for chapter in state.chapters:
+        if chapter is not top:
+            sections.append(Section(1, chapter.heading, commands.opening(state, chapter)))
+        sections += commands.sections(state, chapter)
+        sections += rules_and_steps[chapter]
+        sections += commands.notes(state, chapter)
+        if chapter is top:
+            sections += _other_parsers(state)
+    functions = python_api.functions(state)  # first, as they may read variables too
+    sections += sources.environment(state)
+    sections += sources.config_files(state)
+    sections += sources.variants(state)
+    sections += functions
+    sections += python_api.entry_points(state)
+    sections += python_api.host_imports(state)
 
     summary = one_line(module.command.title or module.command.description or "")
-    introduction = commands.opening(context, top)
+    introduction = commands.opening(state, top)
     return Page(top.heading, summary or "command-line reference", introduction, synopsis, sections)
 
 
-def _other_parsers(context: Context) -> list[Section]:
-    others = [scope for scope in context.scopes[1:] if not scope.parent]
-    if not others:
+def _other_parsers(state: PageState) -> list[Section]:
+    items = []
+    for chapter in state.chapters:
+        if chapter.name and not chapter.parent:
+            link = Link(Code(chapter.name), chapter.heading.anchor)
+            items.append(Fact(link, chapter.sentence(chapter.command.summary)))
+    if not items:
         return []
-    note = context.scopes[0].prose("The module has these too. Each reads a command line by itself.")
-    items = [
-        (Link(Code(scope.name), scope.heading.anchor), scope.sentence(scope.command.summary or ""))
-        for scope in others
-    ]
-    return [Section(1, context.headings.claim("Other parsers"), [*note, Facts(items)])]
+    note = Paragraph(["The module has these too. Each reads a command line by itself."])
+    return [Section(1, state.headings.claim("Other parsers"), [note, Facts(items)])]

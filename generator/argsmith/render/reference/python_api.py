@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 
 from argsmith.model import names
-from argsmith.model.commands import Command, ExportKind, HostImport
+from argsmith.model.commands import Command, Enum, ExportKind, HostImport
 from argsmith.model.steps import Function
-from argsmith.render.reference.context import Context
+from argsmith.render.reference.chapters import Chapter
 from argsmith.render.reference.document import (
-    Block,
     Code,
+    Fact,
     Facts,
     Link,
     Paragraph,
     Section,
+    Signature,
     Text,
     separated,
 )
-from argsmith.render.reference.facts import Fact, literal
-from argsmith.render.reference.scope import Scope
+from argsmith.render.reference.facts import literal
+from argsmith.render.reference.page_state import PageState
 from argsmith.render.reference.steps import Outliner
 
 _DOES = {
@@ -25,107 +26,119 @@ _DOES = {
     "build": "returns the parser, or adds the flags to one that is passed in",
     "class": "the parser, as a subclass of ArgumentParser",
 }
+_BUILD_PARSER = "returns the parser, to which a program may add flags"
 _FINISH = "runs the checks and steps on a namespace that was parsed elsewhere"
 _FROM_CONFIG = "returns the namespace for a mapping of config keys, with no command line"
 
 
-def functions(context: Context) -> list[Section]:
-    """Those that the page has linked to, and those that only the program calls."""
-    scope = context.scopes[0]
-    for function in context.module.functions:
-        if not context.uses[function.name]:
-            context.function_link(function.name)
+def functions(state: PageState) -> list[Section]:
+    """Return entries for the functions that the page links to, or that only the program calls."""
+    for function in state.module.functions:
+        if not state.uses[function.name]:
+            state.function_link(function.name)
     entries = []
-    for function, heading in context.pending:  # grows on the way
-        blocks = scope.prose(function.description)
-        for default in filter(None, (parameter.default for parameter in function.parameters)):
-            context.note_variables(
-                context.effects.accesses([default]), [context.function_link(function.name)]
-            )
-        if place := context.places.get(function.name):
-            blocks.append(Paragraph(["Its steps are listed under ", *place, "."]))
-        elif function.steps:
-            context.places[function.name] = ()
-            blocks.append(Outliner(context, scope, heading.anchor, function).outline())
-        entries.append(Section(2, heading, blocks, [Code(_definition(function), strong=True)]))
+    while state.functions_to_describe:  # an entry may link to further functions
+        name = state.functions_to_describe.popleft()
+        entries.append(_function_entry(state, state.effects.functions[name]))
     if not entries:
         return []
-    heading = context.headings.claim("Functions", "Functions", "Functions of the module")
+    heading = state.headings.claim("Functions", "Functions", "Functions of the module")
     return [Section(1, heading, []), *entries]
 
 
-def entry_points(context: Context) -> list[Section]:
-    module = context.module
-    items = [fact for s in context.scopes if not s.parent for fact in _entry_points(s)]
-    for enum in module.enums:
-        if context.is_shown(enum.name):
-            members: list[Text] = [
-                [Code(name), " is ", literal(value)] for name, value in enum.members
-            ]
-            parts: list[Text] = [
-                context.scopes[0].sentence(enum.description or ""),
-                ["An enum: ", *separated(members, ", "), "."],
-                ["It is ", *_origin(enum.origin), " if that can be imported."]
-                if enum.origin
-                else [],
-            ]
-            items.append((Code(enum.name), separated(parts, " ")))
-    blocks: list[Block] = [Paragraph(["In the module ", Code(module.name), ":"]), Facts(items)]
-    sections = [Section(1, context.headings.claim("Python API"), blocks)]
-    imports: list[Fact] = [
-        (Code(found.name), _origin(found))
-        for found in module.imports
-        if context.is_shown(found.name)
+def entry_points(state: PageState) -> list[Section]:
+    """Return the section that lists the module's public names."""
+    items: list[Fact] = []
+    for chapter in state.chapters:
+        if chapter.parent is None:
+            items += _entry_points(chapter)
+    for enum in state.module.enums:
+        if state.is_shown(enum.name):
+            items.append(_enum(state.chapters[0], enum))
+    note = Paragraph(["In the module ", Code(state.module.name), ":"])
+    return [Section(1, state.headings.claim("Python API"), [note, Facts(items)])]
+
+
+def host_imports(state: PageState) -> list[Section]:
+    """Return the section that lists `x-imports`, if any is shown."""
+    shown = [each for each in state.module.imports if state.is_shown(each.name)]
+    if not shown:
+        return []
+    note = "The module takes these from the repository around it, each when it is first needed."
+    facts = Facts([Fact(Code(each.name), _origin(each)) for each in shown])
+    return [Section(1, state.headings.claim("Host imports"), [Paragraph([note]), facts])]
+
+
+def _function_entry(state: PageState, function: Function) -> Section:
+    chapter, heading = state.chapters[0], state.function_headings[function.name]
+    defaults = [parameter.default for parameter in function.parameters if parameter.default]
+    state.note_variables(state.effects.accesses(defaults), [state.function_link(function.name)])
+    blocks = chapter.prose(function.description)
+    if place := state.outlined_at.get(function.name):
+        blocks.append(Paragraph(["Its steps are listed under ", *place, "."]))
+    elif function.steps:
+        state.outlined_at[function.name] = ()  # so that a recursive call does not list them again
+        blocks.append(Outliner(state, chapter, heading.anchor, function).outline())
+    parameters = [
+        f"{p.name}={p.default.code}" if p.default else p.name for p in function.parameters
     ]
-    if imports:
-        note = "The module takes these from the repository around it, each when it is first needed."
-        heading = context.headings.claim("Host imports")
-        sections.append(Section(1, heading, [Paragraph([note]), Facts(imports)]))
-    return sections
+    return Section(2, heading, blocks, Signature("function", [_call(function.name, parameters)]))
 
 
-def _entry_points(scope: Scope) -> Iterator[Fact]:
-    command, parser = scope.command, scope.name
-    whose: Text = [" (for ", Link(Code(parser), scope.heading.anchor), ")"] if parser else []
-    exports = dict(command.exports)
-    for name, kind in exports.items():
-        yield Code(_export(command, name, kind)), [_DOES[kind], *whose]
-    standard: dict[str, tuple[list[str], str]] = {}
+def _entry_points(chapter: Chapter) -> Iterator[Fact]:
+    command, parser = chapter.command, chapter.name
+    whose: Text = [" (for ", Link(Code(parser), chapter.heading.anchor), ")"] if parser else []
+    for name, kind in command.exports:
+        yield Fact(Code(_call(name, _export_parameters(command, kind))), [_DOES[kind], *whose])
+    exported = dict(command.exports)
+    keywords = ["*", *_parameters(command)] if command.parameters else []
+    for name, first, does in _standard_entry_points(command, parser):
+        if name not in exported:
+            yield Fact(Code(_call(name, first + keywords)), [does, *whose])
+    yield Fact(Code(names.args_type(parser)), ["the namespace's type, for type checkers", *whose])
+
+
+def _standard_entry_points(command: Command, parser: str) -> Iterator[tuple[str, list[str], str]]:
+    """Yield the name of each, its positional parameters, and what it does."""
     if not parser:
-        standard["parse_args"] = ["argv=None"], _DOES["parse"]
-        standard["build_parser"] = [], "returns the parser, to which a program may add flags"
-    if not parser or "build" in exports.values():
-        standard[names.finish_function(parser) if parser else "finish"] = ["args"], _FINISH
+        yield "parse_args", ["argv=None"], _DOES["parse"]
+        yield "build_parser", [], _BUILD_PARSER
+        yield "finish", ["args"], _FINISH
+    elif any(kind == "build" for _, kind in command.exports):
+        yield names.finish_function(parser), ["args"], _FINISH
     if command.options.config:
-        name = names.config_function(parser) if parser else "from_config"
-        standard[name] = ["mapping"], _FROM_CONFIG
-    keywords = ["*"] * bool(command.parameters) + _parameters(command)
-    for name, (first, does) in standard.items():
-        if name not in exports:
-            yield Code(f"{name}({', '.join(first + keywords)})"), [does, *whose]
-    yield Code(names.args_type(parser)), ["the namespace's type, for type checkers", *whose]
+        yield names.config_function(parser) if parser else "from_config", ["mapping"], _FROM_CONFIG
 
 
 def _parameters(command: Command) -> list[str]:
-    """The required ones first."""
+    """Return the build-time parameters as a signature has them, the required ones first."""
     ordered = sorted(command.parameters, key=lambda parameter: parameter.default is not None)
     return [f"{p.name}={p.default.value!r}" if p.default else p.name for p in ordered]
 
 
-def _export(command: Command, name: str, kind: ExportKind) -> str:
+def _export_parameters(command: Command, kind: ExportKind) -> list[str]:
     parameters = _parameters(command)
     if kind == "parse":
         parameters.append("argv=None")
     elif kind == "build":
-        parameters.insert(sum(p.default is None for p in command.parameters), "parser=None")
+        required = [parameter for parameter in command.parameters if parameter.default is None]
+        parameters.insert(len(required), "parser=None")
+    return parameters
+
+
+def _call(name: str, parameters: list[str]) -> str:
     return f"{name}({', '.join(parameters)})"
 
 
-def _definition(function: Function) -> str:
-    parameters = [
-        f"{p.name}={p.default.code}" if p.default else p.name for p in function.parameters
+def _enum(chapter: Chapter, enum: Enum) -> Fact:
+    members: list[Text] = [[Code(name), " is ", literal(value)] for name, value in enum.members]
+    sentences: list[Text] = [
+        chapter.sentence(enum.description),
+        ["An enum: ", *separated(members, ", "), "."],
     ]
-    return f"{function.name}({', '.join(parameters)})"
+    if enum.origin:
+        sentences.append(["It is ", *_origin(enum.origin), " if that can be imported."])
+    return Fact(Code(enum.name), separated(sentences, " "))
 
 
 def _origin(found: HostImport) -> Text:

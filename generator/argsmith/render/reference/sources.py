@@ -2,54 +2,60 @@
 
 from collections.abc import Iterator
 
+from argsmith.analysis.effects import Place, Space
+from argsmith.model.commands import Parameter
 from argsmith.model.steps import Expr
-from argsmith.render.reference.commands import named
-from argsmith.render.reference.context import Context
+from argsmith.render.reference.chapters import Chapter
 from argsmith.render.reference.document import (
     Block,
     Code,
+    Fact,
     Facts,
+    Link,
     Paragraph,
     Section,
-    Span,
     Text,
     listed,
     separated,
 )
-from argsmith.render.reference.facts import Fact, literal
+from argsmith.render.reference.facts import literal
+from argsmith.render.reference.page_state import PageState
 
-_MEANING = "A variable that gives an argument holds the words that would follow its flag. \
-The flag wins over it, and an empty one counts as unset."
+_MEANING = (
+    "A variable that gives an argument holds the words that would follow its flag. "
+    "The flag wins over it, and an empty one counts as unset."
+)
 
 
-def environment(context: Context) -> list[Section]:
-    given: dict[str, list[Text]] = {}
-    for scope in context.scopes:
-        for entry in scope.entries.values():
-            if entry.argument.env:
-                given.setdefault(entry.argument.env, []).append(named(scope, entry))
-    said: dict[tuple[bool, str], list[Text]] = {
-        (False, name): [["gives ", *separated(who, ", ")]] for name, who in given.items()
+def environment(state: PageState) -> list[Section]:
+    """Return the section of the variables that give arguments, or that code reads or sets."""
+    arguments = _arguments_by_variable(state)
+    users = {
+        "gives ": arguments,
+        "read by ": state.variable_readers,
+        "set by ": state.variable_writers,
     }
-    for verb, users in (
-        ("read by ", context.variable_readers),
-        ("set by ", context.variable_writers),
-    ):
-        for place, who in users.items():
-            key = place.name is None, place.name or place.computed_by or ""
-            said.setdefault(key, []).append([verb, *separated(who, ", ")])
-    items: list[Fact] = []
-    for (computed, name), texts in sorted(said.items(), key=lambda pair: pair[0]):
-        text = separated(texts, "; ")
-        items.append(("Named by", [Code(name), ", ", *text]) if computed else (Code(name), text))
-    if not items:
+    said: dict[Place, list[Text]] = {}
+    for verb, by_place in users.items():
+        for place, who in by_place.items():
+            said.setdefault(place, []).append([verb, *separated(who, ", ")])
+    if not said:
         return []
-    heading = context.headings.claim("Environment", "Environment", "Environment variables")
-    return [Section(1, heading, [*[Paragraph([_MEANING])] * bool(given), Facts(items)])]
+    items = []
+    for place in sorted(said, key=lambda place: (place.computed_by or "", place.name or "")):
+        text = separated(said[place], "; ")
+        if place.computed_by:
+            items.append(Fact("Named by", [Code(place.computed_by), ", ", *text]))
+        else:
+            items.append(Fact(Code(place.name or ""), text))
+    blocks: list[Block] = [Paragraph([_MEANING])] if arguments else []
+    heading = state.headings.claim("Environment", "Environment", "Environment variables")
+    return [Section(1, heading, [*blocks, Facts(items)])]
 
 
-def config_files(context: Context) -> list[Section]:
-    readers = [s for s in context.scopes if s.command.options.config and not s.parent]
+def config_files(state: PageState) -> list[Section]:
+    """Return the section on config files, if any command reads them."""
+    readers = [each for each in state.chapters if each.command.options.config and not each.parent]
     if not readers:
         return []
     text = (
@@ -58,41 +64,62 @@ def config_files(context: Context) -> list[Section]:
         " which wins over files, which win over defaults. A later file wins over an earlier one,"
         " and its lists replace earlier lists."
     )
-    if any(scope.children for scope in readers):
+    if any(chapter.children for chapter in readers):
         text += " The keys of a command go in an object under that command's name."
-    return [Section(1, context.headings.claim("Config files"), readers[0].prose(text))]
+    return [Section(1, state.headings.claim("Config files"), readers[0].prose(text))]
 
 
-def variants(context: Context) -> list[Section]:
-    items = list(_parameters(context))
+def variants(state: PageState) -> list[Section]:
+    """Return the section of the build-time parameters, if there are any."""
+    items: list[Fact] = []
+    for top in state.chapters:
+        if top.command.parameters:
+            items += _parameters(state, top)
     if not items:
         return []
-    note = "The program passes these when it builds the parser. They are not flags."
-    blocks: list[Block] = [Paragraph([note]), Facts(items)]
-    return [Section(1, context.headings.claim("Build-time variants"), blocks)]
+    note = Paragraph(["The program passes these when it builds the parser. They are not flags."])
+    return [Section(1, state.headings.claim("Build-time variants"), [note, Facts(items)])]
 
 
-def _parameters(context: Context) -> Iterator[Fact]:
-    for top in (scope for scope in context.scopes if scope.command.parameters):
-        present: dict[str, list[Span]] = {}
-        helped: dict[str, list[Span]] = {}
-        for scope in (scope for scope in context.scopes if scope.path[0] is top.command):
-            for entry in scope.entries.values():
-                conditions = scope.command.conditions(entry.argument)
-                for name in dict.fromkeys(name for found in conditions for name in found.names):
-                    present.setdefault(name, []).append(entry.link)
-                hidden = entry.argument.hidden
-                for name in hidden.names if isinstance(hidden, Expr) else ():
-                    helped.setdefault(name, []).append(entry.link)
-        for parameter in top.command.parameters:
-            name, default = parameter.name, parameter.default
-            parts: list[Text] = [
-                top.sentence(parameter.description or ""),
-                ["For the parser ", Code(top.name), "."] if top.name else [],
-                ["Default: ", literal(default.value), "."] if default else ["It is required."],
-            ]
-            if name in present:
-                parts.append(["It decides whether these exist: ", *listed(present[name]), "."])
-            if name in helped:
-                parts.append(["It decides whether the help lists ", *listed(helped[name]), "."])
-            yield Code(name), separated(parts, " ")
+def _arguments_by_variable(state: PageState) -> dict[Place, list[Text]]:
+    found: dict[Place, list[Text]] = {}
+    for chapter in state.chapters:
+        for entry in chapter.entries.values():
+            if entry.argument.env:
+                variable = Place(Space.VARIABLE, entry.argument.env)
+                found.setdefault(variable, []).append(chapter.named(entry))
+    return found
+
+
+def _parameters(state: PageState, top: Chapter) -> Iterator[Fact]:
+    """Yield each parameter of an independent command, with the arguments that depend on it."""
+    adds: dict[str, list[Link]] = {}
+    hides: dict[str, list[Link]] = {}
+    for chapter in state.chapters:
+        if chapter.path[0] is not top.command:
+            continue
+        for entry in chapter.entries.values():
+            conditions = chapter.command.conditions(entry.argument)
+            for name in {name for condition in conditions for name in condition.names}:
+                adds.setdefault(name, []).append(entry.link)
+            if isinstance(entry.argument.hidden, Expr):
+                for name in entry.argument.hidden.names:
+                    hides.setdefault(name, []).append(entry.link)
+    for parameter in top.command.parameters:
+        name = parameter.name
+        yield _parameter(top, parameter, adds.get(name, []), hides.get(name, []))
+
+
+def _parameter(top: Chapter, parameter: Parameter, adds: list[Link], hides: list[Link]) -> Fact:
+    sentences: list[Text] = [top.sentence(parameter.description)]
+    if top.name:
+        sentences.append(["For the parser ", Code(top.name), "."])
+    if parameter.default:
+        sentences.append(["Default: ", literal(parameter.default.value), "."])
+    else:
+        sentences.append(["It is required."])
+    if adds:
+        sentences.append(["It decides whether these exist: ", *listed(adds), "."])
+    if hides:
+        sentences.append(["It decides whether the help lists ", *listed(hides), "."])
+    return Fact(Code(parameter.name), separated(sentences, " "))

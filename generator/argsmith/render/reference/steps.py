@@ -4,18 +4,36 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from argsmith import pysource
 from argsmith.analysis.effects import Access
 from argsmith.model import steps as s
-from argsmith.model.steps import Expr, Function, Step, attribute_name
-from argsmith.render.reference.context import Context
-from argsmith.render.reference.document import Code, Item, Link, Outline, Span, Text, listed
-from argsmith.render.reference.impacts import Impact, Kind
-from argsmith.render.reference.scope import Scope
+from argsmith.model.steps import Expr, Function, Step
+from argsmith.render.reference.chapters import Chapter
+from argsmith.render.reference.clauses import Clauses
+from argsmith.render.reference.document import (
+    Code,
+    Fact,
+    Link,
+    Outline,
+    OutlineItem,
+    Span,
+    Text,
+    listed,
+    separated,
+)
+from argsmith.render.reference.impacts import Impact, ImpactKind
+from argsmith.render.reference.page_state import PageState
 
 _DEEPEST_CALL = 5  # a function that is called further in is described on its own
-_REPEATED = 8  # a step with more effects than this is not spelled out under each argument
-_JUMPS: dict[type[Step], str] = {s.Break: "leave the loop", s.Continue: "go on to the next round"}
+_REPEATED = 8  # a step with more impacts than this is not spelled out under each argument
+
+
+@dataclass(frozen=True)
+class _Position:
+    """Where in the outline some steps stand."""
+
+    above: tuple[int, ...]  # the path of the item that they are under
+    function: Function | None  # whose steps they are
+    has_namespace: bool  # their `args` is that of the chapter's command
 
 
 @dataclass(frozen=True)
@@ -27,178 +45,161 @@ class _Line:
     impacts: Sequence[Impact] = ()
     accesses: Sequence[Access] = ()
     inner: Sequence[Step] = ()
-    function: Function | None = None  # whose steps `inner` is
+    callee: Function | None = None  # whose steps `inner` is
+    passes_namespace: bool = True  # to `inner`
 
 
 class Outliner:
     """Describes the steps of a command, or those of a function that has an entry of its own."""
 
     def __init__(
-        self, context: Context, scope: Scope, anchor: str, function: Function | None = None
+        self, state: PageState, chapter: Chapter, anchor: str, function: Function | None = None
     ) -> None:
-        self.context = context
-        self.scope = scope
-        self.anchor = anchor
-        self.function = function
-        self.items: list[Item] = []
-        self._given_namespace: set[str] = set()  # of the functions that are shown under a call
+        self._state = state
+        self._chapter = chapter
+        self._anchor = anchor
+        self._function = function
+        self._clauses = Clauses(chapter, links_targets=function is None)
 
     def outline(self) -> Outline:
-        self._describe((self.function or self.scope.command).steps, (), self.function)
-        return Outline(self.items)
+        """Return the outline, and leave notes about it in the entries and the page's state."""
+        steps = (self._function or self._chapter.command).steps
+        # A function with its own entry may serve several commands, so its callers are noted.
+        top = _Position((), self._function, has_namespace=self._function is None)
+        return Outline(list(self._items(steps, top)))
 
-    def _describe(
-        self, steps: Sequence[Step], above: tuple[int, ...], inside: Function | None
-    ) -> None:
-        lines = (line for step in steps for line in self._lines(step, len(above), inside))
+    def _items(self, steps: Sequence[Step], position: _Position) -> Iterator[OutlineItem]:
+        lines = (line for step in steps for line in self._lines(step, position))
         for count, line in enumerate(lines, 1):
-            item = Item((*above, count), line.text)
-            self.items.append(item)
-            self._note(item, line, inside)
-            self._describe(line.inner, item.path, line.function or inside)
+            item = OutlineItem((*position.above, count), line.text)
+            yield item
+            self._note(item, line, position)
+            has_namespace = position.has_namespace and line.passes_namespace
+            below = _Position(item.path, line.callee or position.function, has_namespace)
+            yield from self._items(line.inner, below)
 
-    def _note(self, item: Item, line: _Line, inside: Function | None) -> None:
-        link = Link(f"step {item.number}", self.anchor)
-        owner = self.function.name if self.function else self.scope.name
-        place: Text = [link, " of ", Code(owner)] if owner else [link]
-        self.context.note_variables(line.accesses, place)
-        if line.function:
-            self.context.places[line.function.name] = place
-        # A function with its own entry may serve several commands: its callers are noted.
-        if self.function or (inside and inside.name not in self._given_namespace):
+    def _note(self, item: OutlineItem, line: _Line, position: _Position) -> None:
+        link = Link(f"step {item.number}", self._anchor, item.number)
+        owner = self._function.name if self._function else self._chapter.name
+        from_afar: Text = [link, " of ", Code(owner)] if owner else [link]
+        self._state.note_variables(line.accesses, from_afar)
+        if line.callee:
+            self._state.outlined_at[line.callee.name] = from_afar
+        if not position.has_namespace:
             return
-        found = list(dict.fromkeys(line.impacts))
-        gist = line.gist or (line.text if len(found) <= _REPEATED else [])
-        for impact in found:
-            for entry in self.scope.storing(impact.attribute):
-                own = self.scope.entries.get(entry.argument.name) is entry
-                derived = impact.kind is Kind.CHANGES and entry.argument.read_only
-                text = [*([link] if own else place), *([". ", *gist] if gist else [])]
-                entry.notes.append(("Set by" if derived else impact.kind.value, text))
+        impacts = dict.fromkeys(line.impacts)
+        gist = line.gist
+        if not gist and len(impacts) <= _REPEATED:
+            gist = line.text
+        for impact in impacts:
+            for entry in self._chapter.storing(impact.attribute):
+                is_own = self._chapter.entries.get(entry.argument.name) is entry
+                is_derived = impact.kind is ImpactKind.CHANGES and entry.argument.read_only
+                label = "Set by" if is_derived else impact.kind.value
+                where = [link] if is_own else from_afar
+                entry.notes.append(Fact(label, separated([where, gist], ". ")))
 
     def _lines(
-        self, step: Step, depth: int, inside: Function | None, *, otherwise: bool = False
+        self, step: Step, position: _Position, *, otherwise: bool = False
     ) -> Iterator[_Line]:
-        context = self.context
-        if context.hidden.in_code(step.expressions):
-            yield _Line(["An internal step."], impacts=context.impacts.of_hidden_step(step))
-            return
-        callee = self._only_call(step) if depth < _DEEPEST_CALL else None
-        if callee:
-            context.places[callee.name] = ()
-            has_namespace = inside is None or inside.name in self._given_namespace
-            calls = context.effects.calls(step.expressions)
-            if has_namespace and any(call.with_namespace for call in calls):
-                self._given_namespace.add(callee.name)
-        described = step.description or (callee and callee.description) or ""
-        gist = self.scope.sentence(described)
-        if described.rstrip()[-1:].isalnum():
-            gist.append(".")
-        done = context.impacts.of_step(step)
-        see: list[Link] = []
-        if callee:
-            context.mentioned.update(name for e in step.expressions for name in e.names)
-            if not callee.name.startswith("_"):
-                context.function_link(callee.name)
-        else:
-            see = context.mention(step.expressions)
-            done += context.impacts.of_calls(step.expressions)
-        if isinstance(step, s.Require) and not self.function:
-            checked = dict.fromkeys(each.attribute for each in done if each.kind is Kind.CHECKS)
-            see = [entry.link for name in checked for entry in self.scope.storing(name)] + see
-
-        inner = callee.steps if callee else step.blocks[0] if step.blocks else ()
-        first, *rest = self._action(step, inside)
-        if step.when:
-            action = ["If ", Code(step.when.code), f", {first}", *rest]
-        else:
-            action = [f"Otherwise, {first}" if otherwise else str(first).capitalize(), *rest]
-        see = [link for link in dict.fromkeys(see) if link not in action]
-        action += [" (see ", *listed(see), ")"] if see else []
-        text = [*gist, *[" "] * bool(gist), *action, ":" if inner else "."]
-        if step.when and any(step.blocks[1:]):
-            # What follows belongs under the `when` too, so it cannot be an item beside this one.
-            text = [*gist, *[" "] * bool(gist), "If ", Code(step.when.code), ":"]
+        """Yield the items of a step. With `otherwise`, it is an `if` in the `else` of another."""
+        if self._state.hidden.in_code(step.expressions):
+            yield _Line(["An internal step."], impacts=self._state.impacts.of_hidden_step(step))
+        elif callee := self._only_call(step, position):
+            yield self._call_line(step, position, callee)
+        elif step.when and _has_second_block(step):
+            # That block belongs under the `when` too, so it cannot be an item beside this one.
+            self._state.mention(step.expressions)
+            text = separated(
+                [self._gist(step.description), ["If ", Code(step.when.code), ":"]], " "
+            )
             yield _Line(text, inner=[replace(step, when=None, description=None)])
-            return
-        yield _Line(
-            text, gist, done, list(context.effects.accesses(step.expressions)), inner, callee
-        )
-        yield from self._alternatives(step, depth, inside)
+        else:
+            yield self._line(step, position, otherwise=otherwise)
+            yield from self._second_block(step, position)
 
-    def _alternatives(self, step: Step, depth: int, inside: Function | None) -> Iterator[_Line]:
+    def _line(self, step: Step, position: _Position, *, otherwise: bool) -> _Line:
+        state = self._state
+        impacts = state.impacts.of_step(step) + state.impacts.of_calls(step.expressions)
+        see = state.mention(step.expressions)
+        if isinstance(step, s.Require) and not self._function:
+            see = [*self._links_to_checked(impacts), *see]
+        sentence = self._sentence(step, position, otherwise=otherwise)
+        if others := [link for link in dict.fromkeys(see) if link not in sentence]:
+            sentence += [" (see ", *listed(others), ")"]
+        inner = step.blocks[0] if step.blocks else ()
+        sentence.append(":" if inner else ".")
+        gist = self._gist(step.description)
+        accesses = list(state.effects.accesses(step.expressions))
+        return _Line(separated([gist, sentence], " "), gist, impacts, accesses, inner)
+
+    def _call_line(self, step: Step, position: _Position, callee: Function) -> _Line:
+        """Return the item of a call that has the function's steps under it."""
+        state = self._state
+        for expression in step.expressions:
+            state.mentioned.update(expression.names)
+        if not callee.name.startswith("_"):
+            state.function_link(callee.name)
+        gist = self._gist(step.description or callee.description)
+        sentence = [*self._sentence(step, position), ":" if callee.steps else "."]
+        return _Line(
+            text=separated([gist, sentence], " "),
+            gist=gist,
+            impacts=state.impacts.of_step(step),
+            accesses=list(state.effects.accesses(step.expressions)),
+            inner=callee.steps,
+            callee=callee,
+            passes_namespace=any(c.with_namespace for c in state.effects.calls(step.expressions)),
+        )
+
+    def _second_block(self, step: Step, position: _Position) -> Iterator[_Line]:
+        is_hidden = self._state.hidden.in_code
         match step:
-            case s.If(otherwise=(s.If(when=None) as chained,)) if not self.context.hidden.in_code(
+            case s.If(otherwise=(s.If(when=None) as chained,)) if not is_hidden(
                 chained.expressions
             ):
-                yield from self._lines(chained, depth, inside, otherwise=True)
+                yield from self._lines(chained, position, otherwise=True)
             case s.If(otherwise=steps) if steps:
                 yield _Line(["Otherwise:"], inner=steps)
             case s.Try():
                 text: list[Span] = ["If that raises ", Code(step.exception.code)]
-                text += [" (as ", Code(step.name), ")"] if step.name else []
-                yield _Line([*text, ":" if step.handler else ", carry on."], inner=step.handler)
+                if step.name:
+                    text += [" (as ", Code(step.name), ")"]
+                text.append(":" if step.handler else ", carry on.")
+                yield _Line(text, inner=step.handler)
 
-    def _only_call(self, step: Step) -> Function | None:
-        """A function that this step alone calls reads best right here."""
-        context = self.context
+    def _sentence(self, step: Step, position: _Position, *, otherwise: bool = False) -> list[Span]:
+        first, *rest = self._clauses.of(step, position.function)
+        if step.when:
+            return ["If ", Code(step.when.code), f", {first}", *rest]
+        if otherwise:
+            return [f"Otherwise, {first}", *rest]
+        return [str(first).capitalize(), *rest]
+
+    def _gist(self, description: str | None) -> Text:
+        """Return a description as a sentence with a full stop."""
+        gist = self._chapter.sentence(description)
+        if description and description.rstrip()[-1:].isalnum():
+            gist.append(".")
+        return gist
+
+    def _links_to_checked(self, impacts: list[Impact]) -> Iterator[Link]:
+        for impact in impacts:
+            if impact.kind is ImpactKind.CHECKS:
+                yield from (entry.link for entry in self._chapter.storing(impact.attribute))
+
+    def _only_call(self, step: Step, position: _Position) -> Function | None:
+        """Return a function that this step alone calls, as that reads best right here."""
+        state = self._state
         match step:
             case s.Call(call=Expr(tree=ast.Call(ast.Name(name)))):
-                alone = context.functions_in(step.expressions) == [name]
-                if alone and context.uses[name] == 1 and name not in context.places:
-                    return context.effects.functions[name]
+                is_alone = state.functions_in(step.expressions) == [name] and state.uses[name] == 1
+                is_new = name not in state.outlined_at
+                if is_alone and is_new and len(position.above) < _DEEPEST_CALL:
+                    return state.effects.functions[name]
         return None
 
-    def _action(self, step: Step, inside: Function | None) -> Text:
-        """The step as a clause, which starts with plain text in lower case."""
-        match step:
-            case s.Set():
-                return ["set ", self._target(step.target), " to ", Code(step.value.code)]
-            case s.Unset():
-                return ["remove ", *listed(map(self._target, step.targets))]
-            case s.Defaults():
-                return ["take what the user did not give from ", Code(step.values.code)]
-            case s.Require():
-                return self._requirement(step)
-            case s.Warn():
-                return ["log the warning ", *self._quoted(step.text)]
-            case s.Print():
-                return ["print ", *self._quoted(step.text)]
-            case s.If():
-                return ["if ", Code(step.condition.code)]
-            case s.For():
-                return ["for each ", Code(step.target.code), " in ", Code(step.iterable.code)]
-            case s.Try():
-                return ["try"]
-            case s.Call():
-                return ["call ", Code(step.call.code)]
-            case s.Return(value=Expr(code=code)) if inside:
-                return ["return ", Code(code)]
-            case s.Return():
-                return ["leave ", Code(inside.name)] if inside else ["skip the remaining steps"]
-        return [_JUMPS[type(step)]]
 
-    def _requirement(self, step: s.Require) -> Text:
-        text: list[Span] = ["stop with the error"]
-        if step.exception:
-            text = ["raise ", Code(step.exception.code)]
-        elif not step.message:
-            text = ["stop with an error"]
-        text += [" ", *self._quoted(step.message)] if step.message else []
-        return ["require ", Code(step.condition.code), ", or ", *text] if step.condition else text
-
-    def _quoted(self, message: Expr) -> Text:
-        """As the user will read it, with `{args.lr}` where a value goes."""
-        tree = message.tree
-        text: list[Span] = ['"']
-        for part in tree.values if isinstance(tree, ast.JoinedStr) else [tree]:
-            if isinstance(part, ast.FormattedValue):
-                text.append(Code(f"{{{pysource.unparse(part.value)}}}"))
-            elif isinstance(part, ast.Constant):
-                text += self.scope.spans(str(part.value))
-        return [*text, '"']
-
-    def _target(self, target: Expr) -> Span:
-        name = attribute_name(target.tree)
-        entries = self.scope.storing(name) if name and not self.function else []
-        return Link(Code(target.code), entries[0].link.anchor) if entries else Code(target.code)
+def _has_second_block(step: Step) -> bool:
+    """Return whether it is an `if` with an `else`, or a `try` whose handler has steps."""
+    return len(step.blocks) > 1 and bool(step.blocks[1])

@@ -4,11 +4,15 @@ import itertools
 import re
 import shlex
 from collections.abc import Iterable
+from dataclasses import replace
 
 from argsmith.analysis.spelling import spell_command
+from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
-from argsmith.render.reference.document import UNPRINTABLE, Code, Span, separated
+from argsmith.model.secrets import holds_a_secret
+from argsmith.model.values import ANYTHING, Json
+from argsmith.render.reference.document import UNPRINTABLE, Signature
 from argsmith.render.reference.hidden import gives_hidden, is_hidden
 
 _WIDTH = 72
@@ -16,39 +20,43 @@ _SPELLED_OUT = 4  # the most words of a fixed count that a form repeats
 
 
 def shell_word(word: str) -> str:
-    """One word, for pasting into a shell."""
-    if not UNPRINTABLE.search(word):
-        return f"'{word}'" if word[:1] == "=" and "'" not in word else shlex.quote(word)  # zsh
-    quoted = UNPRINTABLE.sub(_escape, re.sub(r"['\\]", r"\\\g<0>", word))
-    return f"$'{quoted}'"
+    """Return one word, for pasting into a shell."""
+    if UNPRINTABLE.search(word):
+        quoted = UNPRINTABLE.sub(_escape, re.sub(r"['\\]", r"\\\g<0>", word))
+        return f"$'{quoted}'"
+    if word.startswith("=") and "'" not in word:  # zsh would look it up as a command
+        return f"'{word}'"
+    return shlex.quote(word)
 
 
 def shell_words(words: Iterable[str]) -> str:
+    """Return several words, for pasting into a shell."""
     return " ".join(map(shell_word, words))
 
 
 def program(module: Module, path: tuple[Command, ...]) -> str:
-    """What starts the command. A `prog` that is a phrase, not a command, gives way to NAME."""
+    """Return what starts the command. A `prog` that is a phrase gives way to the module's name."""
     prog = path[0].options.prog or ""
-    first, *rest = prog.split() or [""]
-    if not first or (rest and first != module.name and not re.search(r"\.| -", prog)):
+    words = prog.split()
+    is_phrase = len(words) > 1 and words[0] != module.name and not re.search(r"\.| -", prog)
+    if not words or is_phrase:
         return shell_word(module.name)
-    return shell_words(["python"] * first.endswith(".py") + [first, *rest])
+    if words[0].endswith(".py"):
+        words.insert(0, "python")
+    return shell_words(words)
 
 
 def expanded(text: str, module: Module, path: tuple[Command, ...]) -> str:
-    """A usage line or an epilog, with the program's name filled in."""
+    """Return a usage line or an epilog, with the program's name filled in."""
     prog = " ".join([program(module, path), *(inner.name for inner in path[1:])])
     return text.replace("%(prog)s", prog)
 
 
 def words_form(argument: Argument) -> str:
-    """`N [N ...]`: the words that one use takes."""
+    """Return the words that one use takes, such as `N [N ...]`."""
     if argument.value_reader is None:
         return ""
-    usual = argument.dest if argument.positional else argument.dest.upper()
-    metavar = argument.metavar or usual
-    names = [metavar] if isinstance(metavar, str) else list(metavar)
+    names = _metavars(argument)
     first, last = names[0], names[-1]
     match argument.nargs:
         case "?":
@@ -62,46 +70,87 @@ def words_form(argument: Argument) -> str:
     return " ".join(names)
 
 
-def signature(argument: Argument) -> list[Span]:
+def signature(argument: Argument) -> Signature:
+    """Return how the argument is written at the top of its entry."""
     if argument.read_only:
-        return [Code(f"args.{argument.dest}", strong=True)]
+        return Signature("derived value", [f"args.{argument.dest}"])
     if argument.positional:
-        return [Code(words_form(argument), strong=True)]
-    return flags_signature(argument.flags + argument.negative_flags, words_form(argument))
-
-
-def flags_signature(flags: Iterable[str], words: str | None) -> list[Span]:
-    names = separated(([Code(flag, strong=True)] for flag in flags), ", ")
-    return [*names, " ", Code(words)] if words else names
+        return Signature("argument", [words_form(argument)])
+    return Signature("option", argument.flags + argument.negative_flags, words_form(argument))
 
 
 def synopsis(module: Module, path: tuple[Command, ...]) -> list[str]:
-    """Only what must be given is spelled out: a list of a hundred flags helps nobody."""
+    """Return the lines of a synopsis. It has only what must be given, not a hundred flags."""
     command = path[-1]
     if command.options.usage:
         return expanded(command.options.usage, module, path).expandtabs().strip().splitlines()
     parts = [program(module, path)]
-    for outer, inner in zip(path, [*path[1:], None], strict=True):
-        parts += _level(outer, inner)
+    for outer, inner in itertools.pairwise(path):
+        parts += _flag_parts(outer, with_builtins=False)
+        parts += _positional_parts(outer.arguments[: _subcommand_position(outer)])
+        parts.append(inner.name)
+    parts += _flag_parts(command, with_builtins=True)
+    parts += _positional_parts(command.arguments)
+    if command.subparsers and not all(map(is_hidden, command.subcommands)):
+        name = f"{command.subparsers.metavar or 'COMMAND'} ..."
+        parts.append(name if command.subparsers.required else f"[{name}]")
     return _wrapped(parts, "")
 
 
 def examples(module: Module, path: tuple[Command, ...]) -> list[str]:
-    """The lines of every example that can be typed."""
+    """Return the lines of every example that can be typed."""
     start = [program(module, path)]
     for outer, inner in itertools.pairwise(path):  # an example has no values for its parents
         start += [_use(a) for a in outer.arguments if a.required and not is_hidden(a)]
         start.append(shell_word(inner.name))
     lines: list[str] = []
     for given in path[-1].examples:
-        words = None if gives_hidden(path[-1], given) else spell_command(path[-1], given)
-        if words is not None:
-            lines += ["", *_wrapped([*start, *_paired(map(shell_word, words))], " \\")]
-    return lines[1:]
+        if gives_hidden(path[-1], given):
+            continue
+        words = spell_command(*_without_secrets(path[-1], given))
+        if words is None:
+            continue
+        if lines:
+            lines.append("")
+        lines += _wrapped([*start, *_paired(map(shell_word, words))], " \\")
+    return lines
+
+
+def _without_secrets(command: Command, given: dict[str, Json]) -> tuple[Command, dict[str, Json]]:
+    """Return the command and the example with a placeholder such as `TOKEN` for each secret."""
+    members, values = dict(command.members), dict(given)
+    for name, value in given.items():
+        member = members[name]
+        if isinstance(member, Command):
+            members[name], values[name] = _without_secrets(member, value)
+        elif holds_a_secret(value, member.secrets) and member.value_reader:
+            as_text = r.ScalarReader(schema=ANYTHING, types=("string",))
+            members[name] = replace(
+                member, reader=r.Store(value_reader=as_text, nargs=member.nargs)
+            )
+            values[name] = _placeholder(member)
+        elif holds_a_secret(value, member.secrets):  # the flag alone would give it away
+            del values[name]
+    arguments = tuple(each for each in members.values() if isinstance(each, Argument))
+    subcommands = tuple(each for each in members.values() if isinstance(each, Command))
+    return replace(command, arguments=arguments, subcommands=subcommands), values
+
+
+def _placeholder(argument: Argument) -> Json:
+    word = _metavars(argument)[0].upper()
+    if isinstance(argument.nargs, int):
+        return [word] * argument.nargs
+    return [word] if argument.takes_many else word
+
+
+def _metavars(argument: Argument) -> list[str]:
+    if argument.metavar is None:
+        return [argument.dest if argument.positional else argument.dest.upper()]
+    return [argument.metavar] if isinstance(argument.metavar, str) else list(argument.metavar)
 
 
 def _paired(words: Iterable[str]) -> list[str]:
-    """A flag stays on one line with the word after it."""
+    """Return the words with each flag joined to the next, so that they stay on one line."""
     parts: list[str] = []
     for word in words:
         if parts and parts[-1][0] == "-" and " " not in parts[-1] and word[0] != "-":
@@ -111,24 +160,27 @@ def _paired(words: Iterable[str]) -> list[str]:
     return parts
 
 
-def _level(command: Command, chosen: Command | None) -> list[str]:
-    shown = [a for a in command.arguments if not is_hidden(a) and not a.read_only]
-    flags = [argument for argument in shown if argument.flags]
-    others = any(not argument.required for argument in flags)
-    others |= any(builtin.kind != "help" for builtin in command.builtin_flags) and not chosen
-    parts = ["[OPTIONS]"] * others + [_use(argument) for argument in flags if argument.required]
+def _flag_parts(command: Command, *, with_builtins: bool) -> list[str]:
+    flags = [
+        argument for argument in command.arguments if argument.flags and not is_hidden(argument)
+    ]
+    has_builtins = any(builtin.kind != "help" for builtin in command.builtin_flags)
+    parts = []
+    if any(not argument.required for argument in flags) or (with_builtins and has_builtins):
+        parts.append("[OPTIONS]")
+    parts += [_use(argument) for argument in flags if argument.required]
     for group in command.groups:
         if group.required and (uses := [_use(a) for a in flags if a.group == group.name]):
             parts.append(f"({' | '.join(uses)})")
-    position = command.subparsers.position if command.subparsers else len(command.arguments)
-    for part in command.arguments[:position], command.arguments[position:]:
-        parts += [_use(a) for a in part if a.positional and not is_hidden(a)]
-        if chosen:
-            return [*parts, chosen.name]
-    if command.subparsers and not all(map(is_hidden, command.subcommands)):
-        name = f"{command.subparsers.metavar or 'COMMAND'} ..."
-        parts.append(name if command.subparsers.required else f"[{name}]")
     return parts
+
+
+def _positional_parts(arguments: Iterable[Argument]) -> list[str]:
+    return [_use(each) for each in arguments if each.positional and not is_hidden(each)]
+
+
+def _subcommand_position(command: Command) -> int:
+    return command.subparsers.position if command.subparsers else len(command.arguments)
 
 
 def _use(argument: Argument) -> str:
@@ -137,8 +189,9 @@ def _use(argument: Argument) -> str:
 
 
 def _wrapped(parts: list[str], continuation: str) -> list[str]:
-    lines = parts[:1]
-    for part in parts[1:]:
+    first, *others = parts
+    lines = [first]
+    for part in others:
         if len(lines[-1]) + len(part) < _WIDTH:
             lines[-1] += f" {part}"
         else:

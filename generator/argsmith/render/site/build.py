@@ -1,4 +1,4 @@
-"""Run Sphinx on the Markdown pages, in a scratch folder."""
+"""Run Sphinx on the reference pages, in a scratch folder."""
 
 import importlib.util
 import re
@@ -6,14 +6,15 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from argsmith import pysource
 from argsmith.diagnostics import refusal
 from argsmith.files import write_all
 from argsmith.model.commands import Module
-from argsmith.render import markdown
 from argsmith.render.markdown.quoting import templates
-from argsmith.render.reference.document import Code, Link, Page, Paragraph, Text
+from argsmith.render.reference.document import Code, Link, Paragraph, Text
 from argsmith.render.reference.page import describe
 from argsmith.render.reference.usage import program
 
@@ -21,14 +22,24 @@ _PACKAGES = {"sphinx": "sphinx", "myst_parser": "myst-parser", "furo": "furo"}
 _RESERVED = ("index", "search", "genindex", "modindex", "self")  # Sphinx's own page names
 
 
+@dataclass(frozen=True)
+class _Card:
+    """What the index says of one page."""
+
+    name: str
+    title: str
+    lines: Sequence[Text]
+
+
 def require_packages() -> None:
+    """Refuse, with the command that installs them, unless Sphinx and its plug-ins are there."""
     if not all(map(importlib.util.find_spec, _PACKAGES)):
         command = f"pip install {' '.join(_PACKAGES.values())}"
         raise refusal(f'`site` needs `{command}` (in a clone of argsmith: `pip install ".[site]"`)')
 
 
 def build(modules: Sequence[Module]) -> dict[PurePosixPath, bytes]:
-    """Every file of the site. Sphinx's warnings, if it has any, go to standard error."""
+    """Return every file of the site. Sphinx's warnings, if it has any, go to standard error."""
     with tempfile.TemporaryDirectory(prefix="argsmith-site-") as scratch:
         source, html = Path(scratch, "source"), Path(scratch, "html")
         write_all({source / name: text for name, text in _sources(modules).items()})
@@ -47,23 +58,38 @@ def build(modules: Sequence[Module]) -> dict[PurePosixPath, bytes]:
 
 
 def _sources(modules: Sequence[Module]) -> dict[str, str]:
+    """Return the Sphinx project by file name. The extension fills in the empty pages."""
+    pages = _by_page_name(modules)
+    schemas = {name: str(_schema_path(module)) for name, module in pages.items()}
+    cards = [_card(name, module) for name, module in pages.items()]
+    template = templates().get_template
+    sources = {f"{name}.md": "" for name in pages}
+    sources["index.md"] = template("docs/site/index.md.j2").render(cards=cards)
+    sources["conf.py"] = template("docs/site/conf.py.j2").render(schemas=pysource.literal(schemas))
+    return sources
+
+
+def _by_page_name(modules: Sequence[Module]) -> dict[str, Module]:
     taken = set(_RESERVED)
-    sources, cards = {}, []
+    pages = {}
     for module in sorted(modules, key=lambda module: module.name):
         name = re.sub(r"[^\w-]", "_", module.name)
         while name.casefold() in taken:
             name += "_"
         taken.add(name.casefold())
-        page = describe(module)
-        sources[f"{name}.md"] = markdown.source(module, page)
-        cards.append({"name": name, "title": page.heading.title, "lines": _blurb(module, page)})
-    sources["index.md"] = templates().get_template("docs/site/index.md.j2").render(cards=cards)
-    sources["conf.py"] = templates().get_template("docs/site/conf.py.j2").render()
-    return sources
+        pages[name] = module
+    return pages
 
 
-def _blurb(module: Module, page: Page) -> list[Text]:
-    """What the index says of a page. Its links would lead nowhere from there."""
-    first = [block.text for block in page.introduction[:1] if isinstance(block, Paragraph)]
-    texts: list[Text] = [[s.label if isinstance(s, Link) else s for s in text] for text in first]
-    return [*texts, [Code(program(module, (module.command,)))]]
+def _schema_path(module: Module) -> Path:
+    return module.command.location.source.path.absolute()
+
+
+def _card(name: str, module: Module) -> _Card:
+    page = describe(module)
+    lines: list[Text] = []
+    match page.introduction:
+        case [Paragraph(text), *_]:  # its links would lead nowhere from the index
+            lines.append([span.label if isinstance(span, Link) else span for span in text])
+    lines.append([Code(program(module, (module.command,)))])
+    return _Card(name, page.heading.title, lines)

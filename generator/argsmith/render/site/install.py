@@ -20,6 +20,7 @@ _ELSEWHERE = "move it away, or choose another --out"
 
 
 def install(files: Mapping[PurePosixPath, bytes], out: Path) -> None:
+    """Write the files that differ, and delete those of ours that are no longer wanted."""
     before = _recorded(out)
     changed: dict[Path, str | bytes] = {}
     for name, data in files.items():
@@ -54,7 +55,7 @@ def _recorded(out: Path) -> dict[str, str]:
 
 
 def _checksum_at(path: Path) -> str | None:
-    """None if nothing is there; something that matches nothing if it is not a plain file."""
+    """Return None if nothing is there, and what matches no checksum if it is not a plain file."""
     if not os.path.lexists(path):
         return None
     return "" if path.is_symlink() or not path.is_file() else _checksum(path.read_bytes())

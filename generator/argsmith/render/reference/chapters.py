@@ -1,0 +1,157 @@
+"""One command's part of the page: its headings, and what its sentences can link to."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from argsmith.model.arguments import Argument
+from argsmith.model.commands import BuiltinFlag, Command, Module
+from argsmith.render.reference.document import (
+    Block,
+    Code,
+    Fact,
+    Heading,
+    Link,
+    Listing,
+    Paragraph,
+    Span,
+    merged,
+    one_line,
+)
+from argsmith.render.reference.headings import Headings
+from argsmith.render.reference.hidden import TOKEN, is_hidden, shown_paths
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An argument that is shown. Rules and steps add notes to it as they are described."""
+
+    argument: Argument
+    heading: Heading
+    link: Link
+    notes: list[Fact] = field(default_factory=list)
+
+
+class Chapter:
+    """The schema's own command, a subcommand or another parser, as the page presents it."""
+
+    heading: Heading  # claimed after the arguments of every chapter have had theirs
+
+    def __init__(
+        self, path: tuple[Command, ...], parent: "Chapter | None", name: str, headings: Headings
+    ) -> None:
+        self.path = path
+        self.command = path[-1]
+        self.parent = parent
+        self.name = name  # "remote add"; empty for the schema's own command
+        self.children: list[Chapter] = []
+        self.entries: dict[str, Entry] = {}  # by property
+        self.builtins: dict[BuiltinFlag, Heading] = {}
+        self._headings = headings
+        self._by_dest: dict[str, list[Entry]] = {}
+        self._anchors: dict[str, str] = {}  # by flag
+        for argument in self.command.arguments:
+            if not is_hidden(argument):
+                self._add_argument(argument)
+        for builtin in self.command.builtin_flags:
+            if parent is None or builtin.kind == "version":
+                self._add_builtin(builtin)
+
+    @property
+    def level(self) -> int:
+        """Return the level of its sections. The schema's own command has the whole page."""
+        return 2 if self.name else 1
+
+    def claim(self, title: str, otherwise: str | None = None) -> Heading:
+        """Return a heading for a part of this command, with a second wording if it is taken."""
+        return self._headings.claim(title, title, otherwise or title, command=self.name)
+
+    def named(self, entry: Entry) -> list[Span]:
+        """Return one of its arguments as another part of the page refers to it."""
+        return [entry.link, " of ", Code(self.name)] if self.name else [entry.link]
+
+    def storing(self, dest: str) -> list[Entry]:
+        """Return the arguments behind `args.DEST`: its own and its parents', else those below."""
+        found = [entry for chapter in self._lineage() for entry in chapter._by_dest.get(dest, ())]
+        return found or list(self._storing_below(dest))
+
+    def sentence(self, text: str | None, names: Mapping[str, Link] | None = None) -> list[Span]:
+        """Return the spans of a text that goes on one line."""
+        return self.spans(one_line(text or ""), names)
+
+    def spans(self, text: str, names: Mapping[str, Link] | None = None) -> list[Span]:
+        """Return plain text with its flags as code, so that no tool makes a dash of `--`."""
+        links = names or {}
+        spans: list[Span] = []
+        for index, part in enumerate(TOKEN.split(text)):
+            is_token = index % 2 == 1
+            if is_token:
+                spans.append(links.get(part) or self._flag(part))
+            else:
+                spans.append(part)
+        return merged(spans)
+
+    def prose(self, text: str | None) -> list[Block]:
+        """Return paragraphs. One that has an indented line was laid out by hand, and stays so."""
+        blocks: list[Block] = []
+        for part in re.split(r"\n\s*\n", text or ""):
+            lines = [line.rstrip() for line in part.expandtabs().splitlines() if line.strip()]
+            if self._is_laid_out(lines):
+                blocks.append(Listing(lines))
+            elif lines:
+                blocks.append(Paragraph(self.sentence(part)))
+        return blocks
+
+    def _add_argument(self, argument: Argument) -> None:
+        name = argument.label[2:] if argument.label.startswith("--") else argument.name
+        heading = self.claim(name, argument.name)
+        label = f"args.{argument.dest}" if argument.read_only else argument.label
+        entry = Entry(argument, heading, Link(Code(label), heading.anchor))
+        self.entries[argument.name] = entry
+        self._by_dest.setdefault(argument.dest, []).append(entry)
+        self._anchors |= dict.fromkeys(argument.flags + argument.negative_flags, heading.anchor)
+
+    def _add_builtin(self, builtin: BuiltinFlag) -> None:
+        heading = self.claim(max(builtin.flags, key=len).lstrip("-"))
+        self.builtins[builtin] = heading
+        self._anchors |= dict.fromkeys(builtin.flags, heading.anchor)
+
+    def _is_laid_out(self, lines: list[str]) -> bool:
+        raw = self.command.options.formatter in ("raw_description", "raw_text")
+        return len(lines) > 1 and (raw or any(line.startswith(" ") for line in lines))
+
+    def _flag(self, word: str) -> Span:
+        for chapter in self._lineage():
+            if word in chapter._anchors:
+                return Link(Code(word), chapter._anchors[word])
+        return Code(word) if word.startswith("--") else word
+
+    def _lineage(self) -> Iterator["Chapter"]:
+        yield self
+        if self.parent:
+            yield from self.parent._lineage()
+
+    def _storing_below(self, dest: str) -> Iterator[Entry]:
+        for child in self.children:
+            yield from child._by_dest.get(dest, ())
+            yield from child._storing_below(dest)
+
+
+def chapters_of(module: Module, headings: Headings) -> list[Chapter]:
+    """Return one for each command that is shown. Arguments get the first pick of anchors."""
+    chapters: dict[int, Chapter] = {}  # by the id of the command
+    for path in shown_paths(module):
+        name = " ".join(command.name for command in path if command is not module.command)
+        parent = chapters[id(path[-2])] if len(path) > 1 else None
+        chapter = chapters[id(path[-1])] = Chapter(path, parent, name, headings)
+        if parent:
+            parent.children.append(chapter)
+    for chapter in chapters.values():
+        if chapter.name:
+            kind = "command" if chapter.parent else "parser"
+            title = f"{kind.capitalize()} {chapter.name}"
+            chapter.heading = headings.claim(title, chapter.name, f"{chapter.name} {kind}")
+        else:
+            title = one_line(module.command.title or "") or module.name
+            chapter.heading = headings.claim(title, title, f"{title} reference")
+    return list(chapters.values())
