@@ -67,7 +67,7 @@ class Hazards:
     """The hazards in the steps of one chain of commands."""
 
     def __init__(self, module: Module, path: Sequence[Command]) -> None:
-        self._effects = Effects(module)
+        self._effects = Effects(module, path)
         self._sources: dict[_Input, set[_Input]] = defaultdict(set)  # what each depends on
         self._written: set[str | None] = set()  # attributes; None for any
         self._replaced: set[str | None] = set()  # those written by more than scaling

@@ -59,8 +59,11 @@ def read_before_set(subject: Subject) -> Iterator[Finding]:
     command's own, and a subcommand's after its parent's. The rule keeps quiet if any path may have
     set the attribute, or after a test with `hasattr` or `getattr`.
     """
+    if not subject.command.steps:
+        return
     in_parents = set(subject.flow.summary(subject.path[:-1]).missing_reads)
-    reads = [r for r in subject.flow.summary(subject.path).missing_reads if r not in in_parents]
+    in_all = subject.flow.summary(subject.path).missing_reads
+    reads = [read for read in in_all if read not in in_parents]
     declared = _declared(subject)
     reads = [read for read in reads if read.after_removal or _starts_missing(read.name, declared)]
     setters = _first_setters(subject) if reads else {}

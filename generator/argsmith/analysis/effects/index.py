@@ -7,7 +7,7 @@ from argsmith.analysis.effects.aliases import Aliases
 from argsmith.analysis.effects.events import Access, Event, FunctionCall, Space, Verb
 from argsmith.analysis.effects.scanner import Scanner, takes_namespace
 from argsmith.model import steps as s
-from argsmith.model.commands import Module
+from argsmith.model.commands import Command, Module
 from argsmith.model.steps import Expr, Function, Step
 
 StepFilter = Callable[[Sequence[Step]], Iterable[Step]]
@@ -16,16 +16,22 @@ StepFilter = Callable[[Sequence[Step]], Iterable[Step]]
 class Effects:
     """What each expression of one module does by itself, and through the functions it calls."""
 
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, commands: Sequence[Command] | None = None) -> None:
+        """With `commands`, only their steps and the functions that those use are looked at."""
+        if commands is None:
+            commands = [path[-1] for path in module.walk()]
+            used = [function.name for function in module.functions]
+        else:
+            used = [name for command in commands for name in _names(command.steps)]
         # Each comes after those that it calls, unless the call is recursive.
-        self.functions = {function.name: function for function in _callees_first(module)}
+        self.functions = {function.name: function for function in _callees_first(module, used)}
         self._events: dict[int, tuple[Event, ...]] = {}  # by the id of the expression
         self._parameter_accesses: dict[str, list[Access]] = {}
         self._module = module  # keeps those ids in use
         for function in self.functions.values():
             self._scan_function(function)
-        for path in module.walk():
-            self._scan(path[-1].steps, self.functions, has_namespace=True)
+        for command in commands:
+            self._scan(command.steps, self.functions, has_namespace=True)
 
     def of(self, expression: Expr) -> tuple[Event, ...]:
         """Return the events of an expression, in order. Those of a target include its write."""
@@ -124,21 +130,21 @@ def expressions_in(steps: Iterable[Step]) -> Iterator[Expr]:
         yield from step.expressions
 
 
-def _callees_first(module: Module) -> Iterator[Function]:
-    """Yield the functions depth first, with a stack: a chain of calls can be very long."""
+def _callees_first(module: Module, used: list[str]) -> Iterator[Function]:
+    """Yield the functions that these names lead to. Calls can nest too deep for recursion."""
     unvisited = {function.name: function for function in module.functions}
-    stack: list[tuple[Function | None, Iterator[str]]] = [(None, iter(list(unvisited)))]
+    stack: list[tuple[Function | None, Iterator[str]]] = [(None, iter(used))]
     while stack:
         caller, names = stack[-1]
         callee = next((unvisited.pop(name) for name in names if name in unvisited), None)
         if callee:
-            stack.append((callee, _names(callee)))
+            stack.append((callee, _names(callee.steps)))
             continue
         stack.pop()
         if caller:
             yield caller
 
 
-def _names(function: Function) -> Iterator[str]:
-    for expression in expressions_in(function.steps):
+def _names(steps: Sequence[Step]) -> Iterator[str]:
+    for expression in expressions_in(steps):
         yield from expression.names
