@@ -128,32 +128,34 @@ def _tests_of_optional_values(command: Command) -> Iterator[tuple[Rule, Argument
                     yield relation, argument, test
 
 
-def _tests(value: ValueSchema, name: str) -> Iterator[ValueSchema]:
+def _tests(schema: ValueSchema, name: str) -> Iterator[ValueSchema]:
     """Yield each `if`, except in places that are reached only when `name` is given."""
-    if v.HasKey(name) in value.constraints:
+    if v.HasKey(name) in schema.constraints:
         return
-    for constraint in value.constraints:
-        inside = branches(constraint)
+    for constraint in schema.constraints:
         match constraint:
             case v.Dependent(trigger) if trigger == name:
-                inside = ()
-            case v.Conditional(test, _, otherwise):
+                pass
+            case v.Conditional(test, then, otherwise):
                 yield test
-                inside = (otherwise,) if v.HasKey(name) in test.constraints else inside[1:]
-        for inner in inside:
-            yield from _tests(inner, name)
+                if v.HasKey(name) not in test.constraints:
+                    yield from _tests(then, name)
+                yield from _tests(otherwise, name)
+            case _:
+                for inner in branches(constraint):
+                    yield from _tests(inner, name)
 
 
 def _differs(command: Command, test: ValueSchema, argument: Argument, value: Json) -> bool | None:
-    """The test's result without the argument, if giving `value` can change it; else None."""
-    names = [name for constraint in test.constraints for name in participants(constraint)]
-    others = {
-        name: samples(member.schema, *tests_of(name, test))
-        if isinstance(member, Argument)
-        else [{}]
-        for name in names
-        if (member := command.members.get(name)) and name != argument.name
-    }
+    """Return the test's result without the argument if `value` can change it, or else None."""
+    others: dict[str, list[Json]] = {}
+    for constraint in test.constraints:
+        for name in participants(constraint):
+            member = command.members.get(name)
+            if isinstance(member, Command):
+                others[name] = [{}]
+            elif member and member is not argument:
+                others[name] = samples(member.schema, *tests_of(name, test))
     for given in combinations(others):
         without = accepts(test, given)
         if without != accepts(test, given | {argument.name: value}):
