@@ -39,10 +39,14 @@ from argsmith.verify.comparing import mismatches
 from argsmith.verify.report import Report
 from golden import five
 
-KINDS = ("default", "type", "choices", "condition", "dropped step", "swapped steps")
+STEP_KINDS = ("condition", "dropped step", "swapped steps")
+KINDS = ("default", "type", "choices", *STEP_KINDS)
+VERDICTS = ("refused", "no change", "caught", "missed")
 TARGET = 0.95
 RANDOM_LINES = 200
 
+_STEP_LISTS = ("x-steps", "steps", "then", "else", "do", "try")
+_CONDITIONS = ("when", "if", "require", "x-when", "x-hidden")
 _OTHER_TYPE = {"integer": "number", "number": "integer", "string": "integer"}
 _OTHER_OPERATOR: dict[type, Any] = {
     ast.Eq: ast.GtE,
@@ -56,67 +60,90 @@ _OTHER_OPERATOR: dict[type, Any] = {
 
 
 @dataclass(frozen=True)
-class Mutation:
-    schema: str
-    file: str  # the schema's own, or a fragment
+class Edit:
+    """A value to put at one place of a JSON document."""
+
     pointer: Pointer
     kind: str
-    value: object  # what is put there
-    note: str = ""
+    value: object
+    note: str = ""  # shown in place of the value
+
+
+@dataclass(frozen=True)
+class Mutation:
+    """One fault in one of the five schemas."""
+
+    schema: str
+    file: str  # the schema's own, or a fragment
+    edit: Edit
 
     def __str__(self) -> str:
-        place = "/".join(map(str, self.pointer))
-        return f"{self.file}#/{place}: {self.kind} {self.note or json.dumps(self.value)}"
+        edit = self.edit
+        place = "/".join(map(str, edit.pointer))
+        return f"{self.file}#/{place}: {edit.kind} {edit.note or json.dumps(edit.value)}"
 
 
 def mutations(name: str) -> Iterator[Mutation]:
+    """Yield every fault that can be planted in a schema and its fragments."""
     own = five.schema(name)
     fragments = re.findall(r'"\$ref": "(common/[^"#]+)', own.read_text(encoding="utf-8"))
     for file in dict.fromkeys([own.name, *fragments]):
         document = json.loads((five.SCHEMAS / file).read_text(encoding="utf-8"))
-        for change in _changes(document, ()):
-            yield Mutation(name, file, *change)
+        for edit in _edits(document, ()):
+            yield Mutation(name, file, edit)
 
 
-def _changes(node: Json, pointer: Pointer) -> Iterator[tuple[Any, ...]]:
-    if isinstance(node, list) and pointer[-1] in ("x-steps", "steps", "then", "else", "do", "try"):
-        for i in range(len(node)):
-            yield pointer, "dropped step", [*node[:i], *node[i + 1 :]], str(i)
-        for i in range(len(node) - 1):
-            swapped = [*node[:i], node[i + 1], node[i], *node[i + 2 :]]
-            yield pointer, "swapped steps", swapped, f"{i} and {i + 1}"
+def _edits(node: Json, pointer: Pointer) -> Iterator[Edit]:
+    if isinstance(node, list):
+        if pointer[-1] in _STEP_LISTS:
+            yield from _step_edits(node, pointer)
+        for index, item in enumerate(node):
+            yield from _edits(item, (*pointer, index))
     elif isinstance(node, dict):
-        if pointer[-2:-1] in (("properties",), ("$defs",)) or pointer[-1:] == ("items",):
-            yield from _argument_changes(node, pointer)
-        for test in ("when", "if", "require", "x-when", "x-hidden"):
-            if isinstance(node.get(test), str):
-                yield from (((*pointer, test), "condition", c) for c in _conditions(node[test]))
-    if isinstance(node, dict | list):
-        for key, child in node.items() if isinstance(node, dict) else enumerate(node):
+        if _is_argument(pointer) and not node.get("readOnly"):
+            yield from _argument_edits(node, pointer)
+        for key in _CONDITIONS:
+            if isinstance(node.get(key), str):
+                for condition in _conditions(node[key]):
+                    yield Edit((*pointer, key), "condition", condition)
+        for key, child in node.items():
             if key != "examples":
-                yield from _changes(child, (*pointer, key))
+                yield from _edits(child, (*pointer, key))
 
 
-def _argument_changes(node: Json, pointer: Pointer) -> Iterator[tuple[Any, ...]]:
-    if node.get("readOnly"):
-        return
+def _is_argument(pointer: Pointer) -> bool:
+    match pointer:
+        case (*_, "properties" | "$defs", _) | (*_, "items"):
+            return True
+    return False
+
+
+def _step_edits(steps: list[Json], pointer: Pointer) -> Iterator[Edit]:
+    for i in range(len(steps)):
+        yield Edit(pointer, "dropped step", [*steps[:i], *steps[i + 1 :]], str(i))
+    for i in range(len(steps) - 1):
+        swapped = [*steps[:i], steps[i + 1], steps[i], *steps[i + 2 :]]
+        yield Edit(pointer, "swapped steps", swapped, f"{i} and {i + 1}")
+
+
+def _argument_edits(node: Json, pointer: Pointer) -> Iterator[Edit]:
     default, choices = node.get("default"), node.get("enum")
     others = [choice for choice in choices or () if choice != default]
     if "default" in node and (others or not choices):
-        yield (*pointer, "default"), "default", others[0] if others else _nudged(default)
+        yield Edit((*pointer, "default"), "default", others[0] if others else _nudged(default))
     if "x-default" in node:
-        yield (*pointer, "x-default"), "default", f"{node['x-default']}[1:]"
+        yield Edit((*pointer, "x-default"), "default", f"{node['x-default']}[1:]")
     if "x-const" in node:
-        yield (*pointer, "x-const"), "default", not node["x-const"]
+        yield Edit((*pointer, "x-const"), "default", not node["x-const"])
     if node.get("type") in _OTHER_TYPE:
-        yield (*pointer, "type"), "type", _OTHER_TYPE[node["type"]]
+        yield Edit((*pointer, "type"), "type", _OTHER_TYPE[node["type"]])
     if choices:
-        yield (*pointer, "enum"), "choices", [*choices, "another"]
+        yield Edit((*pointer, "enum"), "choices", [*choices, "another"])
     for other in others:
-        yield (*pointer, "enum"), "choices", [choice for choice in choices if choice != other]
+        yield Edit((*pointer, "enum"), "choices", [choice for choice in choices if choice != other])
     for word in node.get("x-words", ()):
         rest = {key: value for key, value in node["x-words"].items() if key != word}
-        yield (*pointer, "x-words"), "choices", rest, f"without {word}"
+        yield Edit((*pointer, "x-words"), "choices", rest, f"without {word}")
 
 
 def _nudged(value: Json) -> Json:
@@ -128,7 +155,7 @@ def _nudged(value: Json) -> Json:
 
 
 def _conditions(text: str) -> Iterator[str]:
-    """The opposite, and each change of one operator or constant."""
+    """Yield the opposite, and each change of one operator or constant."""
     yield f"not ({text})"
     tree = ast.parse(text, mode="eval")
     for index in range(len(list(ast.walk(tree)))):
@@ -146,7 +173,7 @@ def _conditions(text: str) -> Iterator[str]:
 
 
 def mutant(mutation: Mutation) -> Module | None:
-    """The changed schema's model; None if argsmith refuses it."""
+    """Return the changed schema's model; None if argsmith refuses it."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         shutil.copytree(five.SCHEMAS / "common", folder / "common")
@@ -154,8 +181,8 @@ def mutant(mutation: Mutation) -> Module | None:
         for path in dict.fromkeys([folder / mutation.file, own]):
             document = json.loads(path.read_text(encoding="utf-8"))
             if path == folder / mutation.file:
-                *parents, key = mutation.pointer
-                reduce(getitem, parents, document)[key] = mutation.value
+                *parents, key = mutation.edit.pointer
+                reduce(getitem, parents, document)[key] = mutation.edit.value
             # An example that no longer fits would give the fault away before verify could.
             for command in (document, *document.get("x-parsers", {}).values()):
                 command.pop("examples", None)
@@ -167,7 +194,7 @@ def mutant(mutation: Mutation) -> Module | None:
 
 
 def probes(name: str) -> Iterator[Case]:
-    """Lines that owe nothing to verify: the golden cases, and random splices of them."""
+    """Yield lines that owe nothing to verify: the golden cases, and random splices of them."""
     cases = [case for case in five.cases(name) if case.namespace is None]
     yield from cases
     chance = random.Random(0)
@@ -199,32 +226,36 @@ class Judge(contextlib.ExitStack):
         if module is None:
             return "refused"
         # Any change of an argument shows on some line. Steps may commute, or be out of reach.
-        of_steps = mutation.kind in ("condition", "dropped step", "swapped steps")
-        if of_steps and not self.differs(mutation.schema, module):
+        if mutation.edit.kind in STEP_KINDS and not self.differs(mutation.schema, module):
             return "no change"
         return "caught" if self.verify(mutation.schema, module).difference else "missed"
 
     def verify(self, name: str, module: Module) -> Report:
+        """Return what verify says of a module and the original script of this name."""
         root = self.originals / name
         return verify(module, resolve(str(root / five.SCRIPTS[name]), root))
 
     def differs(self, name: str, module: Module) -> bool:
-        """Whether the mutant's module differs from the real one, if only in wording."""
+        """Return whether the mutant's module differs from the real one, if only in wording."""
         real = self.real[name]
         with five.generated(python.draft(module)) as wrong:
-            pairs = ((real.observe(case), wrong.observe(case)) for case in probes(name))
-            return any(mismatches(*pair, exact=True) for pair in pairs)
+            return any(
+                mismatches(real.observe(case), wrong.observe(case), exact=True)
+                for case in probes(name)
+            )
 
 
 def table(counts: Counter[tuple[str, str]]) -> Iterator[str]:
+    """Yield the lines of a Markdown table of the counts, which are by kind and verdict."""
     yield "| Mutation | Planted | Refused by `check` | No change | Caught | Missed |"
     yield "| --- | ---: | ---: | ---: | ---: | ---: |"
     for kind in (*KINDS, "all"):
-        row = [counts[kind, verdict] for verdict in ("refused", "no change", "caught", "missed")]
+        row = [counts[kind, verdict] for verdict in VERDICTS]
         yield f"| {kind} | {sum(row)} | {' | '.join(map(str, row))} |"
 
 
 def main() -> int:
+    """Print the table, and return 1 if too few of the faults were caught."""
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("originals", type=Path)
     parser.add_argument(
@@ -241,13 +272,13 @@ def main() -> int:
                 sys.exit(f"{name} differs from its original with no mutation in it")
         for mutation in planted:
             verdict = judge(mutation)
-            counts.update([(mutation.kind, verdict), ("all", verdict)])
+            counts.update([(mutation.edit.kind, verdict), ("all", verdict)])
             print(f"{verdict}: {mutation}", file=sys.stderr, flush=True)
     print(*table(counts), sep="\n")
     caught, missed = counts["all", "caught"], counts["all", "missed"]
     share = caught / (caught + missed or 1)
     print(f"\nCaught {caught} of the {caught + missed} that change something: {share:.1%}.")
-    return share < TARGET
+    return 1 if share < TARGET else 0
 
 
 if __name__ == "__main__":

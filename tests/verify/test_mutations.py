@@ -29,7 +29,8 @@ def test_the_schema_itself_passes(name):
 @pytest.mark.parametrize("kind", BENCHMARK["KINDS"])
 def test_sampled_mutations_are_caught(kind):
     originals = needs.shared("originals")
-    planted = [m for name in five.SCRIPTS for m in BENCHMARK["mutations"](name) if m.kind == kind]
+    every = [mutation for name in five.SCRIPTS for mutation in BENCHMARK["mutations"](name)]
+    planted = [mutation for mutation in every if mutation.edit.kind == kind]
     random.Random(1).shuffle(planted)
     with BENCHMARK["Judge"](originals) as judge:
         counted = (verdict for verdict in map(judge, planted) if verdict in ("caught", "missed"))
