@@ -37,10 +37,10 @@ def confine(folder: str) -> None:
     Making a folder outside seems to work, so that the script goes on to its next statement.
     """
     inside = os.path.join(os.path.realpath(folder), "")
-    mkdir = os.mkdir
+    real_mkdir = os.mkdir
 
-    def outside(path: Any) -> bool:
-        if isinstance(path, int):
+    def is_outside(path: Any) -> bool:
+        if isinstance(path, int):  # a file that is already open
             return False
         real = os.path.realpath(os.fsdecode(path))
         return real != os.devnull and not os.path.join(real, "").startswith(inside)
@@ -48,17 +48,24 @@ def confine(folder: str) -> None:
     def audit(event: str, args: tuple[Any, ...]) -> None:
         if event in _NETWORK:
             raise PermissionError("argsmith keeps the script off the network")
-        writes = event == "open" and args[2] & _WRITING
-        for position in (0,) if writes else _CHANGES.get(event, ()):
-            if outside(args[position]):
-                raise PermissionError(f"argsmith keeps the script from changing {args[position]}")
+        for path in _changed_paths(event, args):
+            if is_outside(path):
+                raise PermissionError(f"argsmith keeps the script from changing {path}")
 
-    def make_folder(path: Any, *args: Any, **kwargs: Any) -> None:
-        if outside(path):
+    def mkdir(path: Any, *args: Any, **kwargs: Any) -> None:
+        if is_outside(path):
             skipped.append(os.fsdecode(path))
         else:
-            mkdir(path, *args, **kwargs)
+            real_mkdir(path, *args, **kwargs)
 
     sys.dont_write_bytecode = True
-    os.mkdir = make_folder
+    os.mkdir = mkdir
     sys.addaudithook(audit)
+
+
+def _changed_paths(event: str, args: tuple[Any, ...]) -> list[Any]:
+    """Return the paths that an audit event is about to change."""
+    if event == "open":
+        path, _, flags = args
+        return [path] if flags & _WRITING else []
+    return [args[position] for position in _CHANGES.get(event, ())]

@@ -1,7 +1,7 @@
 """Stand-ins for the imports that a script is missing, so that its parser can still be run.
 
 This file runs in a child process, on the script's interpreter: Python 3.8 or later and only the
-standard library. Load it by its path, call `install`, and run the script with `compile_lenient`.
+standard library. Call `install`, and then run the script with `compile_lenient`.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ import traceback
 import types
 from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 _T = TypeVar("_T")
 
@@ -112,6 +112,7 @@ class StandIn:
 
 
 def _read(stand_in: StandIn, value: _T) -> _T:
+    """Return the plain value that a stand-in counts as, and note where it was asked for."""
     frame = sys._getframe(2)
     reads.append((stand_in._stand_in_name, frame.f_code.co_filename, frame.f_lineno))
     return value
@@ -126,21 +127,28 @@ def _is_definition(value: object) -> bool:
 
 
 def _add_operators() -> None:
-    def plain(value: object) -> Any:
+    """Give `StandIn` the rest of Python's special methods."""
+
+    def giving(value: object) -> Any:
         return lambda self, *others: _read(self, value)
 
-    def derived(name: str) -> Any:
+    def deriving(name: str) -> Any:
         return lambda *operands: StandIn(f"{name}({', '.join(map(_show, operands))})")
 
-    values: dict[str, object] = {"len": 0, "dir": (), "contains": False}
-    values.update(instancecheck=False, subclasscheck=False, exit=None, setitem=None, delitem=None)
-    for name, value in values.items():
-        setattr(StandIn, f"__{name}__", plain(value))
-    binary = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or"]
-    binary += ["xor", "lshift", "rshift"]
+    plain_results = {
+        "len": 0,
+        "dir": (),
+        **dict.fromkeys(["contains", "instancecheck", "subclasscheck"], False),
+        **dict.fromkeys(["exit", "setitem", "delitem"], None),
+    }
+    for name, value in plain_results.items():
+        setattr(StandIn, f"__{name}__", giving(value))
+    arithmetic = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul"]
+    binary = [*arithmetic, "and", "or", "xor", "lshift", "rshift"]
+    reflected = [f"r{name}" for name in binary]
     others = ["lt", "le", "gt", "ge", "neg", "pos", "abs", "invert", "round"]
-    for name in [*binary, *(f"r{name}" for name in binary), *others]:
-        setattr(StandIn, f"__{name}__", derived(name))
+    for name in binary + reflected + others:
+        setattr(StandIn, f"__{name}__", deriving(name))
 
 
 _add_operators()
@@ -156,12 +164,12 @@ def use_other_values() -> None:
 
 
 def came_from_stand_in(value: object) -> bool:
-    """Whether the value is a stand-in, holds one, or is text made from one. See also `reads`."""
+    """Return whether the value is a stand-in, holds one, or is text made from one."""
     return MARK in repr(value)
 
 
 def is_own(path: str, roots: Sequence[str]) -> bool:
-    """Whether a file is the user's own code, and not a library that is installed beside it."""
+    """Return whether a file is the user's own code, and not a library installed beside it."""
     inside = any(path == root or path.startswith(os.path.join(root, "")) for root in roots)
     library = os.path.dirname(os.__file__) + os.sep
     return inside and not path.startswith(library) and "site-packages" not in path
@@ -176,31 +184,43 @@ def install(*roots: str) -> None:
 
 
 def compile_lenient(tree: ast.Module, path: str) -> types.CodeType:
-    """Code in which a top-level statement that trips over a stand-in is skipped and noted."""
+    """Return code in which a top-level statement that trips over a stand-in is skipped."""
     body = []
     for index, statement in enumerate(tree.body):
-        docstring = index == 0 and ast.get_docstring(tree) is not None
-        future = getattr(statement, "module", None) == "__future__"
-        if not (docstring or future or (path in scripts and _starts_entry(statement))):
-            rescue = f"__stand_in_for__(globals(), {_bound(statement)!r}, {statement.lineno})"
-            guard: Any = ast.parse(f"try: pass\nexcept Exception: {rescue}").body[0]
-            for node in ast.walk(guard):
-                ast.copy_location(node, statement)
-            guard.body = [statement]
-            statement = guard
-        body.append(statement)
+        is_docstring = index == 0 and ast.get_docstring(tree) is not None
+        is_future = isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
+        if is_docstring or is_future or (path in scripts and _starts_entry(statement)):
+            body.append(statement)
+        else:
+            body.append(_guarded(statement))
     return compile(ast.Module(body, []), path, "exec", dont_inherit=True)
 
 
+def _guarded(statement: ast.stmt) -> ast.stmt:
+    """Return the statement in a `try` whose handler calls `_replace_statement`."""
+    rescue = f"__stand_in_for__(globals(), {_bound(statement)!r}, {statement.lineno})"
+    guard = cast(ast.Try, ast.parse(f"try: pass\nexcept Exception: {rescue}").body[0])
+    for node in ast.walk(guard):
+        ast.copy_location(node, statement)
+    guard.body = [statement]
+    return guard
+
+
 def _starts_entry(statement: ast.stmt) -> bool:
-    if isinstance(statement, ast.If) and "__name__" in ast.dump(statement.test):
+    """Return whether it is the main guard, or a statement that argsmith put in the script."""
+    if isinstance(statement, ast.If) and "__name__" in _names(statement.test):
         return True
-    definition = isinstance(statement, (ast.FunctionDef, ast.ClassDef))
-    return not definition and "id='_argsmith_" in ast.dump(statement)
+    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+        return False
+    return any(name.startswith("_argsmith_") for name in _names(statement))
+
+
+def _names(tree: ast.AST) -> list[str]:
+    return [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]
 
 
 def _bound(node: ast.AST) -> list[str]:
-    """The global names that a statement sets."""
+    """Return the global names that a statement sets."""
     if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
         return [node.name]
     if isinstance(node, ast.alias):
@@ -211,55 +231,71 @@ def _bound(node: ast.AST) -> list[str]:
 
 
 def _replace_statement(scope: dict[str, Any], names: list[str], line: int) -> None:
-    error = sys.exc_info()[1]
+    """Bind the names of a statement that failed to stand-ins, if its failure is forgiven."""
+    error = cast(Exception, sys.exc_info()[1])
     file = sys._getframe(1).f_code.co_filename
-    if error is not None and not (missing and (file not in scripts or _is_our_fault(error))):
+    if not missing or (file in scripts and not _is_our_fault(error)):
         raise error
     failed.append((file, line, f"{type(error).__name__}: {error}"))
     for name in names:
         scope.setdefault(name, StandIn(f"{scope['__name__']}.{name}"))
 
 
-def _is_our_fault(error: BaseException) -> bool:
-    """A bad value, such as a variable that is not a number, is no fault of a stand-in."""
+def _is_our_fault(error: Exception) -> bool:
+    """Return whether a stand-in may have caused an error in the script's own top level."""
+    if parsing:
+        return False
+    if not isinstance(error, (ValueError, KeyError)):
+        return True
+    # A bad value, such as a variable that is not a number, is ours only if a stand-in gave it.
     places = {(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)}
-    involved = MARK in str(error) or any(read[1:] in places for read in reads)
-    return not parsing and (involved or not isinstance(error, (ValueError, KeyError)))
+    return MARK in str(error) or any((file, line) in places for _, file, line in reads)
 
 
 class _LenientLoader(SourceFileLoader):
+    """Loads a module with `compile_lenient`."""
+
     def get_code(self, fullname: str) -> types.CodeType:
         return compile_lenient(ast.parse(self.get_data(self.path), self.path), self.path)
 
 
 class _OwnFinder:
+    """Finds the user's own modules, ahead of Python's finder, to load them leniently."""
+
     def __init__(self, roots: Sequence[str]) -> None:
         self.roots = roots
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path)
-        if spec and isinstance(spec.loader, SourceFileLoader):
-            if not is_own(spec.loader.path, self.roots):
-                return None
-            spec.loader = _LenientLoader(name, spec.loader.path)
-            return spec
-        return None
+        if not (spec and isinstance(spec.loader, SourceFileLoader)):
+            return None
+        if not is_own(spec.loader.path, self.roots):
+            return None
+        spec.loader = _LenientLoader(name, spec.loader.path)
+        return spec
 
 
-class _MissingFinder(_OwnFinder):
+class _MissingFinder:
+    """Gives a stand-in for what no other finder has, if the user's own code cannot do without."""
+
+    def __init__(self, roots: Sequence[str]) -> None:
+        self.roots = roots
+
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         parent = sys.modules.get(name.rpartition(".")[0])
         if not isinstance(parent, StandIn):
-            frame = sys._getframe(1)
-            while frame.f_back and "importlib" in frame.f_code.co_filename:
-                if frame.f_code.co_name == "_handle_fromlist":
-                    return None  # `from package import name`, where the name may not be a module
-                frame = frame.f_back
-            file = frame.f_code.co_filename
-            if not is_own(file, self.roots) or frame.f_lineno in _optional_lines(file):
+            if not self._is_needed_by_user(sys._getframe(1)):
                 return None
             missing.append(name)
         return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+
+    def _is_needed_by_user(self, frame: types.FrameType) -> bool:
+        while frame.f_back and "importlib" in frame.f_code.co_filename:
+            if frame.f_code.co_name == "_handle_fromlist":
+                return False  # `from package import name`, where the name may not be a module
+            frame = frame.f_back
+        file = frame.f_code.co_filename
+        return is_own(file, self.roots) and frame.f_lineno not in _optional_lines(file)
 
     def create_module(self, spec: ModuleSpec) -> StandIn:
         return StandIn(spec.name)
@@ -268,14 +304,20 @@ class _MissingFinder(_OwnFinder):
         pass
 
 
-@functools.lru_cache(maxsize=None)  # noqa: UP033
+@functools.lru_cache(maxsize=None)
 def _optional_lines(path: str) -> set[int]:
-    """The lines in a `try` whose handlers get by without what it imports."""
+    """Return the lines in a `try` whose handlers get by without what it imports."""
     tree = ast.parse("".join(linecache.getlines(path)))
     lines: set[int] = set()
     for node in ast.walk(tree):
-        if isinstance(node, ast.Try) and node.handlers:
-            handling = " ".join(map(ast.dump, node.handlers))
-            if "Raise(" not in handling and "'exit'" not in handling:
-                lines.update(range(node.lineno, node.handlers[0].lineno))
+        if isinstance(node, ast.Try) and node.handlers and not any(map(_gives_up, node.handlers)):
+            lines.update(range(node.lineno, node.handlers[0].lineno))
     return lines
+
+
+def _gives_up(handler: ast.ExceptHandler) -> bool:
+    """Return whether a handler may raise or exit."""
+    for node in ast.walk(handler):
+        if isinstance(node, ast.Raise) or (isinstance(node, ast.Attribute) and node.attr == "exit"):
+            return True
+    return "exit" in _names(handler)
