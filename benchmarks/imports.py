@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from argsmith.diagnostics import BadInput
+from argsmith.execution.observer.protocol import Subject
 from argsmith.importers.runner.merging import Runner
 from argsmith.importers.settling import settle
 from argsmith.model.commands import Module
@@ -26,7 +27,7 @@ from argsmith.schema.loader import load
 from argsmith.scripts import Script, program, resolve
 from argsmith.verify import verify
 from argsmith.verify.cases import Case
-from argsmith.verify.process import Observer, Subject, rewritten
+from argsmith.verify.observing import Observer, rewritten
 
 _COMPARED = ("flags", "dest", "nargs", "required", "type", "choices", "default", "exclusive")
 

@@ -6,11 +6,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from argsmith.execution.observer.protocol import Subject
 from argsmith.render import python as render
 from argsmith.schema.loader import load
 from argsmith.verify.cases import read_cases
 from argsmith.verify.comparing import facts
-from argsmith.verify.process import Observer, Subject
+from argsmith.verify.observing import Observer
 from support import needs
 
 HERE = Path(__file__).parent

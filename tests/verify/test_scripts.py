@@ -6,8 +6,10 @@ import sys
 import pytest
 
 from argsmith.diagnostics import BadInput
+from argsmith.execution.observer.protocol import Case, Subject
 from argsmith.scripts import resolve
 from argsmith.verify import verify
+from argsmith.verify.observing import Observer
 from support import needs
 from support.project import model_of
 from verify.scripts import ADD_LR, LR, STOCK, function, report, write
@@ -143,6 +145,22 @@ def test_a_parser_that_runs_first_has_its_own_usage_block(tmp_path):
     script = function("'-c'", RATE).replace("():", f"():\n    {first}; first.parse_known_args()", 1)
     found = report(tmp_path, script, {"c": {"type": "string", "x-flags": ["-c"]}, **LR})
     assert (found.difference, found.tally.early_usage) == (None, True)
+
+
+def test_a_copy_of_a_parser_is_not_a_second_parser(tmp_path):
+    script = f"""
+        import argparse, copy
+        class Copying(argparse.ArgumentParser):
+            def parse_known_args(self, *given):
+                return argparse.ArgumentParser.parse_known_args(copy.copy(self), *given)
+        def get_args():
+            parser = Copying(); {ADD_LR}
+            return parser.parse_args()
+    """
+    subject = Subject.of_file(write(tmp_path, script), tmp_path)
+    with Observer(subject) as observer:
+        seen = observer.observe(Case(entry="get_args"), describe=True)
+    assert (seen.accepted, seen.stage, len(seen.parsers)) == (True, 1, 1)
 
 
 def test_a_variable_that_an_import_reads_is_no_false_alarm(tmp_path):

@@ -181,6 +181,36 @@ def test_steps_that_were_never_reached_are_listed(tmp_path):
     assert "Never reached: 2 of 4 steps." in found.as_text()
 
 
+def test_a_when_that_never_held_is_told_from_a_step_that_never_ran(tmp_path):
+    never = "args.lr * 0 == 1"
+    steps = [
+        {"when": never, "for": "n", "in": "[1]", "do": [{"print": "{n}"}]},
+        {"when": never, "require": "args.lr", "message": "zero"},
+        {"try": [{"set": "n", "to": "1"}], "catch": "KeyError", "then": [{"set": "n", "to": "2"}]},
+    ]
+    found = report(tmp_path, function(RATE), LR, more={"x-steps": steps})
+    assert [gap.text for gap in found.gaps] == [
+        "`when` never held: for n",
+        "never ran: print {n}",
+        "never failed: require args.lr",
+        "never ran: set n",
+    ]
+
+
+def test_a_rule_that_only_the_schema_has(tmp_path):
+    rule = {"not": {"required": ["gpus", "nodes"], "properties": {"gpus": {"const": 417}}}}
+    found = report(tmp_path, function(*ADD_COUNTS), COUNTS, more=rule)
+    argv = found.difference.case.argv
+    assert (argv[argv.index("--gpus") + 1], "--nodes" in argv) == ("417", True)
+
+
+def test_a_word_that_only_the_schemas_converter_knows(tmp_path):
+    steps = [{"when": "word == 'rare'", "return": "''"}, {"return": "word"}]
+    more = {"x-functions": {"tidy": {"parameters": {"word": "str"}, "steps": steps}}}
+    found = report(tmp_path, function("'--n'"), {"n": {"x-converter": "tidy"}}, more=more)
+    assert found.difference.case.argv == ("--n", "rare")
+
+
 def test_the_clock_and_the_seed_are_fixed(tmp_path):
     script = function(
         "'--name', default=str(time.time())", after="import random; args.n = random.random()"

@@ -152,6 +152,15 @@ def words_around(number: float) -> list[str]:
     return [str(round(number + step, 12)) for step in (0, -0.001, 0.001)]
 
 
+def words_like(text: str) -> list[str]:
+    """Return a text that code tests for, and words in which it is a prefix or a separator."""
+    if text.isalnum():
+        return [text, f"{text}1"]
+    if len(text) == 1:
+        return [text, f"1{text}2", f"1{text}2{text}3", f"a{text} b", f"50{text}"]
+    return [text]
+
+
 def sizes_around(schema: ValueSchema, of: str) -> list[int]:
     """Return each limit on the size of a string or an array, and its two neighbours."""
     limits = [size.limit for size in schema.all(v.Size) if size.of == of]

@@ -32,6 +32,8 @@ class _Candidate:
 
 @dataclass(frozen=True)
 class _Parsers:
+    """The same command in both schemas."""
+
     old: BareParser
     new: BareParser
 

@@ -22,7 +22,7 @@ class FrozenDatetime(datetime.datetime):
     @classmethod
     def utcnow(cls) -> FrozenDatetime:
         """Return the frozen time in UTC, without a zone."""
-        return cls.now(datetime.timezone.utc).replace(tzinfo=None)  # noqa: UP017
+        return cls.now(datetime.timezone.utc).replace(tzinfo=None)
 
 
 def freeze_clock() -> None:

@@ -13,6 +13,9 @@ _BLAME = re.compile(
     r"argument .+?(?=: )|ambiguous option: \S*"
     r"|(?:unrecognized arguments|the following arguments are required|one of the arguments).*"
 )
+# How argparse's own errors begin: about a word that was given, and about one that was not.
+_REFUSED_WORD = ("argument ", "unrecognized")
+_MISSING_WORD = ("the following arguments", "one of the arguments")
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Observation:
     missing: Sequence[str] = ()  # the modules that were stood in for
     skipped: Sequence[Sequence[Json]] = ()  # file, line and error of statements that tripped
     mended: Mapping[str, str] = field(default_factory=dict)  # see `Subject.one_choice`
+    marks: Sequence[int] = ()  # the numbers that it passed to `MARK`
 
     # On request.
     parsers: Sequence[Json] = ()
@@ -44,17 +48,34 @@ class Observation:
 
     @property
     def accepted(self) -> bool:
+        """Return whether the run gave a namespace."""
         return self.namespace is not None
 
     @property
     def error(self) -> str | None:
-        """The message of a usage error."""
+        """Return the message of a usage error, if it ended in one."""
         found = _ERROR.match(self.stderr) if self.exit == 2 else None
         return found["message"].strip() if found else None
 
     @property
+    def word_was_refused(self) -> bool:
+        """Return whether argparse could not read or place one of the words."""
+        return (self.error or "").startswith(_REFUSED_WORD)
+
+    @property
+    def refused_by_argparse(self) -> bool:
+        """Return whether the usage error is argparse's own, and not the script's."""
+        return (self.error or "").startswith(_REFUSED_WORD + _MISSING_WORD)
+
+    @property
+    def blamed_flags(self) -> list[str]:
+        """Return the flags that an error of the form "argument -l/--lr: ..." names."""
+        subject, _, _ = (self.error or "").partition(":")
+        return subject.removeprefix("argument ").split("/")
+
+    @property
     def outcome(self) -> str:
-        """How it ended, without prose."""
+        """Return how it ended, without prose."""
         if self.unfinished:
             return self.unfinished
         if self.exception is None:
@@ -64,26 +85,35 @@ class Observation:
 
     @property
     def summary(self) -> str:
-        """How it ended, with the message."""
-        exited = self.exception is None or self.exception[1] in (str(self.exit), "None")
-        message = self.error or ("" if exited or not self.exception else self.exception[1])
+        """Return how it ended, with the message."""
+        message = self.error
+        if not message and self.exception:
+            _, text = self.exception
+            if text not in (str(self.exit), "None"):  # as for a plain `sys.exit`
+                message = text
         return f"{self.outcome}: {message}" if message else self.outcome
+
+    def value_text(self, dest: str) -> str | None:
+        """Return the `repr` of an attribute, if the run gave it."""
+        return next((text for name, _, text in self.namespace or () if name == dest), None)
 
 
 @dataclass(frozen=True)
 class Mismatch:
+    """One aspect of a run, and what each side gave for it."""
+
     aspect: str
     script: Json
     module: Json
 
 
 def facts(seen: Observation, *, printing: bool = False, exact: bool = False) -> dict[str, Json]:
-    """All that must be equal. `printing`: the case calls a helper whose output is its purpose."""
+    """Return all that must be equal. With `printing`, the case calls a helper for its output."""
     usage = _USAGE.search(seen.stderr) if seen.error else None
     blamed = _BLAME.match(seen.error or "")
     found: dict[str, Json] = {
         "outcome": seen.outcome,
-        "blame": blamed and blamed[0],
+        "blame": blamed[0] if blamed else None,
         "namespace": seen.namespace,
         "usage": " ".join((usage[0] if usage else seen.usage or "").split()),
         "help": seen.help,
@@ -110,32 +140,33 @@ def mismatches(
     exact: bool = False,
     unsteady: Collection[str] = (),
 ) -> list[Mismatch]:
-    """Every way in which they differ. The `unsteady` attributes are compared by type alone."""
-    ours, theirs = (facts(seen, printing=printing, exact=exact) for seen in (script, module))
-    if ours["outcome"] != theirs["outcome"] or ours["blame"] != theirs["blame"]:
+    """Return every way in which they differ. `unsteady` attributes are compared by type alone."""
+    expected = facts(script, printing=printing, exact=exact)
+    actual = facts(module, printing=printing, exact=exact)
+    if expected["outcome"] != actual["outcome"] or expected["blame"] != actual["blame"]:
         return [Mismatch("outcome", script.summary, module.summary)]
-    found = _attributes(ours.pop("namespace") or (), theirs.pop("namespace") or (), unsteady)
+    found = _namespace_mismatches(_attributes(script, unsteady), _attributes(module, unsteady))
     if found and printing:
         return found  # the output only repeats them
-    return found + [
-        Mismatch(aspect, value, theirs.get(aspect))
-        for aspect, value in ours.items()
-        if value != theirs.get(aspect)
-    ]
+    for aspect, value in expected.items():
+        if aspect != "namespace" and value != actual.get(aspect):
+            found.append(Mismatch(aspect, value, actual.get(aspect)))
+    return found
 
 
-def _attributes(
-    script: Sequence[Sequence[str]], module: Sequence[Sequence[str]], unsteady: Collection[str]
-) -> list[Mismatch]:
-    ours, theirs = (
-        {name: f"{'...' if name in unsteady else text} ({kind})" for name, kind, text in values}
-        for values in (script, module)
-    )
+def _attributes(seen: Observation, unsteady: Collection[str]) -> dict[str, str]:
+    return {
+        name: f"{'...' if name in unsteady else text} ({type_name})"
+        for name, type_name, text in seen.namespace or ()
+    }
+
+
+def _namespace_mismatches(script: dict[str, str], module: dict[str, str]) -> list[Mismatch]:
     found = [
-        Mismatch(f"args.{name}", ours.get(name, "not set"), theirs.get(name, "not set"))
-        for name in ours | theirs
-        if ours.get(name) != theirs.get(name)
+        Mismatch(f"args.{name}", script.get(name, "not set"), module.get(name, "not set"))
+        for name in script | module
+        if script.get(name) != module.get(name)
     ]
-    if not found and list(ours) != list(theirs):
-        return [Mismatch("order of the attributes", list(ours), list(theirs))]
+    if not found and list(script) != list(module):
+        return [Mismatch("order of the attributes", list(script), list(module))]
     return found

@@ -1,92 +1,121 @@
-"""Which of a schema's steps ran, going by the lines of its module that did."""
+"""Make a schema's steps report when they run, and list those that never did."""
 
 import ast
-import re
 import textwrap
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 
+from argsmith.execution.observer.protocol import MARK
+from argsmith.model import steps as s
 from argsmith.model.commands import Command, Module
-from argsmith.model.steps import Require, Step, walk
-from argsmith.render import python
-from argsmith.verify.report import Gap
-
-_MARK = re.compile(r"\s*# argsmith-step-(\d+)\b")
+from argsmith.model.source import Location
+from argsmith.model.steps import Expr, Step
 
 
-class StepMap:
-    """`source` is the module with a number for each step's comment, so that it can be found."""
+@dataclass(frozen=True)
+class Gap:
+    """A step that no line exercised."""
+
+    location: Location
+    text: str
+
+
+@dataclass(frozen=True)
+class _Marks:
+    """The numbers that one step reports."""
+
+    reached: int
+    took_effect: int  # its `when` held, and if it is a `require` it failed
+
+
+class StepCoverage:
+    """`module` behaves as the given one does, and calls `MARK` around each of its steps."""
 
     def __init__(self, module: Module, commands: Sequence[Command]) -> None:
-        self._steps: list[Step] = []
-        self.source = python.draft(
-            replace(
-                module,
-                command=self._command(module.command),
-                parsers=tuple(map(self._command, module.parsers)),
-                functions=tuple(replace(f, steps=self._marked(f.steps)) for f in module.functions),
-            )
+        """Gaps are sought in these independent commands, and in all functions."""
+        self._marks: dict[int, _Marks] = {}  # by the identity of the step
+        self.module = replace(
+            module,
+            command=self._marked_command(module.command),
+            parsers=tuple(map(self._marked_command, module.parsers)),
+            functions=tuple(replace(f, steps=self._marked(f.steps)) for f in module.functions),
         )
-        self.tree = ast.parse(self.source)
-        statements = [node for node in ast.walk(self.tree) if isinstance(node, ast.stmt)]
-        statements.sort(key=lambda statement: statement.lineno, reverse=True)
-        self._statements: dict[int, ast.stmt] = {}
-        for line, text in enumerate(self.source.split("\n"), 1):
-            if mark := _MARK.match(text):
-                while statements[-1].lineno < line or _only_declares(statements[-1]):
-                    statements.pop()
-                self._statements[int(mark[1])] = statements[-1]
-        others = [c for c in module.commands if not any(c is wanted for wanted in commands)]
-        unwanted = {id(s) for c in others for path in c.walk() for s in walk(path[-1].steps)}
-        self._wanted = [n for n, step in enumerate(self._steps) if id(step) not in unwanted]
-        self.count = len(self._wanted)
+        wanted = [each for each in module.commands if any(each is other for other in commands)]
+        self._bodies = [path[-1].steps for command in wanted for path in command.walk()]
+        self._bodies += [function.steps for function in module.functions]
+        self.steps = [step for body in self._bodies for step in s.walk(body)]
 
-    def gaps(self, arcs: Iterable[tuple[int, int]]) -> list[Gap]:
-        ran = {line for _, line in arcs}
+    def bodies_reached(self, marks: Collection[int]) -> list[tuple[Step, ...]]:
+        """Return the steps of each command and function that began to run."""
+        return [body for body in self._bodies if body and self._marks[id(body[0])].reached in marks]
 
-        def has_run(statement: ast.stmt) -> bool:
-            return not ran.isdisjoint(range(statement.lineno, (statement.end_lineno or 0) + 1))
-
+    def gaps(self, marks: Collection[int]) -> list[Gap]:
+        """Return the steps that never ran, or never took effect, going by the reported marks."""
         gaps = []
-        for number in self._wanted:
-            step, statement = self._steps[number], self._statements.get(number)
-            if statement is None:
-                continue  # it makes no code
-            effect = statement
-            if isinstance(statement, ast.If) and (step.when or isinstance(step, Require)):
-                effect = statement.body[-1]
-                while isinstance(step, Require) and isinstance(effect, ast.If):
-                    effect = effect.body[-1]
-            if not has_run(statement):
+        for step in self.steps:
+            own = self._marks[id(step)]
+            if own.reached not in marks:
                 gaps.append(Gap(step.location, f"never ran: {_title(step)}"))
-            elif not has_run(effect):
-                problem = "never failed" if isinstance(step, Require) else "`when` never held"
+            elif own.took_effect not in marks:
+                problem = "never failed" if isinstance(step, s.Require) else "`when` never held"
                 gaps.append(Gap(step.location, f"{problem}: {_title(step)}"))
         return gaps
 
-    def _command(self, command: Command) -> Command:
+    def _marked_command(self, command: Command) -> Command:
         steps = self._marked(command.steps)
-        inner = tuple(map(self._command, command.subcommands))
-        return replace(command, steps=steps, subcommands=inner)
+        subcommands = tuple(map(self._marked_command, command.subcommands))
+        return replace(command, steps=steps, subcommands=subcommands)
 
     def _marked(self, steps: Iterable[Step]) -> tuple[Step, ...]:
-        marked = []
+        """Return the steps, each as: mark; if its conditions hold, mark and act."""
+        marked: list[Step] = []
         for step in steps:
-            changes: dict[str, Any] = {"description": f"argsmith-step-{len(self._steps)}"}
-            self._steps.append(step)
-            for name, value in vars(step).items():
-                if value and any(value is block for block in step.blocks):
-                    changes[name] = self._marked(value)
-            marked.append(replace(step, **changes))
+            number = 2 * len(self._marks)
+            marks = self._marks.setdefault(id(step), _Marks(number, number + 1))
+            inner: tuple[Step, ...] = (_mark(marks.took_effect, step), self._action(step))
+            if isinstance(step, s.Require) and step.condition:
+                inner = (_only_if(_negated(step.condition), inner),)
+            if step.when:
+                inner = (_only_if(step.when, inner),)
+            marked += [_mark(marks.reached, step), *inner]
         return tuple(marked)
 
+    def _action(self, step: Step) -> Step:
+        """Return what the step does once its conditions are met, with the steps in it marked."""
+        step = replace(step, when=None)
+        match step:
+            case s.Require():
+                return replace(step, condition=None)
+            case s.If(then=then, otherwise=otherwise):
+                return replace(step, then=self._marked(then), otherwise=self._marked(otherwise))
+            case s.For(body=body):
+                return replace(step, body=self._marked(body))
+            case s.Try(body=body, handler=handler):
+                return replace(step, body=self._marked(body), handler=self._marked(handler))
+        return step
 
-def _only_declares(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.AnnAssign) and statement.value is None
+
+def _mark(number: int, step: Step) -> Step:
+    code = f"{MARK}({number})"
+    call = Expr(code, code, ast.parse(code, mode="eval").body, (), (), step.location)
+    return s.Call(call=call, location=step.location)
+
+
+def _only_if(condition: Expr, steps: tuple[Step, ...]) -> Step:
+    return s.If(condition=condition, then=steps, otherwise=(), location=condition.location)
+
+
+def _negated(condition: Expr) -> Expr:
+    tree = ast.UnaryOp(ast.Not(), condition.tree)
+    return replace(condition, code=f"not ({condition.code})", tree=tree)
 
 
 def _title(step: Step) -> str:
-    own = [e.written for e in step.expressions if e is not step.when]
-    keyword = "raise" if isinstance(step, Require) and not step.condition else type(step).__name__
-    return step.description or textwrap.shorten(" ".join([keyword.lower(), *own[:1]]), 70)
+    """Return the step's description, or else its keyword and first expression."""
+    if step.description:
+        return step.description
+    keyword = type(step).__name__.lower()
+    if isinstance(step, s.Require) and not step.condition:
+        keyword = "raise"
+    first = next((each.written for each in step.expressions if each is not step.when), "")
+    return textwrap.shorten(f"{keyword} {first}", 70)

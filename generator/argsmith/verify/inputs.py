@@ -1,196 +1,126 @@
-"""The arguments that either side takes, each with the words worth trying on it."""
+"""An argument or variable that either side reads, and a command line made of uses of them."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from argsmith.analysis.spelling import spell_value
-from argsmith.model import values as v
-from argsmith.model.arguments import Argument
-from argsmith.model.commands import Command
-from argsmith.model.readers import ValueReader
-from argsmith.model.values import Json
-from argsmith.verify.hints import Code, around
+from argsmith.analysis.samples import WORDS_BY_TYPE, WORDS_FOR_CONDITIONS
+from argsmith.analysis.spelling import spell_use
+from argsmith.verify.cases import Case
 
-# By the name of argparse's `type`. The first word of each should be accepted.
-_USUAL = {
-    "int": ["7", "-1", "2.5"],
-    "float": ["0.375", "3", "-1e-3", "word"],
-    "str": ["Word", " 1,2 ", ""],
-}
-_FOR_CONVERTERS = [
-    *("1", "0", "7", "-1", "0.5", "Word", "", "yes", "no", "True", "false", "on", "OFF", "t", "n"),
-    *("None", "3,4,5", "0.5,0.25", "1,2,3,4", " 1, 2 ", "1,,2", "a=1", "{}", "[1, 2]"),
-]
-_FOR_CONDITIONS = {"int": ["0", "1", "2", "1000"], "float": ["0", "1", "nan"]}
-VARIABLE_WORDS = ["2", "0", "1", "", "word"]
+# The order of the parts of one command's words. Its positionals come first, and count from 0.
+FLAGS, REMAINDER, STRAY_WORDS, SUBCOMMAND = 1000, 1500, 1900, 2000
+
+
+@dataclass(frozen=True, order=True)
+class Position:
+    """Where a use stands on a command line."""
+
+    depth: int = 0  # how many subcommands are named before it
+    order: int = 0
 
 
 @dataclass(frozen=True)
 class Use:
     """One appearance of an argument on a command line, or one value of a variable."""
 
-    dest: str
+    dest: str  # empty for words that belong to no argument
     words: tuple[str, ...]
-    place: tuple[int, int] = (0, 0)  # subcommand depth, then order within it
+    position: Position = Position()
     variable: bool = False
 
 
 @dataclass
 class Input:
+    """An argument or an environment variable, with the words that are worth trying on it."""
+
     dest: str
     flags: tuple[str, ...] = ()  # none: a positional or a variable
     nargs: int | str | None = None
-    kind: str = "str"  # the name of its `type`
+    type_name: str = "str"  # of argparse's `type`
     required: bool = False
     variable: bool = False
-    place: tuple[int, int] = (0, 0)
-    words: dict[str, None] = field(default_factory=dict)  # in the order in which to try them
+    position: Position = Position()
+    words: list[str] = field(default_factory=list)  # in the order in which to try them
     lists: list[tuple[str, ...]] = field(default_factory=list)  # several words at once
     converters: tuple[str, ...] = ()  # which code reads its words on each side, if any does
     rivals: tuple[str, ...] = ()  # the others of its exclusive group
 
+    @property
+    def has_plain_type(self) -> bool:
+        """Return whether argparse reads its words as `int`, `float` or `str`."""
+        return self.type_name in WORDS_BY_TYPE
+
+    @property
+    def exits(self) -> bool:
+        """Return whether it prints something and exits."""
+        return self.dest in ("help", "version")
+
     def add(self, words: Iterable[str]) -> None:
-        self.words |= dict.fromkeys(word for word in words if "\0" not in word)
+        """Add the words that are new, and that a command line can hold."""
+        possible = [word for word in words if "\0" not in word]
+        self.words = list(dict.fromkeys([*self.words, *possible]))
 
     def add_for_conditions(self, words: Iterable[str]) -> None:
-        """Those of the words that its type can read, and values that conditions often turn on."""
-        read = {"int": int, "float": float}.get(self.kind, str)
-        for word in (*words, *_FOR_CONDITIONS.get(self.kind, ())):
-            try:
-                read(word)
-            except ValueError:
-                continue
-            self.add([word])
+        """Add the words that its type can read, and some that conditions often turn on."""
+        self.add(filter(self._can_read, (*words, *WORDS_FOR_CONDITIONS.get(self.type_name, ()))))
 
     def use(self, words: Sequence[str], flag: str | None = None) -> Use:
+        """Return a use with these words, after this flag or else its first."""
         flag = flag or next(iter(self.flags), None)
-        if flag and len(words) == 1 and words[0].startswith("-"):
-            return Use(self.dest, (f"{flag}={words[0]}",), self.place)
-        return Use(self.dest, (*filter(None, [flag]), *words), self.place, self.variable)
+        return Use(self.dest, tuple(spell_use(flag, words)), self.position, self.variable)
 
-    def fill(self, word: str) -> list[str]:
+    def filled(self, word: str) -> list[str]:
+        """Return the word as often as one use needs it."""
         return [word] * (self.nargs if isinstance(self.nargs, int) else 1)
 
     def uses(self) -> list[Use]:
-        """Each value, in the right number of words."""
+        """Return a use for each word and list. The first is the likeliest to be accepted."""
         if self.nargs == 0:
             return [self.use([], flag) for flag in self.flags]
-        bare: list[list[str]] = [[]] if self.flags and self.nargs in ("?", "*") else []
-        return list(map(self.use, [*map(self.fill, self.words), *self.lists, *bare]))
+        found = [self.use(self.filled(word)) for word in self.words]
+        found += [self.use(words) for words in self.lists]
+        if self.flags and self.nargs in ("?", "*"):
+            found.append(self.use([]))
+        return found
+
+    def _can_read(self, word: str) -> bool:
+        read = {"int": int, "float": float}.get(self.type_name, str)
+        try:
+            read(word)
+        except ValueError:
+            return False
+        return True
 
 
-@dataclass
-class Route:
-    """The arguments on the way to one subcommand."""
+@dataclass(frozen=True)
+class Draft:
+    """A case that is still in parts, so that they can be swapped."""
 
-    names: tuple[Use, ...]  # the subcommands' own
-    inputs: list[Input]
-    rules: list[tuple[str, ...]]  # the attributes in each of the schema's rules
-    examples: list[list[Use]]
+    uses: tuple[Use, ...] = ()
+    files: Mapping[str, str] = field(default_factory=dict)
+    stand_ins_true: bool = False
 
+    def plus(self, *uses: Use) -> "Draft":
+        """Return it with these uses, in place of others of their attributes."""
+        rest = self.without(*(use.dest for use in uses if use.dest))
+        return replace(self, uses=(*rest.uses, *uses))
 
-def routes(parsers: Sequence[Json], command: Command | None, code: Code) -> Iterator[Route]:
-    """Merge the observers' descriptions of both sides' parsers with the schema."""
-    yield from _routes(parsers, command, code, Route((), [], [], []))
+    def without(self, *dests: str) -> "Draft":
+        """Return it with no use of these attributes."""
+        return replace(self, uses=tuple(use for use in self.uses if use.dest not in dests))
 
+    def beyond(self, base: "Draft") -> list[Use]:
+        """Return the uses that it has, and `base` has not."""
+        return [use for use in self.uses if use not in base.uses]
 
-def _routes(
-    parsers: Sequence[Json], command: Command | None, code: Code, above: Route
-) -> Iterator[Route]:
-    depth = len(above.names)
-    inputs: dict[object, Input] = {}
-    for parser in parsers:
-        positions = iter(range(len(parser["arguments"])))
-        for item in parser["arguments"]:
-            order = 1000 if item["flags"] else next(positions)
-            key = tuple(item["flags"]) or order
-            if item["nargs"] == "...":
-                order = 1500
-            fresh = Input(item["dest"], tuple(item["flags"]), item["nargs"], item["type"])
-            fresh.place = depth, order
-            _learn(inputs.setdefault(key, fresh), item, code)
-    here = Route(above.names, [*above.inputs, *inputs.values()], [*above.rules], [])
-    if command:
-        _learn_schema(here, list(inputs.values()), command)
-    yield here
-    for name in dict.fromkeys(name for parser in parsers for name in parser["commands"]):
-        inner = [parser["commands"][name] for parser in parsers if name in parser["commands"]]
-        known = (
-            c for c in (command.subcommands if command else ()) if name in (c.name, *c.aliases)
+    def case(self, start: Case) -> Case:
+        """Return `start` with these words, variables and files added."""
+        typed = sorted((use for use in self.uses if not use.variable), key=lambda use: use.position)
+        variables = {use.dest: use.words[0] for use in self.uses if use.variable}
+        return replace(
+            start,
+            argv=(*start.argv, *(word for use in typed for word in use.words)),
+            env={**start.env, **variables},
+            files={**start.files, **self.files},
+            stand_ins_true=self.stand_ins_true,
         )
-        names = (*above.names, Use("", (name,), (depth, 2000)))
-        yield from _routes(
-            inner, next(known, None), code, Route(names, here.inputs, here.rules, [])
-        )
-
-
-def _learn(target: Input, item: Json, code: Code) -> None:
-    target.required |= item["required"]
-    target.rivals += tuple(dest for dest in item["exclusive"] if dest != target.dest)
-    if item["nargs"] == 0:
-        return
-    choices, default = item["choices"], item["default"]
-    target.add(sorted(choices, key=default.__contains__))
-    target.add(choice.swapcase() for choice in choices[:1])
-    usual = _USUAL.get(item["type"]) if not item["custom"] else None
-    target.add((usual or _FOR_CONVERTERS)[: 1 if choices else None])
-    if usual is None:
-        target.converters += (f"{item['type']} {item['converter']} {item['custom']} {choices}",)
-        target.add([",".join(default)] if default else [])
-        target.add(code.converter_words(*item["converter"]) if item["converter"] else ())
-    if item["nargs"] not in (None, "?"):
-        first, *others = target.words
-        target.lists += [(first, *others[:1]), (first,) * 3, tuple(default) or (first,) * 4]
-
-
-def _learn_schema(route: Route, inputs: list[Input], command: Command) -> None:
-    by_name = {i.flags[0] if i.flags else i.dest: i for i in inputs}
-    matched = {a.name: by_name[k] for a in command.arguments if (k := _key(a)) in by_name}
-    for argument in command.arguments:
-        if (target := matched.get(argument.name)) and argument.value_reader:
-            spelled = [spell_value(argument, example) for example in argument.examples]
-            target.lists += [tuple(words) for words in spelled if words]
-            target.add(_words_of(argument.value_reader))
-            if argument.takes_many:
-                first = next(iter(target.words), "1")
-                target.lists += [(first,) * size for size in _sizes(argument.schema, "array")]
-    route.rules += [
-        tuple(matched[name].dest for name in rule.names if name in matched)
-        for rule in command.rules
-    ]
-    for example in command.examples:
-        given = [(command.members[name], value) for name, value in example.items()]
-        route.examples.append(
-            [
-                matched[argument.name].use(spell_value(argument, value) or [])
-                for argument, value in given
-                if isinstance(argument, Argument) and argument.name in matched
-            ]
-        )
-
-
-def _key(argument: Argument) -> str:
-    return argument.flags[0] if argument.flags else argument.dest
-
-
-def _words_of(word: ValueReader) -> Iterator[str]:
-    """Words on both sides of each of the schema's limits."""
-    for text in word.named_words:
-        yield from (text, text.upper())
-    for choice in word.schema.choices or ():
-        yield choice if isinstance(choice, str) else json.dumps(choice)
-    for bound in word.schema.all(v.Bound):
-        yield from (*around(bound.limit), *around(float(bound.limit))[1:])
-    for step in word.schema.all(v.MultipleOf):
-        yield from around(step.factor * 2)
-    yield from ("w" * size for size in _sizes(word.schema, "string"))
-    if word.separator is not None:
-        items = [*(text for part in word.parts for text in _words_of(part)), "3", "0.5"]
-        for size in (3, *_sizes(word.schema, "array")):
-            yield from (word.separator.join([item] * size) for item in items)
-
-
-def _sizes(value: v.ValueSchema, of: str) -> list[int]:
-    limits = [size.limit for size in value.all(v.Size) if size.of == of and size.limit < 1000]
-    return [limit + step for limit in limits for step in (0, -1, 1) if limit + step >= 0]

@@ -6,23 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from argsmith.diagnostics import printable
-from argsmith.model.source import Location
+from argsmith.verify.cases import Case
 from argsmith.verify.comparing import Mismatch
-from argsmith.verify.trial import Difference, Tally
+from argsmith.verify.coverage import Gap
+from argsmith.verify.side_by_side import Difference, Tally
 
 _MOST_SHOWN = 20
 
 
 @dataclass(frozen=True)
-class Gap:
-    """A step that no line exercised."""
-
-    location: Location
-    text: str
-
-
-@dataclass(frozen=True)
 class Report:
+    """The difference that was found, or else how much was tried."""
+
     program: str
     entries: Sequence[str]
     tally: Tally
@@ -32,8 +27,9 @@ class Report:
     notes: Sequence[str] = ()
 
     def as_text(self) -> str:
+        """Return the report for a terminal."""
         body = self._different(self.difference) if self.difference else self._same()
-        notes = [f"note: {note}" for note in (*self._notes(), *self.notes)]
+        notes = [f"note: {note}" for note in (*_tally_notes(self.tally), *self.notes)]
         return "".join(f"{printable(line)}\n" for line in (*body, *notes))
 
     def _same(self) -> Iterator[str]:
@@ -50,71 +46,81 @@ class Report:
 
     def _different(self, found: Difference) -> Iterator[str]:
         case = found.case
-        tried = _count(self.tally.lines, "command line")
-        yield f"Difference in {found.entry}, after {tried}:"
+        yield f"Difference in {found.entry}, after {_count(self.tally.lines, 'command line')}:"
         yield ""
         yield f"  {case.command_line(self.program)}"
-        given = [f"{name}={value!r}" for name, value in case.kwargs.items()]
-        given += [f"the namespace {dict(case.namespace)}"] if case.namespace is not None else []
-        given += ["a caller's parser"] * (case.parser is not None)
-        given += [f"the file {n}" + (f" holding {t}" if t else "") for n, t in case.files.items()]
-        given += ["stand-ins that count as true"] * case.stand_ins_true
-        yield from (f"    with {text}" for text in given)
+        yield from (f"    with {text}" for text in _circumstances(case))
         if case.then:
             yield f"    then {case.then}(args)"
         for mismatch in found.mismatches[:_MOST_SHOWN]:
             yield ""
-            yield from _shown(mismatch)
+            yield f"  {mismatch.aspect}"
+            yield from (f"    {line}" for line in _both_sides(mismatch))
         if len(found.mismatches) > _MOST_SHOWN:
             yield f"  and {len(found.mismatches) - _MOST_SHOWN} more"
 
-    def _notes(self) -> Iterator[str]:
-        tally = self.tally
-        if tally.missing:
-            names = sorted(n for n in tally.missing if n.rpartition(".")[0] not in tally.missing)
-            yield f"stand-ins took the place of missing imports: {', '.join(names)}"
-        if tally.skipped:
-            (file, line), error = next(iter(tally.skipped.items()))
-            yield (
-                f"{_count(len(tally.skipped), 'top-level statement')} failed on stand-ins and "
-                f"did not run; the first is {os.path.relpath(file)}:{line} ({error[:100]})"
-            )
-        for dest, text in tally.mended.items():
-            yield (
-                f"the script's `choices` for `{dest}` is the string {text!r}, of which argparse "
-                "takes parts; it was compared as that one choice"
-            )
-        if tally.unsteady:
-            names = sorted(tally.unsteady)
-            yield f"compared by type alone, as the script itself varies them: {', '.join(names)}"
-        if tally.early_usage:
-            yield "some errors come from the script's first parser, with that one's usage block"
-        if tally.broken_help:
-            yield f"for --help, the script {tally.broken_help}; the module prints its help"
+
+def _circumstances(case: Case) -> Iterator[str]:
+    """Yield what a case holds besides its command line."""
+    for name, value in case.kwargs.items():
+        yield f"{name}={value!r}"
+    if case.namespace is not None:
+        yield f"the namespace {dict(case.namespace)}"
+    if case.parser is not None:
+        yield "a caller's parser"
+    for name, text in case.files.items():
+        yield f"the file {name} holding {text}" if text else f"the file {name}"
+    if case.stand_ins_true:
+        yield "stand-ins that count as true"
 
 
-def _shown(mismatch: Mismatch) -> Iterator[str]:
-    yield f"  {mismatch.aspect}"
-    ours, theirs = mismatch.script, mismatch.module
-    if mismatch.aspect == "usage" and ours and theirs:
-        ours, theirs = (
-            ours.replace(" [", "\n[").split("\n"),
-            theirs.replace(" [", "\n[").split("\n"),
+def _tally_notes(tally: Tally) -> Iterator[str]:
+    if tally.missing:
+        outermost = [name for name in tally.missing if name.rpartition(".")[0] not in tally.missing]
+        yield f"stand-ins took the place of missing imports: {', '.join(sorted(outermost))}"
+    if tally.skipped:
+        (file, line), error = next(iter(tally.skipped.items()))
+        yield (
+            f"{_count(len(tally.skipped), 'top-level statement')} failed on stand-ins and "
+            f"did not run; the first is {os.path.relpath(file)}:{line} ({error[:100]})"
         )
-    if isinstance(ours, list) and isinstance(theirs, list):
-        changes = difflib.SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
-        lines = []
-        for kind, start, end, other_start, other_end in changes:
-            if kind != "equal":
-                place = f"(nothing after {ours[start - 1]!r})" if start else "(nothing)"
-                lines += [f"    script: {text}" for text in ours[start:end] or [place]]
-                lines += [
-                    f"    module: {text}" for text in theirs[other_start:other_end] or [place]
-                ]
-        yield from lines[:_MOST_SHOWN]
-        yield from ["    ..."] * (len(lines) > _MOST_SHOWN)
-    else:
-        yield from (f"    script: {_or_none(ours)}", f"    module: {_or_none(theirs)}")
+    for dest, text in tally.mended.items():
+        yield (
+            f"the script's `choices` for `{dest}` is the string {text!r}, of which argparse "
+            "takes parts; it was compared as that one choice"
+        )
+    if tally.unsteady:
+        names = ", ".join(sorted(tally.unsteady))
+        yield f"compared by type alone, as the script itself varies them: {names}"
+    if tally.early_usage:
+        yield "some errors come from the script's first parser, with that one's usage block"
+    if tally.broken_help:
+        yield f"for --help, the script {tally.broken_help}; the module prints its help"
+
+
+def _both_sides(mismatch: Mismatch) -> list[str]:
+    script, module = mismatch.script, mismatch.module
+    if mismatch.aspect == "usage" and script and module:
+        script, module = _usage_parts(script), _usage_parts(module)
+    if not (isinstance(script, list) and isinstance(module, list)):
+        return [f"script: {_or_none(script)}", f"module: {_or_none(module)}"]
+    lines = list(_differing_items(script, module))
+    return [*lines[:_MOST_SHOWN], "..."] if len(lines) > _MOST_SHOWN else lines
+
+
+def _usage_parts(usage: str) -> list[str]:
+    return usage.replace(" [", "\n[").split("\n")
+
+
+def _differing_items(script: list[str], module: list[str]) -> Iterator[str]:
+    matcher = difflib.SequenceMatcher(None, script, module, autojunk=False)
+    for tag, start, end, module_start, module_end in matcher.get_opcodes():
+        if tag != "equal":
+            nothing = f"(nothing after {script[start - 1]!r})" if start else "(nothing)"
+            for item in script[start:end] or [nothing]:
+                yield f"script: {item}"
+            for item in module[module_start:module_end] or [nothing]:
+                yield f"module: {item}"
 
 
 def _or_none(value: object) -> object:
@@ -122,4 +128,4 @@ def _or_none(value: object) -> object:
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
