@@ -166,7 +166,8 @@ def test_launchers_keep_their_own_completion_with_the_hook_loaded_twice(shell, s
             assert "--owl" in terminal.listed("torchrun train.py --")
             assert "--owl" in terminal.listed("srun ./train.py --")
         assert terminal.tab("torchrun train.py --ow") == "--owl "
-        assert terminal.tab("torchrun --ow") == "--own-function" + " " * (shell == "fish")
+        ending = " " if shell == "fish" else ""
+        assert terminal.tab("torchrun --ow") == "--own-function" + ending
         assert terminal.tab("srun ./train.py --ow") == "--owl "
         assert terminal.tab("srun --ow") == "--own-list "
         assert terminal.tab("deepspeed --ow") == "--own-program "

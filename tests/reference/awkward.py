@@ -85,6 +85,10 @@ def missing(text, shown, *, headings=True):
     expected = [f"{text} ({place})" for place in ("group", "argument", "command", "step")]
     expected += [f"Default: --tag {shlex.quote(f'v{text}')}", shlex.quote(f"e{text}")]
     expected += [f"{shlex.quote(f'={text}')}", f'the warning "w {text}"']
-    expected += [f"G{text}"] * headings
+    if headings:
+        expected.append(f"G{text}")
     lines = [line.strip() for line in shown.splitlines()]
-    return [part for part in expected if part not in shown] + [text] * (text not in lines)
+    absent = [part for part in expected if part not in shown]
+    if text not in lines:
+        absent.append(text)
+    return absent
