@@ -199,7 +199,8 @@ def words(rng, command):
     parts = []
     for argument in command.arguments:
         if argument.required or rng.random() < 0.4:
-            parts += [use(rng, argument) for _ in range(1 + (rng.random() < 0.1))]
+            times = 2 if rng.random() < 0.1 else 1
+            parts += [use(rng, argument) for _ in range(times)]
     rng.shuffle(parts)
     if command.subcommands and rng.random() < 0.7:
         below = rng.choice(command.subcommands)
@@ -209,9 +210,9 @@ def words(rng, command):
 
 def use(rng, argument):
     count = {None: 1, "?": rng.randrange(2)}.get(argument.nargs, rng.randrange(4))
-    values = [
-        rng.choice(WORDS[: rng.choice([5, 99])]) for _ in range(count * bool(argument.value_reader))
-    ]
+    if argument.value_reader is None:
+        count = 0
+    values = [rng.choice(WORDS[: rng.choice([5, 99])]) for _ in range(count)]
     if argument.positional:
         return values
     flag = rng.choice(argument.flags + argument.negative_flags)

@@ -36,10 +36,10 @@ def explore(folder, seed):
         after, new = valid(folder / "new", lambda: mutations.edited(rng, schema))
         print(json.dumps(schema), json.dumps(after), sep="\n")
         changes = checked_changes(old, new)
-        safe = not any(change.breaking for change in changes)
-        for run, result in working if safe else ():
+        compared = [] if any(change.breaking for change in changes) else working
+        for run, result in compared:
             assert survives(result, new.run(*run)), (run, changes)
-        yield changes, len(working) * safe
+        yield changes, len(compared)
 
 
 @pytest.mark.parametrize("first", [0, SEEDS])

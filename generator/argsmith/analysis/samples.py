@@ -138,7 +138,8 @@ def schema_words(schema: ValueSchema) -> Iterator[str]:
         yield from map(plain_word, choices.values)
     for bound in schema.all(v.Bound):
         yield from words_around(bound.limit)
-        yield from words_around(float(bound.limit))[1:]
+        _, *nearest_fractions = words_around(float(bound.limit))
+        yield from nearest_fractions
     for multiple in schema.all(v.MultipleOf):
         yield from words_around(multiple.factor * 2)
     for size in sizes_around(schema, "string"):

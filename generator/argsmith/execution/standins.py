@@ -9,8 +9,6 @@ from __future__ import annotations
 import argparse
 import ast
 import builtins
-import functools
-import linecache
 import os
 import sys
 import traceback
@@ -18,6 +16,8 @@ import types
 from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from typing import Any, TypeVar, cast
+
+from . import guards
 
 _T = TypeVar("_T")
 
@@ -178,7 +178,7 @@ def is_own(path: str, roots: Sequence[str]) -> bool:
 def install(*roots: str) -> None:
     """From now on, an import in these folders or files that finds nothing gives a stand-in."""
     scripts.extend(filter(os.path.isfile, roots))
-    vars(builtins)["__stand_in_for__"] = _replace_statement
+    vars(builtins)[guards.RESCUE] = _replace_statement
     sys.meta_path.insert(sys.meta_path.index(PathFinder), _OwnFinder(roots))
     sys.meta_path.append(_MissingFinder(roots))
 
@@ -189,45 +189,11 @@ def compile_lenient(tree: ast.Module, path: str) -> types.CodeType:
     for index, statement in enumerate(tree.body):
         is_docstring = index == 0 and ast.get_docstring(tree) is not None
         is_future = isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
-        if is_docstring or is_future or (path in scripts and _starts_entry(statement)):
+        if is_docstring or is_future or (path in scripts and guards.starts_entry(statement)):
             body.append(statement)
         else:
-            body.append(_guarded(statement))
+            body.append(guards.guarded(statement))
     return compile(ast.Module(body, []), path, "exec", dont_inherit=True)
-
-
-def _guarded(statement: ast.stmt) -> ast.stmt:
-    """Return the statement in a `try` whose handler calls `_replace_statement`."""
-    rescue = f"__stand_in_for__(globals(), {_bound(statement)!r}, {statement.lineno})"
-    guard = cast(ast.Try, ast.parse(f"try: pass\nexcept Exception: {rescue}").body[0])
-    for node in ast.walk(guard):
-        ast.copy_location(node, statement)
-    guard.body = [statement]
-    return guard
-
-
-def _starts_entry(statement: ast.stmt) -> bool:
-    """Return whether it is the main guard, or a statement that argsmith put in the script."""
-    if isinstance(statement, ast.If) and "__name__" in _names(statement.test):
-        return True
-    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
-        return False
-    return any(name.startswith("_argsmith_") for name in _names(statement))
-
-
-def _names(tree: ast.AST) -> list[str]:
-    return [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]
-
-
-def _bound(node: ast.AST) -> list[str]:
-    """Return the global names that a statement sets."""
-    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-        return [node.name]
-    if isinstance(node, ast.alias):
-        return [node.asname or node.name.partition(".")[0]]
-    if isinstance(node, ast.Name):
-        return [node.id] if isinstance(node.ctx, ast.Store) else []
-    return [name for child in ast.iter_child_nodes(node) for name in _bound(child)]
 
 
 def _replace_statement(scope: dict[str, Any], names: list[str], line: int) -> None:
@@ -295,29 +261,10 @@ class _MissingFinder:
                 return False  # `from package import name`, where the name may not be a module
             frame = frame.f_back
         file = frame.f_code.co_filename
-        return is_own(file, self.roots) and frame.f_lineno not in _optional_lines(file)
+        return is_own(file, self.roots) and frame.f_lineno not in guards.optional_lines(file)
 
     def create_module(self, spec: ModuleSpec) -> StandIn:
         return StandIn(spec.name)
 
     def exec_module(self, module: StandIn) -> None:
         pass
-
-
-@functools.lru_cache(maxsize=None)
-def _optional_lines(path: str) -> set[int]:
-    """Return the lines in a `try` whose handlers get by without what it imports."""
-    tree = ast.parse("".join(linecache.getlines(path)))
-    lines: set[int] = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Try) and node.handlers and not any(map(_gives_up, node.handlers)):
-            lines.update(range(node.lineno, node.handlers[0].lineno))
-    return lines
-
-
-def _gives_up(handler: ast.ExceptHandler) -> bool:
-    """Return whether a handler may raise or exit."""
-    for node in ast.walk(handler):
-        if isinstance(node, ast.Raise) or (isinstance(node, ast.Attribute) and node.attr == "exit"):
-            return True
-    return "exit" in _names(handler)

@@ -38,7 +38,7 @@ class Observation:
     missing: Sequence[str] = ()  # the modules that were stood in for
     skipped: Sequence[Sequence[Json]] = ()  # file, line and error of statements that tripped
     mended: Mapping[str, str] = field(default_factory=dict)  # see `Subject.one_choice`
-    marks: Sequence[int] = ()  # the numbers that it passed to `MARK`
+    marks: Sequence[int] = ()  # the numbers that it passed to `MARK_FUNCTION`
 
     # On request.
     parsers: Sequence[Json] = ()

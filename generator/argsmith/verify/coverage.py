@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from argsmith.execution.observer.protocol import MARK
+from argsmith.execution.observer.protocol import MARK_FUNCTION
 from argsmith.model import steps as s
 from argsmith.model.commands import Command, Module
 from argsmith.model.source import Location
@@ -29,7 +29,7 @@ class _Marks:
 
 
 class StepCoverage:
-    """`module` behaves as the given one does, and calls `MARK` around each of its steps."""
+    """`module` behaves as the given one does, and each step also calls `MARK_FUNCTION`."""
 
     def __init__(self, module: Module, commands: Sequence[Command]) -> None:
         """Gaps are sought in these independent commands, and in all functions."""
@@ -96,7 +96,7 @@ class StepCoverage:
 
 
 def _mark(number: int, step: Step) -> Step:
-    code = f"{MARK}({number})"
+    code = f"{MARK_FUNCTION}({number})"
     call = Expr(code, code, ast.parse(code, mode="eval").body, (), (), step.location)
     return s.Call(call=call, location=step.location)
 

@@ -15,8 +15,8 @@ from argsmith.diff.rules import (
     interface,
     members,
     parser_options,
-    post_processing,
     relations,
+    steps,
     subcommands,
     words,
 )
@@ -33,11 +33,11 @@ COMMAND_RULES: tuple[DiffRule, ...] = (
     *flags.RULES,
     *relations.RULES,
     *groups.RULES,
-    *post_processing.RULES,
+    *steps.RULES,
     *interface.RULES,
 )
 # Each takes the old and the new `Module`.
-MODULE_RULES: tuple[DiffRule, ...] = (*interface.MODULE_RULES, *post_processing.MODULE_RULES)
+MODULE_RULES: tuple[DiffRule, ...] = (*interface.MODULE_RULES, *steps.MODULE_RULES)
 
 
 def rule_name(rule: DiffRule) -> str:

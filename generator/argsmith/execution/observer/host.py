@@ -15,7 +15,7 @@ import time
 import types
 
 from .. import clock, confine, standins
-from .parsers import PARSE_METHODS
+from .parser_watcher import PARSE_METHODS
 from .protocol import Case, Setup, Subject
 
 _ENVIRONMENT = {"COLUMNS": "100", "NO_COLOR": "1", "TZ": "CET-1"}  # not UTC, on purpose

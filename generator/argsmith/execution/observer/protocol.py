@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
 SCRATCH = "/scratch"  # stands for the working directory in an observation
-MARK = "_argsmith_mark"  # a function that a subject may call with a number, to have it reported
+MARK_FUNCTION = "_argsmith_mark"  # a subject may call it with a number, to have that reported
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from typing import Any
 
 from .. import confine, standins
 from .host import Host, Stop
-from .parsers import ParserWatcher
-from .protocol import MARK, Request
+from .parser_watcher import ParserWatcher
+from .protocol import MARK_FUNCTION, Request
 from .watchers import LineWatcher, OutputWatcher, ReadWatcher
 
 
@@ -80,7 +80,7 @@ class CaseRun:
     def _execute(self, module: types.ModuleType) -> object:
         setup = self._host.setup
         vars(module).update(
-            {setup.stop: _stop, setup.parameters: self._case.kwargs, MARK: self._marks.add}
+            {setup.stop: _stop, setup.parameters: self._case.kwargs, MARK_FUNCTION: self._marks.add}
         )
         entry = self._case.entry or self._subject.entry
         try:
