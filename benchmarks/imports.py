@@ -19,8 +19,10 @@ from typing import Any
 
 from argsmith.diagnostics import BadInput
 from argsmith.execution.observer.protocol import Subject
-from argsmith.importers.runner.merging import Runner
-from argsmith.importers.settling import settle
+from argsmith.importers.description.notes import Cause, Notes
+from argsmith.importers.from_argparse.running.runner import Runner
+from argsmith.importers.from_argparse.whole_script import describe
+from argsmith.importers.writer import write_schema
 from argsmith.model.commands import Module
 from argsmith.render import python
 from argsmith.schema.loader import load
@@ -56,11 +58,20 @@ class Row:
         return self.right == self.arguments > 0 and self.verdict.startswith("same")
 
 
+def needs_running(notes: Notes) -> bool:
+    """Return whether anything was left behind that only running the script shows."""
+    for reasons in notes.left.values():
+        if any(reason.cause is Cause.NEEDS_RUNNING for reason in reasons):
+            return True
+    return False
+
+
 def measure(label: str, script: Script, schema: Path, minutes: int) -> Row:
     row = Row(label)
-    result = settle(script)
-    if any("only running shows" in text for texts in result.notes.left.values() for text in texts):
-        row.mode, result = "`--run`", settle(script, Runner(script).complete)
+    description = describe(script)
+    if needs_running(description.notes):
+        row.mode, description = "`--run`", describe(script, Runner(script))
+    result = write_schema(description)
     notes = result.notes
     row.carried, row.statements = len(notes.carried), len(notes.carried | notes.uncarried)
     row.left = len(notes.left)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from argsmith.importers.notes import Notes
-from argsmith.importers.runner.merging import Runner
-from argsmith.importers.settling import settle
+from argsmith.importers.description.notes import Notes
+from argsmith.importers.from_argparse.running.runner import Runner
+from argsmith.importers.from_argparse.whole_script import describe
+from argsmith.importers.writer import write_schema
 from argsmith.model.commands import Module
 from argsmith.render import python
 from argsmith.schema.loader import load
@@ -30,10 +31,11 @@ class Imported:
 
     def left(self):
         """The text of each line that was left behind -> why."""
-        return {
-            site.path.read_text(encoding="utf-8").split("\n")[site.line - 1].strip(): "; ".join(why)
-            for site, why in self.notes.left.items()
-        }
+        found = {}
+        for origin, reasons in sorted(self.notes.left.items()):
+            line = origin.path.read_text(encoding="utf-8").split("\n")[origin.line - 1]
+            found[line.strip()] = "; ".join(reason.text for reason in reasons)
+        return found
 
     def parse(self, *words):
         path = self.folder / "generated.py"
@@ -57,7 +59,7 @@ def save(tmp_path):
 def imported(save, tmp_path):
     def run_import(files, entry="", *, run=False):
         script = resolve(f"{save(files)}{entry}")
-        result = settle(script, Runner(script).complete if run else None)
+        result = write_schema(describe(script, Runner(script) if run else None))
         path = tmp_path / "train.schema.json"
         path.write_text(result.text, encoding="utf-8")
         return Imported(script, json.loads(result.text), result.notes, load(path), tmp_path)

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from argsmith.importers.settling import settle
+from argsmith.importers.from_argparse.whole_script import describe
+from argsmith.importers.writer import write_schema
 from argsmith.render import python
 from argsmith.schema.loader import load
 from argsmith.scripts import resolve
@@ -17,7 +18,7 @@ from support import needs
 @pytest.mark.parametrize("name", five.SCRIPTS)
 def test_every_entry_point_matches_byte_for_byte(name, version, tmp_path):
     root = needs.shared("originals", name)
-    result = settle(resolve(str(root / five.SCRIPTS[name]), root))
+    result = write_schema(describe(resolve(str(root / five.SCRIPTS[name]), root)))
     assert result.notes.left == {}
     schema = tmp_path / f"{name}.schema.json"
     schema.write_text(result.text, encoding="utf-8")

@@ -91,8 +91,8 @@ def test_a_global_is_neither_set_by_a_step_nor_taken_for_a_constant(imported):
         return args
     """
     assert list(imported(other + function(body)).left()) == [
-        "LAST = args.n",
         'parser.add_argument("--n", default=SIZE)',
+        "LAST = args.n",
     ]
 
 

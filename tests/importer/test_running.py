@@ -5,7 +5,7 @@ import os
 import pytest
 
 from argsmith.diagnostics import BadInput
-from argsmith.importers.runner import process
+from argsmith.importers.from_argparse.running import runner
 from argsmith.verify import verify
 
 FROM_A_DATACLASS = """
@@ -125,6 +125,6 @@ def test_it_stops_at_the_parse_call_in_a_scratch_folder(imported, tmp_path, monk
 )
 def test_a_run_that_fails_is_refused(imported, monkeypatch, line, message):
     if "sleep" in line:
-        monkeypatch.setattr(process, "TIME_LIMIT", 3)
+        monkeypatch.setattr(runner, "TIME_LIMIT", 3)
     with pytest.raises(BadInput, match=message):
         imported(in_a_loop(line).replace("import time, torch", "import time\n"), run=True)

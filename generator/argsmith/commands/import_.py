@@ -5,15 +5,17 @@ import os
 
 from argsmith.diagnostics import refusal
 from argsmith.files import write_all
+from argsmith.importers.from_argparse.running.runner import Runner
+from argsmith.importers.from_argparse.whole_script import describe
 from argsmith.importers.report import report
-from argsmith.importers.runner.merging import Runner
-from argsmith.importers.settling import settle
+from argsmith.importers.writer import write_schema
 from argsmith.lint import lint
 from argsmith.schema.loader import load
 from argsmith.scripts import resolve
 
 
 def run(args: argparse.Namespace) -> int:
+    """Write the schema and print the report. Return the exit status."""
     script = resolve(args.script, args.root)
     if args.out.suffix != ".json" or args.out.name.startswith(".") or args.out.is_dir():
         hint = f"such as {script.path.stem}.schema.json"
@@ -23,8 +25,8 @@ def run(args: argparse.Namespace) -> int:
     if args.out.resolve() == script.path.resolve():
         raise refusal(f"--out `{args.out}` is the script itself")
     runner = Runner(script)
-    result = settle(script, runner.complete if args.run else None)
-    write_all({args.out: result.text})
+    schema = write_schema(describe(script, runner if args.run else None))
+    write_all({args.out: schema.text})
     module = load(args.out)
-    print(report(script, args.out, module, result.notes, lint(module), runner.missing), end="")
+    print(report(script, args.out, module, schema.notes, lint(module), runner.missing), end="")
     return 0

@@ -1,6 +1,9 @@
-"""Turn an argparse script into a schema.
+"""Turn an existing script into a schema.
 
-`evaluator/` reads the script and builds its parser with values that may be left as expressions;
-`runner/` gets the same parser by running it. `steps` carries the code after the parse call,
-`commands` and `arguments` write the schema, and `settling` leaves out what the loader refuses.
+A front end reads the script and returns a `Description`, and the writer turns that into a schema.
+
+    description/     plain data: what a front end hands to the writer
+    writer/          description to schema; it knows no front end
+    from_argparse/   the front end for argparse scripts
+    report.py        what `argsmith import` prints
 """

@@ -1,14 +1,16 @@
 """What `import` prints: what was left behind, the lint findings, and how to switch over."""
 
+import ast
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from argsmith.analysis.wording import join
 from argsmith.diagnostics import Diagnostic, printable
-from argsmith.importers.notes import Notes
-from argsmith.importers.values import Site
+from argsmith.importers.description.notes import Notes, Origin
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Module
+from argsmith.model.readers import ConverterReader
 from argsmith.scripts import Cut, Entry, Script, syntax
 
 _EXCERPT = 96  # characters
@@ -22,102 +24,140 @@ def report(
     findings: Sequence[Diagnostic],
     stood_in: Sequence[str] = (),
 ) -> str:
-    arguments = sum(not a.read_only for path in module.walk() for a in path[-1].arguments)
-    counts = [_count(arguments, "argument"), _count(len(module.functions), "function")]
-    statements = len(notes.carried | notes.uncarried)
-    counts.append(f"{len(notes.carried)} of {_count(statements, 'post-processing statement')}")
-    lines = [f"Wrote {schema}: {join(counts, 'and')}."]
+    """Return the report on a schema that was written. `stood_in` are modules that were missing."""
+    summary = [f"Wrote {schema}: {_counts(module, notes)}."]
     if stood_in:
-        lines.append(f"Ran with stand-ins for {join(stood_in, 'and')}.")
-    lines += [
-        "",
-        "Left behind:" if notes.left else "Nothing was left behind.",
-        *_places(notes.left),
-    ]
+        summary.append(f"Ran with stand-ins for {join(stood_in, 'and')}.")
+    paragraphs = [_paragraph(summary), _paragraph(_left_behind(notes))]
     if notes.changed:
-        lines += ["", "Carried over with a change:", *_places(notes.changed)]
-    text = "\n".join(map(printable, lines))
+        paragraphs.append(_paragraph(["Carried over with a change:", *_places(notes.changed)]))
     if findings:
-        text += "\n\nLint:\n" + "\n".join(finding.as_text() for finding in findings)
-    return text + "\n\n" + "\n".join(map(printable, _switch(script, schema, module, notes))) + "\n"
+        paragraphs.append("\n".join(["Lint:", *(finding.as_text() for finding in findings)]))
+    paragraphs.append(_paragraph(_switching_over(script, schema, module, notes)))
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def _paragraph(lines: list[str]) -> str:
+    return "\n".join(map(printable, lines))
+
+
+def _counts(module: Module, notes: Notes) -> str:
+    arguments = [argument for argument in _arguments(module) if not argument.read_only]
+    statements = _count(len(notes.carried | notes.uncarried), "post-processing statement")
+    counts = [
+        _count(len(arguments), "argument"),
+        _count(len(module.functions), "function"),
+        f"{len(notes.carried)} of {statements}",
+    ]
+    return join(counts, "and")
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def _arguments(module: Module) -> list[Argument]:
+    arguments: list[Argument] = []
+    for path in module.walk():
+        arguments += path[-1].arguments
+    return arguments
+
+
+def _left_behind(notes: Notes) -> list[str]:
+    if not notes.left:
+        return ["Nothing was left behind."]
+    texts = {origin: [each.text for each in reasons] for origin, reasons in notes.left.items()}
+    return ["Left behind:", *_places(texts)]
+
+
+def _places(texts: dict[Origin, list[str]]) -> list[str]:
+    """Return two lines for each place: what is said of it, and the start of its source."""
+    sources = {path: syntax.read_lines(path) for path in {origin.path for origin in texts}}
+    lines = []
+    for origin in sorted(texts):
+        lines.append(f"  {_shown(origin.path)}:{origin.line}: {'; '.join(texts[origin])}")
+        lines.append(f"    {sources[origin.path][origin.line - 1].strip()[:_EXCERPT]}")
+    return lines
 
 
 def _shown(path: Path) -> Path:
-    """A path from the working folder, if it is below that."""
+    """Return a path from the working folder, if it is below that."""
     full, here = path.resolve(), Path.cwd().resolve()
     return full.relative_to(here) if here in full.parents else path
 
 
-def _places(notes: dict[Site, list[str]]) -> Iterator[str]:
-    sources = {path: syntax.read_lines(path) for path in {site.path for site in notes}}
-    for site, reasons in sorted(notes.items()):
-        yield f"  {_shown(site.path)}:{site.line}: {'; '.join(reasons)}"
-        yield f"    {sources[site.path][site.line - 1].strip()[:_EXCERPT]}"
-
-
-def _switch(script: Script, schema: Path, module: Module, notes: Notes) -> Iterator[str]:
+def _switching_over(script: Script, schema: Path, module: Module, notes: Notes) -> list[str]:
     name = f"{script.path.stem}_cli" if script.path.stem.isidentifier() else "cli"
-    target = script.path.with_name(f"{name}.py")
-    entry = f":{script.entries[0].name}" if script.named else ""
-    root = ["--root", str(script.root)] if script.root != script.path.parent else []
-    yield "To switch over:"
-    yield "  1. " + _command("verify", schema, f"{script.path}{entry}", *root)
-    yield "  2. " + _command("vendor", schema, target)
-    yield f"  3. In {script.path}:"
-    source = ".".join([*script.module.split(".")[:-1], name])
-    defined = {getattr(node, "name", None) for node in script.tree.body}
-    declared = [*(f.name for f in module.functions), *(enum.name for enum in module.enums)]
-    shared = [name for name in declared if name in defined]
-    used = [name for name in shared if name not in _converters(module)]
-    exports = [entry.export or _usual(entry) for entry in script.entries]
-    yield f"     add `from {source} import {', '.join(dict.fromkeys([*exports, *used]))}`"
-    for each in script.entries:
-        yield from (
-            f"     {line}"
-            for line in _edits(each, {s.line for s in notes.left if s.path == script.path})
-        )
-    if shared:
-        yield f"     remove {join([f'`{name}`' for name in shared], 'and')}, which the module has"
+    subject = f"{script.path}:{script.entries[0].name}" if script.named else str(script.path)
+    verify = ["argsmith", "verify", str(schema), subject]
+    if script.root != script.path.parent:
+        verify += ["--root", str(script.root)]
+    vendor = ["argsmith", "vendor", str(schema), str(script.path.with_name(f"{name}.py"))]
+    return [
+        "To switch over:",
+        f"  1. {shlex.join(verify)}",
+        f"  2. {shlex.join(vendor)}",
+        f"  3. In {script.path}:",
+        *(f"     {edit}" for edit in _edits(script, name, module, notes)),
+    ]
+
+
+def _edits(script: Script, vendored: str, module: Module, notes: Notes) -> list[str]:
+    """Return what to change in the script, once the module is vendored beside it."""
+    defined = {node.name for node in script.tree.body if isinstance(node, syntax.Definition)}
+    declared = [function.name for function in module.functions]
+    declared += [enum.name for enum in module.enums]
+    moved = [name for name in declared if name in defined]
+    converters = _converter_names(module)
+    imported = [entry.export or _standard_export(entry) for entry in script.entries]
+    imported += [name for name in moved if name not in converters]
+    source = ".".join([*script.module.split(".")[:-1], vendored])
+    edits = [f"add `from {source} import {', '.join(dict.fromkeys(imported))}`"]
+    lines_left = {origin.line for origin in notes.left if origin.path == script.path}
+    for entry in script.entries:
+        edits += _edits_of_entry(entry, lines_left)
+    if moved:
+        edits.append(f"remove {join([f'`{name}`' for name in moved], 'and')}, which the module has")
     if notes.left:
-        yield "     keep or rewrite what was left behind"
+        edits.append("keep or rewrite what was left behind")
+    return edits
 
 
-def _usual(entry: Entry) -> str:
-    """The standard entry point that a program calls."""
-    return "parse_args" if entry.cut and not _keeps_unknown(entry.cut) else "build_parser"
+def _edits_of_entry(entry: Entry, lines_left: set[int]) -> list[str]:
+    if entry.cut:
+        return _edits_of_program(entry.cut, lines_left)
+    if entry.variable:
+        return [f"replace the code that builds the parser by `{entry.variable} = build_parser()`"]
+    if entry.definition:
+        lines = _lines(entry.definition)
+        return [f"remove `{entry.name}` (lines {lines}), and any helper that only it uses"]
+    return []
 
 
-def _keeps_unknown(cut: Cut) -> bool:
-    return "known" in syntax.last_name(cut.call.func)
+def _edits_of_program(cut: Cut, lines_left: set[int]) -> list[str]:
+    call = "build_parser().parse_known_args()" if cut.keeps_unknown else "parse_args()"
+    edits = [
+        f"make the parse call on line {cut.call.lineno} `{call}`",
+        "remove the code that builds the parser",
+    ]
+    if spans := [_lines(each) for each in cut.moved if each.lineno not in lines_left]:
+        edits.append(f"remove the statements that became steps, at line {join(spans, 'and')}")
+    return edits
 
 
-def _converters(module: Module) -> set[str]:
-    words = (a.value_reader for path in module.walk() for a in path[-1].arguments)
-    return {name for word in words if word and word.converter for name in word.converter.names}
+def _standard_export(entry: Entry) -> str:
+    """Return the standard entry point that a program calls."""
+    return "parse_args" if entry.cut and not entry.cut.keeps_unknown else "build_parser"
 
 
-def _edits(entry: Entry, left: set[int]) -> Iterator[str]:
-    if cut := entry.cut:
-        line = cut.call.lineno
-        call = "build_parser().parse_known_args()" if _keeps_unknown(cut) else "parse_args()"
-        yield f"make the parse call on line {line} `{call}`"
-        yield "remove the code that builds the parser"
-        if spans := [_lines(s.lineno, s.end_lineno) for s in cut.moved if s.lineno not in left]:
-            yield f"remove the statements that became steps, at line {join(spans, 'and')}"
-    elif entry.variable:
-        yield f"replace the code that builds the parser by `{entry.variable} = build_parser()`"
-    elif node := entry.definition:
-        lines = _lines(node.lineno, node.end_lineno)
-        yield f"remove `{entry.name}` (lines {lines}), and any helper that only it uses"
+def _converter_names(module: Module) -> set[str]:
+    names: set[str] = set()
+    for argument in _arguments(module):
+        if isinstance(argument.value_reader, ConverterReader):
+            names.update(argument.value_reader.converter.names)
+    return names
 
 
-def _lines(first: int, last: int | None) -> str:
+def _lines(statement: ast.stmt) -> str:
+    first, last = statement.lineno, statement.end_lineno
     return f"{first}-{last}" if last and last > first else str(first)
-
-
-def _command(*words: str | Path) -> str:
-    return shlex.join(["argsmith", *map(str, words)])

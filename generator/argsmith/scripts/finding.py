@@ -30,6 +30,11 @@ class Cut:
     moved: tuple[ast.stmt, ...]  # the post-processing
     staying: tuple[ast.stmt, ...]  # these also touch the namespace or the parser, but cannot move
 
+    @property
+    def keeps_unknown(self) -> bool:
+        """Whether the parse call returns the words that it does not know."""
+        return "known" in syntax.last_name(self.call.func)
+
 
 @dataclass(frozen=True)
 class Entry:

@@ -190,5 +190,21 @@ def blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
         yield part.body
 
 
+def is_compound(node: ast.AST) -> bool:
+    """Return whether a statement holds other statements."""
+    return any(blocks(node))
+
+
+def covers(node: ast.stmt | ast.expr, line: int) -> bool:
+    """Return whether a node has some of its source on a line."""
+    return node.lineno <= line <= (node.end_lineno or node.lineno)
+
+
+def spreads_arguments(call: ast.Call) -> bool:
+    """Return whether a call has a `*` or `**` argument."""
+    has_star = any(isinstance(node, ast.Starred) for node in call.args)
+    return has_star or any(keyword.arg is None for keyword in call.keywords)
+
+
 def is_main_guard(node: ast.AST) -> bool:
     return isinstance(node, ast.If) and "__name__" in names_read(node.test)

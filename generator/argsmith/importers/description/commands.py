@@ -1,0 +1,160 @@
+"""Commands and their arguments, and the description of a whole script."""
+
+from dataclasses import dataclass, field
+
+from argsmith.importers.description.code import Code
+from argsmith.importers.description.declarations import Declaration
+from argsmith.importers.description.notes import Notes, Origin
+from argsmith.importers.description.steps import Statement
+from argsmith.model.commands import ExportKind
+from argsmith.model.values import Json, JsonLiteral
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Help text, or the description of a command."""
+
+    plain: str = ""  # what the docs show
+    computed: Code | None = None  # what `--help` shows, if that is worked out at run time
+
+
+@dataclass(frozen=True, eq=False)
+class HelpSection:
+    """A heading in the help."""
+
+    title: str = ""
+    description: str | None = None
+    when: Code | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ExclusiveGroup:
+    """Arguments of which at most one may be given."""
+
+    required: bool = False
+    when: Code | None = None
+
+
+@dataclass(frozen=True)
+class WordType:
+    """What one word on the command line becomes."""
+
+    json_type: str | None = "string"  # None: whatever the converter returns
+    converter: Code | None = None
+    choices: list[Json] | Code | None = None  # a list holds only values of `json_type`
+
+
+@dataclass(frozen=True, kw_only=True)
+class Argument:
+    """A flag, or a positional if it has no flags."""
+
+    origin: Origin
+    flags: tuple[str, ...]
+    dest: str
+    action: str = "store"  # one of argparse's names, which the schema shares
+    nargs: int | str | None = None
+    word: WordType = WordType()
+    converter_of_all: Code | None = None  # it gets all the words at once, in place of `word`
+    required: bool = False
+    default: JsonLiteral | Code | None = None  # None: the one that the action has anyway
+    const: JsonLiteral | None = None
+    version: str | None = None  # what a `version` action prints
+    metavar: str | list[str] | None = None
+    help: Prose = Prose()
+    hidden: bool | Code = False
+    deprecated: bool = False
+    section: HelpSection | None = None
+    exclusive: ExclusiveGroup | None = None
+    when: Code | None = None
+
+
+@dataclass(frozen=True)
+class Subcommand:
+    """A command below another."""
+
+    name: str
+    command: "Command"
+    aliases: tuple[str, ...] = ()
+    summary: str = ""  # its line in the list of commands
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subcommands:
+    """The choice between the commands below another."""
+
+    position: int  # how many arguments come before it
+    choices: tuple[Subcommand, ...]
+    dest: str | None = None
+    required: bool = False
+    title: str | None = None
+    description: str | None = None
+    help: str | None = None
+    metavar: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    """One parser."""
+
+    origin: Origin
+    description: Prose = Prose()
+    prog: str | None = None
+    usage: str | None = None
+    epilog: str | None = None
+    formatter: str | None = None
+    add_help: bool = True
+    allow_abbrev: bool = True
+    sections: tuple[HelpSection, ...] = ()
+    arguments: tuple[Argument, ...] = ()
+    subcommands: Subcommands | None = None
+    constants: dict[str, JsonLiteral | Code] = field(default_factory=dict)  # no flag sets these
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One parse of the command line, and what is done with the result."""
+
+    command: Command
+    statements: tuple[Statement, ...] = ()
+    ignores_unknown: bool = False
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A value that the caller of an entry point passes, and that its code may read."""
+
+    name: str
+    json_type: str | None = None
+    default: JsonLiteral | None = None
+
+
+@dataclass(frozen=True)
+class Export:
+    """A name under which the generated module offers an entry point."""
+
+    name: str
+    kind: ExportKind
+
+
+@dataclass(frozen=True, kw_only=True)
+class EntryPoint:
+    """One way in which a script reads its command line."""
+
+    origin: Origin
+    name: str  # a short one, which tells it from the script's others
+    main: Stage
+    # It takes its own flags out beforehand. Its statements give defaults and locals to `main`.
+    first: Stage | None = None
+    parameters: tuple[Parameter, ...] = ()
+    export: Export | None = None
+
+
+@dataclass(frozen=True)
+class Description:
+    """All that a front end found in a script."""
+
+    script: str  # what messages call it
+    entry_points: tuple[EntryPoint, ...]  # the schema's own command first
+    declarations: dict[str, Declaration] = field(default_factory=dict)  # unused ones do no harm
+    helpers: tuple[str, ...] = ()  # the functions to keep even if no code uses them
+    notes: Notes = field(default_factory=Notes)

@@ -1,0 +1,108 @@
+"""From the first parse call on, decide which statements are post-processing, and collect them."""
+
+import ast
+
+from argsmith.importers.description.code import NAMESPACE
+from argsmith.importers.description.notes import Cause, Reason
+from argsmith.importers.from_argparse.evaluator import symbols as sym
+from argsmith.importers.from_argparse.evaluator.relevance import (
+    declares_or_parses,
+    involves_parser,
+    parses_or_stops,
+)
+from argsmith.importers.from_argparse.evaluator.state import Parse
+from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
+from argsmith.importers.from_argparse.steps import bodies, callees, earlier_parsers
+from argsmith.importers.from_argparse.steps.translation import Translation
+from argsmith.scripts import syntax
+
+_PARSED = " parsed"  # a name for the namespace, with which none of the script can clash
+
+
+class StepCollector:
+    """The evaluator's `PostProcessing`, which adds what it takes over to a translation."""
+
+    def __init__(self, translation: Translation) -> None:
+        self.translation = translation
+        self.state = translation.evaluation
+
+    def parsed(self, parse: Parse) -> None:
+        """Take note of a parse."""
+        earlier = self.state.parser
+        if earlier and earlier is not parse.parser:
+            earlier_parsers.supersede(self.translation, earlier, parse)
+
+    def take_statement(self, statement: ast.stmt, rest: list[ast.stmt], frame: Frame) -> bool:
+        """Carry a statement or leave it behind if it is post-processing. Return whether it is."""
+        if not self._is_post_processing(statement, rest, frame):
+            return False
+        if self.translation.is_outermost(frame) and _only_feeds_result(statement, rest, frame):
+            reason = Reason("it is for a result other than the namespace")
+            bodies.leave_behind(self.translation, statement, frame, reason)
+        else:
+            self._carry(statement, frame)
+        return True
+
+    def take_call(self, call: ast.Call, frame: Frame) -> Value:
+        """Carry `check(parser.parse_args())` or `return check(args)` as `args = check(args)`."""
+        namespace = sym.Namespace(self.state.parser)
+        name = ast.Name(_PARSED, ast.Load())
+        arguments = []
+        for node in call.args:
+            parses = isinstance(node, ast.Call) and involves_parser(self.state, node, frame)
+            arguments.append(name if parses else node)
+        changed = ast.copy_location(ast.Call(call.func, arguments, call.keywords), call)
+        statement = ast.copy_location(ast.Assign([name], changed), call)
+        self._carry(statement, Frame(frame.module, frame, frame.function, {_PARSED: namespace}))
+        return namespace
+
+    def rewrite_call(self, call: ast.Call, frame: Frame, inner: frozenset[str]) -> ast.expr | None:
+        """Return the quoted form of a call that cannot be copied as it stands, or else None."""
+        return callees.rewrite_call(self.translation, call, frame, inner)
+
+    def _carry(self, node: ast.stmt, frame: Frame) -> None:
+        if statement := bodies.carry_or_leave(self.translation, node, frame):
+            self.translation.statements.append(statement)
+
+    def _is_post_processing(self, statement: ast.stmt, rest: list[ast.stmt], frame: Frame) -> bool:
+        state = self.state
+        if state.last_parse is None or state.mode.is_loading or state.mode.is_tentative:
+            return False
+        if isinstance(statement, ast.Return | syntax.Definition):
+            return False
+        if not syntax.is_compound(statement) and parses_or_stops([statement]):
+            return False
+        if _reads_arguments(statement, frame):
+            return True
+        # Anything else may be there for a parser that is still to come.
+        more_to_come = any(map(declares_or_parses, syntax.calls(rest)))
+        return not more_to_come and not involves_parser(state, statement, frame)
+
+
+def _reads_arguments(statement: ast.stmt, frame: Frame) -> bool:
+    for name in syntax.names_read(statement):
+        owner = frame.owner(name)
+        if owner and _comes_from_arguments(owner.names[name]):
+            return True
+    return False
+
+
+def _comes_from_arguments(value: Value) -> bool:
+    match value:
+        case sym.Namespace() | sym.Local():
+            return True
+        case sym.Unknown(reason):
+            return reason.cause is Cause.DEPENDENT  # post-processing would have set it
+        case sym.Residual(tree):
+            return NAMESPACE in syntax.names_read(tree)
+    return False
+
+
+def _only_feeds_result(statement: ast.stmt, rest: list[ast.stmt], frame: Frame) -> bool:
+    """Return whether it works out `extra` for a `return args, extra`, and for nothing else."""
+    match statement, rest:
+        case ast.Assign(targets=[ast.Name(id=name)]), [*between, ast.Return(ast.Tuple() as result)]:
+            is_used = any(name in syntax.names_read(other) for other in between)
+            is_namespace = isinstance(frame.names.get(name), sym.Namespace)
+            return name in syntax.names_read(result) and not is_used and not is_namespace
+    return False

@@ -1,1 +1,0 @@
-"""Carry the script's statements and functions over as `x-steps` and `x-functions`."""
