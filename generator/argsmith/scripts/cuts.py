@@ -1,0 +1,60 @@
+"""The place where a program parses, and what it does to the namespace afterwards."""
+
+import ast
+
+from argsmith.scripts import post_processing, syntax
+from argsmith.scripts.entries import Cut
+
+
+def cut_at(call: ast.Call, body: list[ast.stmt], tree: ast.Module) -> Cut:
+    """Return the cut at a call that gives the namespace, somewhere in a body of the script."""
+    block = body
+    before: list[ast.stmt] = []
+    while True:
+        statement = next(each for each in block if call in syntax.calls([each]))
+        before += block[: block.index(statement)]
+        inner = [each for each in syntax.blocks(statement) if call in syntax.calls(each)]
+        if not inner:
+            break
+        block = inner[0]
+    namespace = _receiver(statement, call)
+    if namespace is None:
+        return Cut(block, statement, call, None, moved=(), staying=())
+    rest = block[block.index(statement) + 1 :]
+    local = _computed_names(before) | (syntax.names_bound([statement]) - {namespace})
+    around = post_processing.Surroundings.of(tree, local)
+    moved = post_processing.movable(rest, namespace, around)
+    staying = []
+    for other in rest:
+        if other in moved:
+            continue
+        if post_processing.concerns(other, namespace, around) or _extends_parser(other):
+            staying.append(other)
+    return Cut(block, statement, call, namespace, tuple(moved), tuple(staying))
+
+
+def _computed_names(statements: list[ast.stmt]) -> set[str]:
+    """Return what the program computed before parsing, which is not there for the steps."""
+    assignments = [each for each in statements if isinstance(each, ast.Assign)]
+    names = syntax.names_bound(each for each in assignments if syntax.calls([each]))
+    return {name for name in names if "parser" not in name.lower()}
+
+
+def _extends_parser(statement: ast.stmt) -> bool:
+    """Return whether a statement adds to a parser, or passes one on."""
+    calls = syntax.calls([statement])
+    return any(syntax.is_declaration(call) or syntax.passes_parser(call) for call in calls)
+
+
+def _receiver(statement: ast.stmt, call: ast.Call) -> str | None:
+    """Return the name that a statement gives to the namespace, if it gives one."""
+    if not isinstance(statement, ast.Assign | ast.AnnAssign):
+        return None
+    target, value = syntax.targets_of(statement)[0], statement.value
+    if isinstance(value, ast.Subscript):  # `args = parser.parse_known_args()[0]`
+        value = value.value
+    elif isinstance(target, ast.Tuple):  # `args, rest = parser.parse_known_args()`
+        target = target.elts[0]
+    elif "known" in syntax.last_name(call.func):
+        return None
+    return target.id if value is call and isinstance(target, ast.Name) else None
