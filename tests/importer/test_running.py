@@ -121,6 +121,7 @@ def test_it_stops_at_the_parse_call_in_a_scratch_folder(imported, tmp_path, monk
         ("time.sleep(600)", "limit of 3 s"),
         ("1 / 0", r"train.py:10: ZeroDivisionError"),
         ("os._exit(7)", "status 7"),
+        ("import absent; parser.add_argument('--b', action=absent.Action)", "missing import"),
     ],
 )
 def test_a_run_that_fails_is_refused(imported, monkeypatch, line, message):

@@ -119,6 +119,10 @@ class ScriptRun:
         result = method(owner, *given, **named)
         if frames := self._own_frames():
             caller = frames[0]
+            if isinstance(result, standins.StandIn):  # so nothing is known of the argument
+                place = f"{caller.f_code.co_filename}:{caller.f_lineno}"
+                self.answer.error = f"{place}: its `action` comes from a missing import"
+                self._finish()
             made = owner if method.__name__ == "__init__" else result
             if hasattr(made, "__dict__"):
                 setattr(made, ORIGIN, _origin(caller))
