@@ -12,7 +12,7 @@ NAMESPACE = "args"  # what code calls the parsed arguments
 
 
 @dataclass(frozen=True)
-class Code:
+class PythonCode:
     """An expression, or a text with `{fields}`, which needs nothing of the script's scope."""
 
     source: str
@@ -21,20 +21,22 @@ class Code:
     is_text: bool = False  # `source` is the body of an f-string
 
     @classmethod
-    def parse(cls, source: str, uses: frozenset[str] = frozenset()) -> "Code":
+    def parse(cls, source: str, uses: frozenset[str] = frozenset()) -> "PythonCode":
         """Return the code of an expression that is written out."""
         return cls(source, ast.parse(source, mode="eval").body, uses)
 
     @classmethod
-    def attribute(cls, name: str) -> "Code":
+    def attribute(cls, name: str) -> "PythonCode":
         """Return the code that reads `args.NAME`."""
         tree = ast.Attribute(ast.Name(NAMESPACE, ast.Load()), name, ast.Load())
         return cls(ast.unparse(tree), tree)
 
     @classmethod
-    def local(cls, name: str) -> "Code":
-        """Return a local as the target of a step."""
-        return cls(name, ast.Name(name, ast.Store()))
+    def target(cls, source: str) -> "PythonCode":
+        """Return the code of what a step assigns to, such as a local or `args.lr`."""
+        (assignment,) = ast.parse(f"{source} = None").body
+        assert isinstance(assignment, ast.Assign)
+        return cls(source, assignment.targets[0])
 
     def names_read(self) -> set[str]:
         """Return the locals, parameters, declarations and built-ins that it reads."""
@@ -73,9 +75,9 @@ class Code:
         return mentions > as_owner
 
 
-def codes_in(data: object) -> Iterator[Code]:
+def codes_in(data: object) -> Iterator[PythonCode]:
     """Yield each piece of code in containers and dataclasses, in their order."""
-    if isinstance(data, Code):
+    if isinstance(data, PythonCode):
         yield data
     elif isinstance(data, dict):
         yield from codes_in(list(data.values()))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.declarations import Declaration
 from argsmith.importers.description.notes import Notes, Origin
 from argsmith.importers.description.steps import Statement
@@ -15,7 +15,7 @@ class Prose:
     """Help text, or the description of a command."""
 
     plain: str = ""  # what the docs show
-    computed: Code | None = None  # what `--help` shows, if that is worked out at run time
+    computed: PythonCode | None = None  # what `--help` shows, if that is worked out at run time
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class HelpSection:
 
     title: str = ""
     description: str | None = None
-    when: Code | None = None
+    when: PythonCode | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class ExclusiveGroup:
     """Arguments of which at most one may be given."""
 
     required: bool = False
-    when: Code | None = None
+    when: PythonCode | None = None
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class WordType:
     """What one word on the command line becomes."""
 
     json_type: str | None = "string"  # None: whatever the converter returns
-    converter: Code | None = None
-    choices: list[Json] | Code | None = None  # a list holds only values of `json_type`
+    converter: PythonCode | None = None
+    choices: list[Json] | PythonCode | None = None  # a list holds only values of `json_type`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,18 +54,18 @@ class Argument:
     action: str = "store"  # one of argparse's names, which the schema shares
     nargs: int | str | None = None
     word: WordType = WordType()
-    converter_of_all: Code | None = None  # it gets all the words at once, in place of `word`
+    converter_of_all: PythonCode | None = None  # it gets all the words at once, in place of `word`
     required: bool = False
-    default: JsonLiteral | Code | None = None  # None: the one that the action has anyway
+    default: JsonLiteral | PythonCode | None = None  # None: the one that the action has anyway
     const: JsonLiteral | None = None
     version: str | None = None  # what a `version` action prints
     metavar: str | list[str] | None = None
     help: Prose = Prose()
-    hidden: bool | Code = False
+    hidden: bool | PythonCode = False
     deprecated: bool = False
     section: HelpSection | None = None
     exclusive: ExclusiveGroup | None = None
-    when: Code | None = None
+    when: PythonCode | None = None
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,9 @@ class Command:
     sections: tuple[HelpSection, ...] = ()
     arguments: tuple[Argument, ...] = ()
     subcommands: Subcommands | None = None
-    constants: dict[str, JsonLiteral | Code] = field(default_factory=dict)  # no flag sets these
+    constants: dict[str, JsonLiteral | PythonCode] = field(
+        default_factory=dict
+    )  # no flag sets these
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.notes import Origin
 from argsmith.importers.description.steps import Statement
 
@@ -12,7 +12,7 @@ class FunctionParameter:
     """A parameter of a declared function."""
 
     name: str
-    default: Code | None = None
+    default: PythonCode | None = None
     is_namespace: bool = False
 
 

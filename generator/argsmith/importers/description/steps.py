@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.notes import Origin
 
 
@@ -10,7 +10,7 @@ from argsmith.importers.description.notes import Origin
 class Step:
     """What every kind of step has."""
 
-    when: Code | None = None
+    when: PythonCode | None = None
     comment: str = ""
 
 
@@ -18,59 +18,59 @@ class Step:
 class Set(Step):
     """An assignment."""
 
-    value: Code
-    target: Code
+    value: PythonCode
+    target: PythonCode
 
 
 @dataclass(frozen=True)
 class Unset(Step):
     """The removal of attributes."""
 
-    targets: tuple[Code, ...]
+    targets: tuple[PythonCode, ...]
 
 
 @dataclass(frozen=True)
 class SetDefaults(Step):
     """New defaults, from a mapping, for the arguments that were not given."""
 
-    values: Code
+    values: PythonCode
 
 
 @dataclass(frozen=True)
 class Require(Step):
     """A check. Without a condition it always fails; without an exception it is a usage error."""
 
-    condition: Code | None = None
-    exception: Code | None = None
-    message: Code | None = None
+    condition: PythonCode | None = None
+    exception: PythonCode | None = None
+    message: PythonCode | None = None
 
 
 @dataclass(frozen=True)
 class Print(Step):
     """A line on standard output."""
 
-    text: Code
+    text: PythonCode
 
 
 @dataclass(frozen=True)
 class Warn(Step):
     """A logged warning."""
 
-    text: Code
+    text: PythonCode
 
 
 @dataclass(frozen=True)
 class Call(Step):
     """A call that is made for its effect."""
 
-    call: Code
+    call: PythonCode
 
 
 @dataclass(frozen=True)
 class If(Step):
     """A choice between two lists of steps."""
 
-    condition: Code
+    condition: PythonCode
     then: tuple[Step, ...]
     otherwise: tuple[Step, ...]
 
@@ -79,8 +79,8 @@ class If(Step):
 class For(Step):
     """A loop."""
 
-    items: Code
-    target: Code
+    items: PythonCode
+    target: PythonCode
     body: tuple[Step, ...]
 
 
@@ -89,8 +89,8 @@ class Try(Step):
     """Steps with one handler."""
 
     body: tuple[Step, ...]
-    exception: Code
-    target: Code | None  # the local that gets the exception
+    exception: PythonCode
+    target: PythonCode | None  # the local that gets the exception
     handler: tuple[Step, ...]
 
 
@@ -98,7 +98,7 @@ class Try(Step):
 class Return(Step):
     """The end of a function, or of a command's steps."""
 
-    value: Code | None = None
+    value: PythonCode | None = None
 
 
 @dataclass(frozen=True)

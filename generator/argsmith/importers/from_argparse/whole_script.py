@@ -7,8 +7,8 @@ from argsmith.importers.from_argparse.describing.entry_points import (
     declare_printing_helpers,
     describe_entry_point,
 )
-from argsmith.importers.from_argparse.entry_point import Reading, read
-from argsmith.importers.from_argparse.evaluator.errors import ParametersPinned
+from argsmith.importers.from_argparse.entry_reading import Reading, read
+from argsmith.importers.from_argparse.evaluator.failures import ParametersPinned
 from argsmith.importers.from_argparse.running.runner import Runner
 from argsmith.importers.from_argparse.steps.library import Library
 from argsmith.scripts import Entry, Script

@@ -1,6 +1,6 @@
 """The keywords that say what an argument takes and how the help shows it."""
 
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.commands import Argument, Prose, WordType
 from argsmith.importers.writer.json_tree import Keywords, without_none
 from argsmith.model.values import JsonLiteral
@@ -26,9 +26,9 @@ def argument_keywords(argument: Argument) -> Keywords:
     return keywords | prose_keywords(argument.help)
 
 
-def default_keywords(default: JsonLiteral | Code) -> Keywords:
+def default_keywords(default: JsonLiteral | PythonCode) -> Keywords:
     """Return the keyword that gives a default."""
-    if isinstance(default, Code):
+    if isinstance(default, PythonCode):
         return {"x-default": default}
     return {"default": default.value}
 
@@ -108,7 +108,7 @@ def _list_of(word: WordType) -> Keywords:
 
 def _word(word: WordType) -> Keywords:
     keywords = without_none({"type": word.json_type, "x-converter": word.converter})
-    if isinstance(word.choices, Code):
+    if isinstance(word.choices, PythonCode):
         keywords["x-choices"] = word.choices
     elif word.choices is not None:
         keywords["enum"] = word.choices

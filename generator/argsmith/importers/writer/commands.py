@@ -2,7 +2,7 @@
 
 import re
 
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.commands import (
     Argument,
     Command,
@@ -160,7 +160,7 @@ class _CommandWriter:
             return "--" + name.replace("_", "-")
         return "--" + name.replace("-", "_")
 
-    def _add_constant(self, dest: str, value: JsonLiteral | Code) -> None:
+    def _add_constant(self, dest: str, value: JsonLiteral | PythonCode) -> None:
         name = unique(dest, self.properties)
         keywords = {"readOnly": True} | default_keywords(value)
         if name.replace("-", "_") != dest:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from argsmith.importers.description import steps
-from argsmith.importers.description.code import Code, codes_in
+from argsmith.importers.description.code import PythonCode, codes_in
 from argsmith.importers.description.commands import Stage
 
 _SWAP_COMMENT = "What the namespace holds in the end becomes the second parser's defaults."
@@ -37,14 +37,16 @@ def sending(first: Stage, holder: str, attributes: dict[str, str]) -> list[steps
 
     `holder` is a free name for the dict, and `attributes` gives one for each shared local.
     """
-    opening = steps.Set(value=Code.parse("{}"), target=Code.local(holder))
+    opening = steps.Set(value=PythonCode.parse("{}"), target=PythonCode.target(holder))
     closing: list[steps.Step] = []
     for local, attribute in attributes.items():
-        item = Code.parse(f"{holder}[{attribute!r}]")
-        closing.append(steps.Set(value=Code.parse(local), target=item))
+        item = PythonCode.target(f"{holder}[{attribute!r}]")
+        closing.append(steps.Set(value=PythonCode.parse(local), target=item))
     if own := _own_attributes(first):
         closing.append(_unset(own))
-    closing.append(steps.Call(Code.parse(f"vars(args).update({holder})"), comment=_SWAP_COMMENT))
+    closing.append(
+        steps.Call(PythonCode.parse(f"vars(args).update({holder})"), comment=_SWAP_COMMENT)
+    )
     origin = first.command.origin
     return [
         steps.Statement(origin, (opening,)),
@@ -57,7 +59,9 @@ def receiving(first: Stage, attributes: dict[str, str]) -> steps.Statement:
     """Return the statement with which the main stage turns those attributes into locals again."""
     taking: list[steps.Step] = []
     for local, attribute in attributes.items():
-        taking.append(steps.Set(value=Code.attribute(attribute), target=Code.local(local)))
+        taking.append(
+            steps.Set(value=PythonCode.attribute(attribute), target=PythonCode.target(local))
+        )
     if attributes:
         taking.append(_unset(attributes.values()))
     return steps.Statement(first.command.origin, tuple(taking))
@@ -67,14 +71,14 @@ def _own_attributes(first: Stage) -> list[str]:
     """Return the attributes that the first parser always gives."""
     dests = []
     for argument in first.command.arguments:
-        is_suppressed = argument.default == Code.parse(_NO_ATTRIBUTE)
+        is_suppressed = argument.default == PythonCode.parse(_NO_ATTRIBUTE)
         if not is_suppressed and argument.action not in ("help", "version"):
             dests.append(argument.dest)
     return list(dict.fromkeys([*dests, *first.command.constants]))
 
 
 def _unset(attributes: Iterable[str]) -> steps.Unset:
-    return steps.Unset(tuple(map(Code.attribute, attributes)))
+    return steps.Unset(tuple(map(PythonCode.attribute, attributes)))
 
 
 def _collecting(block: tuple[steps.Step, ...], holder: str) -> tuple[steps.Step, ...]:
@@ -83,7 +87,7 @@ def _collecting(block: tuple[steps.Step, ...], holder: str) -> tuple[steps.Step,
     def changed(step: steps.Step) -> steps.Step:
         match step:
             case steps.SetDefaults(values):
-                update = Code.parse(f"{holder}.update({values.source})", values.uses)
+                update = PythonCode.parse(f"{holder}.update({values.source})", values.uses)
                 return steps.Call(update, when=step.when, comment=step.comment)
             case steps.If():
                 then = _collecting(step.then, holder)

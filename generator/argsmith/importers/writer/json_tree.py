@@ -4,10 +4,10 @@ import json
 from collections.abc import Container
 from typing import Any
 
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.notes import Origin
 
-Keywords = dict[str, Any]  # JSON, in which a `Code` stands for its source
+Keywords = dict[str, Any]  # JSON, in which a `PythonCode` stands for its source
 
 _WIDTH = 100
 _ALWAYS_SPREAD = ("properties", "x-steps", "steps", "x-functions", "x-groups", "x-imports")
@@ -45,7 +45,7 @@ def dumps(data: Keywords) -> str:
     return _laid_out(data, "", 0, spread=True) + "\n"
 
 
-def _source(code: Code) -> str:
+def _source(code: PythonCode) -> str:
     return code.source
 
 

@@ -11,7 +11,7 @@ from argsmith.importers.description.declarations import (
     FunctionDeclaration,
     ImportDeclaration,
 )
-from argsmith.importers.description.notes import Notes, Reason
+from argsmith.importers.description.notes import Notes, Origin, Reason
 from argsmith.importers.writer import first_stage
 from argsmith.importers.writer.commands import write_command
 from argsmith.importers.writer.json_tree import Keywords, Traced, unique, without_empty
@@ -58,7 +58,19 @@ def write_document(description: Description, notes: Notes) -> Traced:
     ):
         names = [name for name in used if isinstance(description.declarations[name], kind)]
         data[keyword] = {name: entries[name] for name in names}
+    _uncount_unused_functions(description, used, notes)
     return Traced(main.origin, without_empty(data))
+
+
+def _uncount_unused_functions(description: Description, used: list[str], notes: Notes) -> None:
+    """Stop counting the statements of a function as carried if all its callers were left behind."""
+    written: set[Origin] = set()
+    unwritten: set[Origin] = set()
+    for name, declaration in description.declarations.items():
+        if isinstance(declaration, FunctionDeclaration):
+            origins = written if name in used else unwritten
+            origins.update(statement.origin for statement in declaration.body)
+    notes.carried -= unwritten - written
 
 
 def _entry(declaration: Declaration) -> Traced | str:

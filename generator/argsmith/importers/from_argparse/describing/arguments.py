@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.commands import Argument, WordType
 from argsmith.importers.description.notes import Notes, Origin, Reason
-from argsmith.importers.from_argparse.describing import prose, words
+from argsmith.importers.from_argparse.describing import prose, word_types
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
 from argsmith.importers.from_argparse.evaluator.symbols import Value
-from argsmith.importers.from_argparse.records import ArgumentRecord
+from argsmith.importers.from_argparse.parser_records import ArgumentRecord
 from argsmith.importers.from_argparse.steps.naming import code_of_value
 from argsmith.importers.from_argparse.steps.translation import Carry, Translation
 from argsmith.model.values import JsonLiteral
@@ -62,7 +62,7 @@ def describe_argument(translation: Translation, record: ArgumentRecord) -> Argum
     return argument
 
 
-def describe_default(translation: Translation, default: Value) -> JsonLiteral | Code:
+def describe_default(translation: Translation, default: Value) -> JsonLiteral | PythonCode:
     """Return a default as data if JSON can hold it, and else as code."""
     if isinstance(default, str) and default == argparse.SUPPRESS:
         default = sym.Imported("argparse", "SUPPRESS")
@@ -76,20 +76,22 @@ def _with_action(translation: Translation, record: ArgumentRecord, argument: Arg
     if isinstance(record.action, str):
         return replace(argument, action=record.action)
     with or_left_behind(translation.notes, record.origin, "its `action`"):
-        return replace(argument, converter_of_all=words.describe_custom_action(translation, record))
+        return replace(
+            argument, converter_of_all=word_types.describe_custom_action(translation, record)
+        )
     return replace(argument, action="store_true" if record.nargs == 0 else "store")
 
 
 def _word(translation: Translation, record: ArgumentRecord) -> WordType:
     word = WordType()
     with or_left_behind(translation.notes, record.origin, "its `type`"):
-        word = words.describe_type(translation, record.values["type"])
+        word = word_types.describe_type(translation, record.values["type"])
     with or_left_behind(translation.notes, record.origin, "its `choices`"):
-        word = replace(word, choices=words.describe_choices(translation, record, word))
+        word = replace(word, choices=word_types.describe_choices(translation, record, word))
     return word
 
 
-def _default(translation: Translation, record: ArgumentRecord) -> JsonLiteral | Code | None:
+def _default(translation: Translation, record: ArgumentRecord) -> JsonLiteral | PythonCode | None:
     default = record.values["default"]
     usual = _SWITCH_DEFAULTS.get(record.action) if isinstance(record.action, str) else None
     if default is usual or record.action in ("help", "version"):

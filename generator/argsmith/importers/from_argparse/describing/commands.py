@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.commands import (
     Argument,
     Command,
@@ -23,7 +23,7 @@ from argsmith.importers.from_argparse.describing.arguments import (
 from argsmith.importers.from_argparse.describing.prose import describe_description
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.symbols import Value
-from argsmith.importers.from_argparse.records import (
+from argsmith.importers.from_argparse.parser_records import (
     ArgumentRecord,
     GroupRecord,
     ParserRecord,
@@ -96,7 +96,7 @@ class _CommandDescriber:
             return describe_description(self.translation, text)
         return Prose()
 
-    def _constants(self) -> dict[str, JsonLiteral | Code]:
+    def _constants(self) -> dict[str, JsonLiteral | PythonCode]:
         constants = {}
         for dest, value in self.parser.defaults.items():
             with or_left_behind(self.notes, self.parser.origin, f"the default of `{dest}`"):
@@ -128,7 +128,7 @@ class _CommandDescriber:
             self.exclusive_groups[group] = ExclusiveGroup(group.required, when)
         return self.exclusive_groups[group]
 
-    def _when(self, conditions: Sequence[ast.expr], origin: Origin) -> Code | None:
+    def _when(self, conditions: Sequence[ast.expr], origin: Origin) -> PythonCode | None:
         if not conditions:
             return None
         tree = ast.BoolOp(ast.And(), list(conditions)) if len(conditions) > 1 else conditions[0]

@@ -3,10 +3,10 @@
 from argsmith.diagnostics import BadInput, refusal
 from argsmith.importers.description.commands import EntryPoint, Export, Stage
 from argsmith.importers.from_argparse.describing.commands import describe_command
-from argsmith.importers.from_argparse.entry_point import Reading
+from argsmith.importers.from_argparse.entry_reading import Reading
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
-from argsmith.importers.from_argparse.records import record_parser
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
+from argsmith.importers.from_argparse.parser_records import record_parser
 from argsmith.importers.from_argparse.steps.carrying import declare_function
 from argsmith.model.commands import ExportKind
 from argsmith.scripts import Entry, syntax

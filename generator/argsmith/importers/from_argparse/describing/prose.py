@@ -5,13 +5,13 @@ import ast
 import re
 from dataclasses import dataclass
 
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.commands import Prose
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.quoting import quote_value
+from argsmith.importers.from_argparse.evaluator.residuals import quote_value
 from argsmith.importers.from_argparse.evaluator.symbols import Value
 from argsmith.importers.from_argparse.evaluator.trees import negated
-from argsmith.importers.from_argparse.records import ArgumentRecord
+from argsmith.importers.from_argparse.parser_records import ArgumentRecord
 from argsmith.importers.from_argparse.steps.naming import code_of
 from argsmith.importers.from_argparse.steps.translation import Translation
 
@@ -24,7 +24,7 @@ class Help:
     """What the help says about an argument, and whether it shows it."""
 
     prose: Prose
-    hidden: bool | Code = False
+    hidden: bool | PythonCode = False
 
 
 def describe_description(translation: Translation, text: Value) -> Prose:
@@ -34,14 +34,14 @@ def describe_description(translation: Translation, text: Value) -> Prose:
     if not isinstance(text, str):
         return _computed(translation, text)
     if "%(prog)" in text:
-        return Prose(text.replace("%(prog)s", "The program"), Code.parse(repr(text)))
+        return Prose(text.replace("%(prog)s", "The program"), PythonCode.parse(repr(text)))
     return Prose(text)
 
 
 def describe_help(translation: Translation, argument: ArgumentRecord) -> Help:
     """Return the help of an argument."""
     text = argument.values["help"]
-    hidden: bool | Code = False
+    hidden: bool | PythonCode = False
     match text:
         case sym.Residual(ast.IfExp(test, yes, no)) if _is_suppress(yes):
             hidden, text = code_of(translation, test), _as_value(no)
@@ -68,7 +68,7 @@ def _with_fields(translation: Translation, argument: ArgumentRecord, text: str) 
         remark = "a lone `%` in `help` broke or garbled --help; it is now printed as written"
         translation.notes.change(argument.origin, remark)
     elif _FIELD.search(unescaped):
-        computed = Code.parse(repr(text))
+        computed = PythonCode.parse(repr(text))
     plain = _FIELD.sub(lambda field: _field_text(argument, field[1]), text)
     return Prose(plain.replace("%%", "%"), computed)
 

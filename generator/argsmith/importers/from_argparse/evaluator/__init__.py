@@ -2,21 +2,21 @@
 
 Each module imports only those above it:
 
-    errors       how evaluation gives up
+    failures     how evaluation gives up
     symbols      what a name can stand for
     trees        building syntax
     folding      operations on plain data
     repository   names, and the modules under the root
-    state        what one evaluation keeps, and its ways back up
+    evaluation   what one evaluation keeps, and its ways back up
     functions    entering a function
     attributes   `a.b`
     relevance    whether code has to do with a parser
-    quoting      from values back to syntax
+    residuals    from values back to syntax
     declaring    calls of argparse that build a parser
     recording    any call on a parser, parsing included
     calls        `f(x)`
     expressions, assignments, skipping, statements
 
-Python's grammar is recursive, as a call runs statements. `state.Evaluation` holds the two
+Python's grammar is recursive, as a call runs statements. `Evaluation` holds the two
 functions through which a lower module gets back to the top, and the hooks for post-processing.
 """

@@ -5,9 +5,9 @@ import ast
 
 from argsmith.importers.from_argparse.evaluator import declaring, folding
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate, NotFolded
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
 from argsmith.importers.from_argparse.evaluator.expressions import evaluate, evaluate_all
-from argsmith.importers.from_argparse.evaluator.state import Evaluation
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate, NotFolded
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.scripts import syntax
 

@@ -5,8 +5,8 @@ import ast
 
 from argsmith.importers.from_argparse.evaluator import functions
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import NotFolded
-from argsmith.importers.from_argparse.evaluator.state import Evaluation
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
+from argsmith.importers.from_argparse.evaluator.failures import NotFolded
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.importers.from_argparse.evaluator.trees import reference
 

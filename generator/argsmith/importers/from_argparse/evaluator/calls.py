@@ -8,15 +8,15 @@ from argsmith.importers.description.notes import Cause, Origin, Reason, only_run
 from argsmith.importers.from_argparse.evaluator import declaring, folding, functions
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.attributes import attribute
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate, NotFolded
-from argsmith.importers.from_argparse.evaluator.quoting import quote_value, residual
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate, NotFolded
 from argsmith.importers.from_argparse.evaluator.recording import call_parser_method
 from argsmith.importers.from_argparse.evaluator.relevance import (
     PARSER_CLASS,
     declares_or_parses,
     is_relevant,
 )
-from argsmith.importers.from_argparse.evaluator.state import Evaluation
+from argsmith.importers.from_argparse.evaluator.residuals import quote_value, residual
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.importers.from_argparse.evaluator.trees import call_of
 from argsmith.scripts import syntax
@@ -26,7 +26,7 @@ _FOLLOWED_OVERRIDES = frozenset({"__init__", "parse_args", *syntax.DECLARING_MET
 
 
 @dataclass(frozen=True)
-class Invocation:
+class EvaluatedCall:
     """A call in the source, with its arguments evaluated."""
 
     node: ast.Call
@@ -55,7 +55,7 @@ class Invocation:
         return [value for value in self.given if isinstance(value, sym.Namespace)]
 
 
-def apply(state: Evaluation, callee: Value, call: Invocation) -> Value:
+def apply(state: Evaluation, callee: Value, call: EvaluatedCall) -> Value:
     """Return the result of a call. Raises `NotFolded` if it has to stay an expression."""
     match callee:
         case sym.Partial(inner, arguments, keywords):
@@ -81,7 +81,7 @@ def apply(state: Evaluation, callee: Value, call: Invocation) -> Value:
     return _call_unread(state, call)
 
 
-def _call_imported(state: Evaluation, callee: sym.Imported, call: Invocation) -> Value:
+def _call_imported(state: Evaluation, callee: sym.Imported, call: EvaluatedCall) -> Value:
     match callee.dotted, call.arguments:
         case "argparse.ArgumentParser", _:
             return declaring.new_parser(state, call.arguments, call.keywords, call.origin)
@@ -118,7 +118,7 @@ def _super(state: Evaluation, frame: Frame) -> sym.Super:
     raise NotFolded
 
 
-def _call_function(state: Evaluation, function: sym.Function, call: Invocation) -> Value:
+def _call_function(state: Evaluation, function: sym.Function, call: EvaluatedCall) -> Value:
     if is_relevant(state, function) or (call.parsers and not call.namespaces):
         return functions.enter(state, function, call.arguments, call.keywords)
     if call.namespaces:
@@ -129,7 +129,7 @@ def _call_function(state: Evaluation, function: sym.Function, call: Invocation) 
     return _call_unread(state, call)
 
 
-def _call_class(state: Evaluation, kind: sym.Class, call: Invocation) -> Value:
+def _call_class(state: Evaluation, kind: sym.Class, call: EvaluatedCall) -> Value:
     must_enter = is_relevant(state, kind) or call.parsers
     if not must_enter and (call.given or kind.bases):
         return _call_unread(state, call)
@@ -145,7 +145,7 @@ def _call_class(state: Evaluation, kind: sym.Class, call: Invocation) -> Value:
     return instance
 
 
-def _initialise_base(state: Evaluation, instance: Value, call: Invocation) -> None:
+def _initialise_base(state: Evaluation, instance: Value, call: EvaluatedCall) -> None:
     """Carry out the `__init__` of a base class that cannot be read, if that is argparse's."""
     if not isinstance(instance, sym.Instance) or not instance.of.derives_from(PARSER_CLASS):
         return
@@ -159,7 +159,7 @@ def _initialise_base(state: Evaluation, instance: Value, call: Invocation) -> No
                 state.leave(member.frame.origin(member.node), reason)
 
 
-def _call_unread(state: Evaluation, call: Invocation) -> Value:
+def _call_unread(state: Evaluation, call: EvaluatedCall) -> Value:
     """Guess from its name and arguments what code that is not entered does with a parser."""
     label = ast.unparse(call.node.func)
     if label.endswith(PARSER_CLASS):

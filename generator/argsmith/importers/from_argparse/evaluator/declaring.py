@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 
 from argsmith.importers.description.notes import Origin, Reason, only_running_shows
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
-from argsmith.importers.from_argparse.evaluator.quoting import either
-from argsmith.importers.from_argparse.evaluator.state import Evaluation
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
+from argsmith.importers.from_argparse.evaluator.residuals import either
 from argsmith.importers.from_argparse.evaluator.symbols import Value
 from argsmith.importers.from_argparse.marks import (
     ACTIONS,

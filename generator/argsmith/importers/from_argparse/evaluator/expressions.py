@@ -7,10 +7,10 @@ from argsmith.importers.description.notes import only_running_shows
 from argsmith.importers.from_argparse.evaluator import calls, folding
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.attributes import attribute
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate, NotFolded
-from argsmith.importers.from_argparse.evaluator.quoting import residual
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation, Finished
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate, NotFolded
 from argsmith.importers.from_argparse.evaluator.relevance import involves_parser
-from argsmith.importers.from_argparse.evaluator.state import Evaluation, Finished
+from argsmith.importers.from_argparse.evaluator.residuals import residual
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.scripts import STOP
 
@@ -122,7 +122,7 @@ def _call(state: Evaluation, node: ast.Call, frame: Frame) -> Value:
         if involves_parser(state, node, frame):
             raise CannotTranslate(only_running_shows("what its `*` or `**` gives")) from None
         raise NotFolded from None
-    return calls.apply(state, callee, calls.Invocation(node, frame, arguments, keywords))
+    return calls.apply(state, callee, calls.EvaluatedCall(node, frame, arguments, keywords))
 
 
 def _mapping(

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Sized
 from itertools import islice
 from typing import Any
 
-from argsmith.importers.from_argparse.evaluator.errors import NotFolded
+from argsmith.importers.from_argparse.evaluator.failures import NotFolded
 from argsmith.importers.from_argparse.evaluator.symbols import (
     SCALARS,
     SEQUENCES,

@@ -3,8 +3,8 @@
 import ast
 
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
-from argsmith.importers.from_argparse.evaluator.state import Evaluation, Returned
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation, Returned
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.scripts import syntax
 

@@ -7,8 +7,8 @@ from typing import Any
 from argsmith.importers.description.notes import Origin, Reason, only_running_shows
 from argsmith.importers.from_argparse.evaluator import declaring
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate, NotFolded
-from argsmith.importers.from_argparse.evaluator.state import Evaluation, Parse
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation, Parse
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate, NotFolded
 from argsmith.importers.from_argparse.evaluator.symbols import Value
 from argsmith.importers.from_argparse.evaluator.trees import referenced
 from argsmith.scripts import syntax

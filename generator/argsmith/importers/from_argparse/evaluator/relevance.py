@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.attributes import named
-from argsmith.importers.from_argparse.evaluator.state import Evaluation
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.scripts import STOP, syntax
 

@@ -5,9 +5,9 @@ import functools
 
 from argsmith.importers.description.notes import Reason, only_running_shows
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
 from argsmith.importers.from_argparse.evaluator.relevance import involves_parser
-from argsmith.importers.from_argparse.evaluator.state import Evaluation
 from argsmith.importers.from_argparse.evaluator.symbols import Frame
 from argsmith.scripts import STOP, syntax
 

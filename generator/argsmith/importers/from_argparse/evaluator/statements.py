@@ -8,23 +8,23 @@ from argsmith.importers.from_argparse.evaluator import folding, skipping
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.assignments import assign
 from argsmith.importers.from_argparse.evaluator.attributes import named
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate, NotFolded
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation, Returned
 from argsmith.importers.from_argparse.evaluator.expressions import evaluate, evaluate_all
-from argsmith.importers.from_argparse.evaluator.quoting import either, quote_value
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate, NotFolded
 from argsmith.importers.from_argparse.evaluator.relevance import involves_parser, parses_or_stops
 from argsmith.importers.from_argparse.evaluator.repository import imported_module
+from argsmith.importers.from_argparse.evaluator.residuals import either, quote_value
 from argsmith.importers.from_argparse.evaluator.skipping import RUNS_TOO_EARLY, made_unknown
-from argsmith.importers.from_argparse.evaluator.state import Evaluation, Returned
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.importers.from_argparse.evaluator.trees import negated, reference
 from argsmith.scripts import STOP, syntax
 
 
-class _Break(Exception):
+class _LoopLeft(Exception):
     """A `break` statement is leaving its loop."""
 
 
-class _Continue(Exception):
+class _RoundLeft(Exception):
     """A `continue` statement is leaving its round."""
 
 
@@ -70,9 +70,9 @@ def _execute(state: Evaluation, statement: ast.stmt, frame: Frame) -> None:
         case ast.For():
             _loop(state, statement, frame)
         case ast.Break():
-            raise _Break
+            raise _LoopLeft
         case ast.Continue():
-            raise _Continue
+            raise _RoundLeft
         case ast.Try():
             _try(state, statement, frame)
         case ast.With(items=items) if involves_parser(state, statement, frame):
@@ -196,9 +196,9 @@ def _loop(state: Evaluation, statement: ast.For, frame: Frame) -> None:
         assign(state, statement.target, item, frame)
         try:
             run_block(state, statement.body, frame)
-        except _Continue:
+        except _RoundLeft:
             continue
-        except _Break:
+        except _LoopLeft:
             return
     run_block(state, statement.orelse, frame)
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from argsmith.importers.description.notes import Cause, Origin, Reason
-from argsmith.importers.from_argparse.entry_point import Reading
+from argsmith.importers.from_argparse.entry_reading import Reading
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.symbols import Value
-from argsmith.importers.from_argparse.records import (
+from argsmith.importers.from_argparse.parser_records import (
     VALUE_KEYWORDS,
     ArgumentRecord,
     GroupRecord,

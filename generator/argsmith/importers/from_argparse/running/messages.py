@@ -6,7 +6,7 @@ from pathlib import Path
 
 from argsmith.importers.description.notes import Origin
 from argsmith.importers.from_argparse.evaluator.symbols import Value
-from argsmith.importers.from_argparse.records import ParserRecord
+from argsmith.importers.from_argparse.parser_records import ParserRecord
 from argsmith.scripts import Entry, Script
 
 
@@ -18,7 +18,7 @@ class Variation(enum.Enum):
 
 
 @dataclass(frozen=True)
-class Request:
+class RunRequest:
     """What to run, and how."""
 
     script: Script
@@ -74,7 +74,7 @@ class SeenCall:
 
 
 @dataclass
-class Answer:
+class RunAnswer:
     """What one run showed."""
 
     parser: ParserRecord | None = None
@@ -91,5 +91,5 @@ class Answer:
 class Runs:
     """All the runs of one entry point."""
 
-    plain: Answer
-    varied: dict[Variation, Answer]
+    plain: RunAnswer
+    varied: dict[Variation, RunAnswer]

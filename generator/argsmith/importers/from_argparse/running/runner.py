@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from argsmith.diagnostics import refusal
 from argsmith.execution.child import Child
-from argsmith.importers.from_argparse.entry_point import Reading
+from argsmith.importers.from_argparse.entry_reading import Reading
 from argsmith.importers.from_argparse.running.merging import merge
-from argsmith.importers.from_argparse.running.messages import Answer, Request, Runs, Variation
+from argsmith.importers.from_argparse.running.messages import RunAnswer, RunRequest, Runs, Variation
 from argsmith.scripts import Entry, Script
 
 TIME_LIMIT = 60.0  # seconds
@@ -36,7 +36,7 @@ class Runner:
             self._runs[reading.entry] = self._run_all(self._request(reading))
         merge(reading, self._runs[reading.entry])
 
-    def _request(self, reading: Reading) -> Request:
+    def _request(self, reading: Reading) -> RunRequest:
         """Return the plain request. Its paths are absolute, as the script runs elsewhere."""
         path, root = self.script.path.resolve(), self.script.root.resolve()
         required = [each for each in reading.parameters if each.default is None]
@@ -45,9 +45,9 @@ class Runner:
         if parse := reading.state.last_parse:
             last_parse = replace(parse.origin, path=parse.origin.path.resolve())
         script = replace(self.script, path=path, root=root)
-        return Request(script, reading.entry, parameters, last_parse)
+        return RunRequest(script, reading.entry, parameters, last_parse)
 
-    def _run_all(self, request: Request) -> Runs:
+    def _run_all(self, request: RunRequest) -> Runs:
         plain = _run(request)
         if plain.parser is None:
             hint = "install what it imports, set --root, or import without --run"
@@ -69,7 +69,7 @@ def _other_variables(variables: dict[str, str | None]) -> dict[str, str]:
     return dict(zip(variables, unused, strict=False))
 
 
-def _run(request: Request) -> Answer:
+def _run(request: RunRequest) -> RunAnswer:
     with Child() as child:
         request_file, answer_file = child.folder / "request", child.folder / "answer"
         request_file.write_bytes(pickle.dumps(request))
@@ -77,8 +77,8 @@ def _run(request: Request) -> Answer:
         try:
             status = child.wait(TIME_LIMIT)
         except TimeoutError:
-            return Answer(error=f"it did not parse within the limit of {TIME_LIMIT:g} s")
+            return RunAnswer(error=f"it did not parse within the limit of {TIME_LIMIT:g} s")
         if not answer_file.exists():
-            return Answer(error=f"it ended with status {status} before parsing")
-        answer: Answer = pickle.loads(answer_file.read_bytes())
+            return RunAnswer(error=f"it ended with status {status} before parsing")
+        answer: RunAnswer = pickle.loads(answer_file.read_bytes())
         return answer

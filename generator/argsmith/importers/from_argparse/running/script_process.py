@@ -20,13 +20,13 @@ from typing import Any, NoReturn
 from argsmith.execution import clock, confine, standins
 from argsmith.importers.description.notes import Origin
 from argsmith.importers.from_argparse.marks import ORIGIN, PROGRAM
-from argsmith.importers.from_argparse.records import VALUE_KEYWORDS, record_parser
+from argsmith.importers.from_argparse.parser_records import VALUE_KEYWORDS, record_parser
 from argsmith.importers.from_argparse.running.capturing import capture
 from argsmith.importers.from_argparse.running.environment import environment_readings
 from argsmith.importers.from_argparse.running.messages import (
-    Answer,
     CallKey,
-    Request,
+    RunAnswer,
+    RunRequest,
     SeenCall,
     Variation,
 )
@@ -45,10 +45,10 @@ class _AddedArgument:
 class ScriptRun:
     """One execution of a script, and what is seen during it."""
 
-    def __init__(self, request: Request, answer_file: Path) -> None:
+    def __init__(self, request: RunRequest, answer_file: Path) -> None:
         self.request = request
         self.answer_file = answer_file
-        self.answer = Answer()
+        self.answer = RunAnswer()
         self.path = request.script.path
         self.roots = [str(self.path), *map(str, request.script.search_path)]
         self.capture = functools.partial(capture, self.roots)

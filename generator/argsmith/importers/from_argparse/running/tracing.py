@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from argsmith.importers.description.notes import Origin
-from argsmith.importers.from_argparse.entry_point import Reading
+from argsmith.importers.from_argparse.entry_reading import Reading
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.attributes import named
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
 from argsmith.importers.from_argparse.evaluator.expressions import evaluate
-from argsmith.importers.from_argparse.evaluator.quoting import quote_value
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
+from argsmith.importers.from_argparse.evaluator.residuals import quote_value
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.importers.from_argparse.evaluator.trees import call_of
 from argsmith.importers.from_argparse.running.messages import (

@@ -1,13 +1,13 @@
 """Translate the script's post-processing, and the functions that it needs, into steps.
 
-This sits on top of the evaluator, which knows it only as `state.PostProcessing`. Each module
+This sits on top of the evaluator, which knows it only as `PostProcessing`. Each module
 imports only those above it:
 
     library          the names that the description declares
     translation      what translating one entry point keeps
     texts            f-strings, `format` and `+` as text with fields
     replacements     standard functions that a module cannot count on
-    naming           trees as `Code`, with a name for each value in them
+    naming           trees as `PythonCode`, with a name for each value in them
     callees          calls that pass the namespace or the parser
     simple           assignments, calls and the other statements that hold no block
     compound         `StepTranslator`: any statement

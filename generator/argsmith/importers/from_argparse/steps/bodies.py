@@ -4,12 +4,12 @@ import ast
 from dataclasses import replace
 
 from argsmith.importers.description import steps
-from argsmith.importers.description.code import Code, codes_in
+from argsmith.importers.description.code import PythonCode, codes_in
 from argsmith.importers.description.notes import Origin, Reason, needs_attribute, needs_local
 from argsmith.importers.description.steps import Statement, Step
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.attributes import names_namespace
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate, NotFolded
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate, NotFolded
 from argsmith.importers.from_argparse.evaluator.symbols import Frame
 from argsmith.importers.from_argparse.steps.compound import StepTranslator
 from argsmith.importers.from_argparse.steps.naming import code_of_value
@@ -99,7 +99,7 @@ def _make_locals(translation: Translation, node: ast.stmt, frame: Frame) -> list
         if owner is frame and isinstance(value, _DATA):
             code = code_of_value(translation, value)
             frame.names[name] = local = sym.Local(translation.library.local(name))
-            found.append(steps.Set(code, Code.local(local.name)))
+            found.append(steps.Set(code, PythonCode.target(local.name)))
         elif name not in rebound and isinstance(value, list | dict | set):
             raise CannotTranslate(f"it changes `{name}`, which stays in the script")
     return found

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from argsmith.importers.description.code import NAMESPACE
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.attributes import named
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
-from argsmith.importers.from_argparse.evaluator.quoting import quote_expression
-from argsmith.importers.from_argparse.evaluator.state import Evaluation
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
+from argsmith.importers.from_argparse.evaluator.residuals import quote_expression
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.importers.from_argparse.evaluator.trees import call_of, reference
 from argsmith.importers.from_argparse.steps.naming import import_of

@@ -6,8 +6,8 @@ from argsmith.importers.description.code import NAMESPACE
 from argsmith.importers.description.declarations import FunctionDeclaration, FunctionParameter
 from argsmith.importers.description.notes import Reason
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
-from argsmith.importers.from_argparse.evaluator.quoting import quote_expression
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
+from argsmith.importers.from_argparse.evaluator.residuals import quote_expression
 from argsmith.importers.from_argparse.evaluator.symbols import Frame
 from argsmith.importers.from_argparse.steps import bodies
 from argsmith.importers.from_argparse.steps.callees import returns_only_namespace

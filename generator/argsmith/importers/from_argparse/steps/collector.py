@@ -5,12 +5,12 @@ import ast
 from argsmith.importers.description.code import NAMESPACE
 from argsmith.importers.description.notes import Cause, Reason
 from argsmith.importers.from_argparse.evaluator import symbols as sym
+from argsmith.importers.from_argparse.evaluator.evaluation import Parse
 from argsmith.importers.from_argparse.evaluator.relevance import (
     declares_or_parses,
     involves_parser,
     parses_or_stops,
 )
-from argsmith.importers.from_argparse.evaluator.state import Parse
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.importers.from_argparse.steps import bodies, callees, earlier_parsers
 from argsmith.importers.from_argparse.steps.translation import Translation

@@ -4,11 +4,11 @@ import ast
 from dataclasses import replace
 
 from argsmith.importers.description import steps
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.steps import Step
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
 from argsmith.importers.from_argparse.evaluator.expressions import evaluate
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
 from argsmith.importers.from_argparse.evaluator.repository import imported_module
 from argsmith.importers.from_argparse.evaluator.trees import call_of, negated
 from argsmith.importers.from_argparse.steps import simple
@@ -131,7 +131,9 @@ class StepTranslator:
             raise CannotTranslate("a `try` step has no `else`")
         body = StepTranslator(self.phrasing, in_try=True)._block(node.body)
         for handler in node.handlers:
-            caught = self.phrasing.code(handler.type) if handler.type else Code.parse("Exception")
+            caught = (
+                self.phrasing.code(handler.type) if handler.type else PythonCode.parse("Exception")
+            )
             target = None
             if handler.name:
                 target = self.phrasing.target(ast.Name(handler.name, ast.Store()))
@@ -144,7 +146,7 @@ class StepTranslator:
         opening = steps.Set(self.phrasing.code(call), self.phrasing.target(name))
         found = [opening, *self._block(body)]
         if not isinstance(body[-1], _ENDINGS):
-            found.append(steps.Call(Code.parse(f"{opening.target.source}.close()")))
+            found.append(steps.Call(PythonCode.parse(f"{opening.target.source}.close()")))
         return found
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> list[Step]:

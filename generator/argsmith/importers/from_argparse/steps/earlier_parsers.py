@@ -3,9 +3,9 @@
 import argparse
 
 from argsmith.importers.description import steps
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.steps import Statement, Step
-from argsmith.importers.from_argparse.evaluator.state import Parse
+from argsmith.importers.from_argparse.evaluator.evaluation import Parse
 from argsmith.importers.from_argparse.evaluator.symbols import Value
 from argsmith.importers.from_argparse.steps.naming import code_of_value
 from argsmith.importers.from_argparse.steps.translation import FirstParser, Translation
@@ -40,7 +40,7 @@ def _merge(translation: Translation, earlier: argparse.ArgumentParser, parse: Pa
         if later_flags.isdisjoint(action.option_strings):
             translation.early_flags.append(action)
             translation.evaluation.has_earlier_stage = True
-        attribute = Code.attribute(action.dest)
+        attribute = PythonCode.attribute(action.dest)
         if action.dest not in later_dests:
             statements.append(as_statement(steps.Unset((attribute,))))
             continue

@@ -1,14 +1,14 @@
-"""Write trees as `Code`, giving a name to each value that they refer to."""
+"""Write trees as `PythonCode`, giving a name to each value that they refer to."""
 
 import ast
 from collections.abc import Callable
 from typing import Any
 
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.declarations import EnumDeclaration
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
-from argsmith.importers.from_argparse.evaluator.quoting import quote_value
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
+from argsmith.importers.from_argparse.evaluator.residuals import quote_value
 from argsmith.importers.from_argparse.evaluator.symbols import Value
 from argsmith.importers.from_argparse.evaluator.trees import rebuilt
 from argsmith.importers.from_argparse.steps.replacements import replacement_for
@@ -19,21 +19,21 @@ from argsmith.scripts import Script, syntax
 _LITERALS = (*sym.SCALARS, type(...))
 
 
-def code_of_value(translation: Translation, value: Value, carry: Carry = Carry.OWN) -> Code:
+def code_of_value(translation: Translation, value: Value, carry: Carry = Carry.OWN) -> PythonCode:
     """Return the code that gives a value."""
     return code_of(translation, quote_value(translation.evaluation, value), carry)
 
 
-def code_of(translation: Translation, tree: ast.expr, carry: Carry = Carry.OWN) -> Code:
+def code_of(translation: Translation, tree: ast.expr, carry: Carry = Carry.OWN) -> PythonCode:
     """Return the code of a quoted expression."""
     named, uses = _with_names(translation, tree, carry)
-    return Code(_spelled(_expression_source, named), named, uses)
+    return PythonCode(_spelled(_expression_source, named), named, uses)
 
 
-def text_of(translation: Translation, tree: ast.expr, carry: Carry = Carry.OWN) -> Code:
+def text_of(translation: Translation, tree: ast.expr, carry: Carry = Carry.OWN) -> PythonCode:
     """Return the text with fields that gives the same as `str` of a quoted expression."""
     named, uses = _with_names(translation, tree, carry)
-    return Code(_spelled(text_source, named), named, uses, is_text=True)
+    return PythonCode(_spelled(text_source, named), named, uses, is_text=True)
 
 
 def import_of(translation: Translation, value: sym.Function | sym.Class) -> sym.Imported:

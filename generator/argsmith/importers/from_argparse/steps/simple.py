@@ -4,13 +4,13 @@ import ast
 from dataclasses import dataclass
 
 from argsmith.importers.description import steps
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.steps import Step
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.assignments import assign, is_global
 from argsmith.importers.from_argparse.evaluator.attributes import named
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
-from argsmith.importers.from_argparse.evaluator.quoting import (
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
+from argsmith.importers.from_argparse.evaluator.residuals import (
     is_private_attribute,
     quote_expression,
 )
@@ -41,19 +41,19 @@ class Phrasing:
         """Return an expression of the script as a tree that needs no frame."""
         return quote_expression(self.translation.evaluation, node, self.frame)
 
-    def write(self, tree: ast.expr) -> Code:
+    def write(self, tree: ast.expr) -> PythonCode:
         """Return the code of such a tree."""
         return naming.code_of(self.translation, tree, self.carry)
 
-    def code(self, node: ast.expr) -> Code:
+    def code(self, node: ast.expr) -> PythonCode:
         """Return the code of an expression of the script."""
         return self.write(self.quote(node))
 
-    def text(self, node: ast.expr) -> Code:
+    def text(self, node: ast.expr) -> PythonCode:
         """Return an expression of the script as a text with fields."""
         return naming.text_of(self.translation, self.quote(node), self.carry)
 
-    def target(self, node: ast.expr) -> Code:
+    def target(self, node: ast.expr) -> PythonCode:
         """Return the code of what is assigned to. Its names are locals of the steps from now on."""
         for name in syntax.names_bound([node]):
             if is_global(name, self.frame):
@@ -105,7 +105,7 @@ def translate_assert(phrasing: Phrasing, node: ast.Assert) -> Step:
     """Return the step for an `assert`."""
     condition = phrasing.code(node.test)
     message = phrasing.text(node.msg) if node.msg else None
-    return steps.Require(condition, Code.parse("AssertionError"), message)
+    return steps.Require(condition, PythonCode.parse("AssertionError"), message)
 
 
 def translate_delete(phrasing: Phrasing, node: ast.Delete) -> list[Step]:
@@ -163,9 +163,9 @@ def replace_namespace(phrasing: Phrasing, value: ast.expr) -> list[Step]:
     copied = call_of("dict", call_of("vars", phrasing.quote(value)))
     name = phrasing.translation.library.local("replacement")
     return [
-        steps.Set(phrasing.write(copied), Code.local(name)),
-        steps.Call(Code.parse("vars(args).clear()")),
-        steps.Call(Code.parse(f"vars(args).update({name})")),
+        steps.Set(phrasing.write(copied), PythonCode.target(name)),
+        steps.Call(PythonCode.parse("vars(args).clear()")),
+        steps.Call(PythonCode.parse(f"vars(args).update({name})")),
     ]
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from argsmith.importers.description.notes import Notes, Reason
 from argsmith.importers.description.steps import Statement
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.state import Evaluation
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
 from argsmith.importers.from_argparse.evaluator.symbols import Value
 from argsmith.importers.from_argparse.steps.library import Library
 

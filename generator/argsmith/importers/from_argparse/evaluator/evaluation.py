@@ -10,7 +10,7 @@ from typing import Protocol
 from argsmith.diagnostics import refusal
 from argsmith.importers.description.notes import Notes, Origin, Reason
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate, ParametersPinned
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate, ParametersPinned
 from argsmith.importers.from_argparse.evaluator.repository import Repository
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.importers.from_argparse.evaluator.trees import referenced

@@ -10,10 +10,14 @@ from argsmith.importers.description.notes import Notes, Origin, Reason
 from argsmith.importers.from_argparse.evaluator import declaring, expressions, functions, statements
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.attributes import attribute
-from argsmith.importers.from_argparse.evaluator.state import Evaluation, Finished, Returned
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation, Finished, Returned
 from argsmith.importers.from_argparse.evaluator.symbols import Value
 from argsmith.importers.from_argparse.marks import PROGRAM
-from argsmith.importers.from_argparse.records import ParserRecord, record_argument, record_parser
+from argsmith.importers.from_argparse.parser_records import (
+    ParserRecord,
+    record_argument,
+    record_parser,
+)
 from argsmith.importers.from_argparse.steps.carrying import declare_function
 from argsmith.importers.from_argparse.steps.collector import StepCollector
 from argsmith.importers.from_argparse.steps.library import Library

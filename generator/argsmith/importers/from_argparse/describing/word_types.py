@@ -2,14 +2,14 @@
 
 import ast
 
-from argsmith.importers.description.code import Code
+from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.commands import WordType
 from argsmith.importers.description.notes import only_running_shows
 from argsmith.importers.from_argparse.evaluator import folding
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
 from argsmith.importers.from_argparse.evaluator.symbols import Value
-from argsmith.importers.from_argparse.records import ArgumentRecord
+from argsmith.importers.from_argparse.parser_records import ArgumentRecord
 from argsmith.importers.from_argparse.steps.carrying import action_as_function
 from argsmith.importers.from_argparse.steps.naming import code_of_value
 from argsmith.importers.from_argparse.steps.translation import Carry, Translation
@@ -35,7 +35,7 @@ def describe_type(translation: Translation, converter: Value) -> WordType:
 
 def describe_choices(
     translation: Translation, argument: ArgumentRecord, word: WordType
-) -> list[Json] | Code | None:
+) -> list[Json] | PythonCode | None:
     """Return the choices: as data if they are plain values of the word's type, else as code."""
     choices = argument.values["choices"]
     if choices is None:
@@ -53,7 +53,7 @@ def describe_choices(
     return code_of_value(translation, choices)
 
 
-def describe_custom_action(translation: Translation, argument: ArgumentRecord) -> Code:
+def describe_custom_action(translation: Translation, argument: ArgumentRecord) -> PythonCode:
     """Return an action class of the script as a converter of all its words."""
     kind = argument.action
     if not isinstance(kind, sym.Class):

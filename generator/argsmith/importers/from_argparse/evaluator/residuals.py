@@ -11,8 +11,8 @@ from argsmith.importers.description.code import NAMESPACE
 from argsmith.importers.description.notes import only_running_shows
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.attributes import attribute, names_namespace
-from argsmith.importers.from_argparse.evaluator.errors import CannotTranslate
-from argsmith.importers.from_argparse.evaluator.state import Evaluation
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
+from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.importers.from_argparse.evaluator.trees import call_of, rebuilt, reference
 from argsmith.scripts import syntax
