@@ -14,6 +14,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -35,15 +36,18 @@ _COMPARED = ("flags", "dest", "nargs", "required", "type", "choices", "default",
 
 
 class OutOfTime(Exception):
-    pass
+    """One `verify` has taken longer than its limit."""
 
 
 def out_of_time(*_: object) -> None:
+    """Handle the alarm signal."""
     raise OutOfTime
 
 
 @dataclass
 class Row:
+    """What was measured on one script."""
+
     label: str
     mode: str = "read"
     right: int = 0
@@ -55,6 +59,7 @@ class Row:
 
     @property
     def passes(self) -> bool:
+        """Whether every argument is right and `verify` found no difference."""
         return self.right == self.arguments > 0 and self.verdict.startswith("same")
 
 
@@ -67,6 +72,7 @@ def needs_running(notes: Notes) -> bool:
 
 
 def measure(label: str, script: Script, schema: Path, minutes: int) -> Row:
+    """Import a script into the file `schema`, verify that, and return its row."""
     row = Row(label)
     description = describe(script)
     if needs_running(description.notes):
@@ -96,7 +102,7 @@ def measure(label: str, script: Script, schema: Path, minutes: int) -> Row:
 
 
 def compare_arguments(script: Script, module: Module) -> tuple[int, int]:
-    """How many arguments are alike in the two real parsers, and how many either of them has."""
+    """Return how many arguments are alike in the two real parsers, and how many either has."""
     (entry,) = script.entries
     source, lines = rewritten(program(script, entry))
     folders = tuple(map(str, script.search_path))
@@ -124,14 +130,18 @@ def compare_arguments(script: Script, module: Module) -> tuple[int, int]:
 
 
 def arguments_of(subject: Subject) -> dict[tuple[str, ...], dict[str, Any]]:
+    """Return the arguments of the real parser, by their commands, flags and attribute."""
     with Observer(subject) as observer:
         runs = [observer.observe(Case(), describe=True, again=bool(n)).parsers for n in (0, 1)]
-    first, second = (dict(a for parser in run for a in described(parser)) for run in runs)
-    # A default that is drawn at random is alike if both sides draw it.
-    return {key: a | ({} if a == second[key] else {"default": 0}) for key, a in first.items()}
+    first, second = (dict(chain.from_iterable(map(described, parsers))) for parsers in runs)
+    for key, argument in first.items():
+        if argument != second[key]:
+            argument["default"] = 0  # one that is drawn at random is alike if both sides draw it
+    return first
 
 
 def described(parser: Any, *above: str) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
+    """Yield the key and the facts of each argument of a parser and its subcommands."""
     for argument in parser["arguments"]:
         # The observer itself gives `-h` to a parser that has no help flag.
         if argument["dest"] != "help" and (argument["flags"], argument["nargs"]) != (["-h"], 0):
@@ -141,6 +151,7 @@ def described(parser: Any, *above: str) -> Iterator[tuple[tuple[str, ...], dict[
 
 
 def alike(original: dict[str, Any] | None, generated: dict[str, Any] | None) -> bool:
+    """Return whether both sides have an argument, and agree on it."""
     if original is None or generated is None:
         return False
     # A switch never uses its `type`, and what a custom action does is for verify to try.
@@ -153,15 +164,20 @@ def alike(original: dict[str, Any] | None, generated: dict[str, Any] | None) -> 
     return all(original[key] == generated[key] for key in keys)
 
 
+def table_line(row: Row) -> str:
+    """Return one row as Markdown."""
+    carried = f"{row.carried} of {row.statements}" if row.statements else "none"
+    cells = [row.label, row.mode, f"{row.right} of {row.arguments}", row.verdict, carried]
+    return f"| {' | '.join(cells)} | {row.left} |"
+
+
 def table(rows: list[Row]) -> str:
+    """Return the table and its totals as Markdown."""
     lines = [
         "| Script | Mode | Arguments right | `verify` | Statements carried | Left behind |",
         "| --- | --- | --- | --- | --- | --- |",
     ]
-    for row in rows:
-        carried = f"{row.carried} of {row.statements}" if row.statements else "none"
-        cells = [row.label, row.mode, f"{row.right} of {row.arguments}", row.verdict, carried]
-        lines.append(f"| {' | '.join(cells)} | {row.left} |")
+    lines += map(table_line, rows)
     done, total = sum(row.carried for row in rows), sum(row.statements for row in rows)
     passing, share = sum(row.passes for row in rows), done / (total or 1)
     lines += [
@@ -173,6 +189,7 @@ def table(rows: list[Row]) -> str:
 
 
 def main() -> None:
+    """Measure the listed scripts, and print the table."""
     parser = argparse.ArgumentParser(description="Import public scripts and verify the results.")
     parser.add_argument("checkouts", type=Path)
     parser.add_argument("--only", default="", help="the rows whose label matches this pattern")
@@ -197,7 +214,7 @@ def main() -> None:
                 except BadInput as bad:
                     print(f"{label}: {bad}", file=sys.stderr)
                     rows.append(Row(label))
-                print(table(rows[-1:]).split("\n")[2], file=sys.stderr, flush=True)
+                print(table_line(rows[-1]), file=sys.stderr, flush=True)
     print(table(rows))
 
 

@@ -81,6 +81,20 @@ def test_a_statement_is_left_behind_with_those_that_depend_on_it(imported, state
     assert result.parse("--n", "20") == {"n": 20, "other": 5}
 
 
+def test_a_function_whose_only_call_is_left_behind_is_not_counted(imported):
+    helper = "def scale(opt, factor):\n    opt.n *= factor\n"
+    result = imported(helper + after_parsing("scale(args, args.n.__class__)"))
+    assert "starts with `_`" in str(result.left())
+    assert result.notes.carried == set()
+
+
+def test_a_converter_that_the_loader_would_refuse_is_imported(imported):
+    helper = "def bare(text):\n    return text.removeprefix('v')\n"
+    result = imported(helper + function("parser.add_argument('--a', type=bare)\nreturn parser"))
+    assert result.schema["x-imports"] == {"bare": "train:bare"}
+    assert result.left() == {}
+
+
 def test_a_global_is_neither_set_by_a_step_nor_taken_for_a_constant(imported):
     other = "SIZE = 1\ndef grow():\n    global SIZE\n    SIZE = 2\ngrow()\n"
     body = """
