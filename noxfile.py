@@ -7,6 +7,7 @@ nox.options.sessions = ["lint", "types", "tests"]
 
 PROJECT = nox.project.load_toml("pyproject.toml")
 GENERATED = ("generated/parsers", "generator/argsmith/command_line.py")
+RUNTIME = "templates/python/runtime"  # modules include it as it stands, so black formats it
 
 
 def install(session: nox.Session, *groups: str, package: str = ".") -> None:
@@ -42,7 +43,7 @@ def lint(session: nox.Session) -> None:
     install(session, "lint")
     session.run("ruff", "check")
     session.run("ruff", "format", "--check")
-    session.run("black", "--check", "--quiet", "--target-version=py38", *GENERATED)
+    session.run("black", "--check", "--quiet", "--target-version=py38", *GENERATED, RUNTIME)
 
 
 @nox.session

@@ -3,4 +3,4 @@
 The `argsmith` command is the public interface. The modules of this package are not.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

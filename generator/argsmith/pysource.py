@@ -76,8 +76,13 @@ def f_string_pieces(tree: ast.JoinedStr) -> list[str] | None:
                 return None
             pieces.append(f"{{{code}{_conversion(part)}{':' if spec else ''}{''.join(spec)}}}")
         elif isinstance(part, ast.Constant):
-            pieces.append(_double_braces(escape(str(part.value))))
+            pieces.append(f_string_text(str(part.value)))
     return pieces
+
+
+def f_string_text(text: str) -> str:
+    """Return the source of plain text inside an f-string."""
+    return _double_braces(escape(text))
 
 
 def _conversion(field: ast.FormattedValue) -> str:

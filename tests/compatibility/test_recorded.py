@@ -13,15 +13,6 @@ from support import needs
 
 MOST_SHOWN = 8
 
-# With config files or variables on, `parents=` no longer converts a subcommand's string default.
-# Once it does again, remove this table and the test that expects these cases to fail.
-BROKEN_THROUGH_PARENTS = {
-    "commands_modern_all": ["store list"],
-    "commands_modern_env": ["store list"],
-    "commands_stock_all": ["store list"],
-    "trainer_modern": ["train images --workers 0 --workers 0", "train images --image-size 64x48"],
-}
-
 
 @pytest.fixture(scope="module")
 def recorded():
@@ -49,11 +40,6 @@ def describe(case, result):
     return f"\n  case:    {json.dumps(given)}\n  release: {case['result']}\n  today:   {result}"
 
 
-def is_broken(job):
-    lines = BROKEN_THROUGH_PARENTS.get(job["module"], [])
-    return job["case"].get("entry") == "parents" and job["case"]["line"] in lines
-
-
 def jobs_for(version, recorded):
     jobs = []
     for recording in recorded.values():
@@ -75,12 +61,6 @@ def assert_as_recorded(version, jobs, recorded, modules):
 
 @pytest.mark.parametrize("version", needs.VERSIONS)
 def test_each_case_has_the_result_that_the_release_gave(version, recorded, modules):
-    jobs = [job for job in jobs_for(version, recorded) if not is_broken(job)]
+    jobs = jobs_for(version, recorded)
     assert len(jobs) > 1000, "recordings are missing"
     assert_as_recorded(version, jobs, recorded, modules)
-
-
-@pytest.mark.xfail(strict=True, reason="a regression since the release: see BROKEN_THROUGH_PARENTS")
-def test_a_subcommands_string_default_is_converted_through_parents(recorded, modules):
-    jobs = [job for job in jobs_for(recordings.RECORDED_ON, recorded) if is_broken(job)]
-    assert_as_recorded(recordings.RECORDED_ON, jobs, recorded, modules)

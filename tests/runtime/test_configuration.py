@@ -340,7 +340,7 @@ def test_presets_enums_constants_and_secrets(tmp_path):
     printed, explained, bare = parse_each("3.8", path, lines, env=variables)
     assert json.loads(printed["out"]) == {"big": "é", "kind": "a"}
     assert "token = ***" in explained["out"] and "lr = 1.0" in explained["out"]
-    assert bare["err"] == "warning: level will not replay\n"
+    assert json.loads(bare["out"])["level"] is None and bare["err"] == ""
     assert "'big': None" in parse_each("3.8", path, [[]], env={"T_BIG": "no"})[0]["values"]
     code = "import demo; print(demo.from_config({'kind': demo.Kind.B}).kind); demo.parse_args()"
     done = run_code("3.8", tmp_path, code, "--big", "--explain", env={"PYTHONIOENCODING": "ascii"})

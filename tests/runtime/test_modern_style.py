@@ -94,10 +94,10 @@ def test_help_has_a_fixed_name_no_colour_and_survives_an_ascii_terminal(version,
 
 
 def private_names():
-    """The private names of argparse that the templates use or override."""
+    """The private names of argparse that the run time uses or overrides."""
     owners = argparse, argparse.ArgumentParser(), argparse._SubParsersAction([], "", None)
     owners += (owners[1].add_mutually_exclusive_group(),)
-    templates = (needs.ROOT / "templates" / "python").rglob("*.j2")
+    templates = (needs.ROOT / "templates" / "python" / "runtime").glob("*.py")
     text = "".join(path.read_text(encoding="utf-8") for path in templates)
     used = set(re.findall(r"(?:\.|    def )(_[A-Za-z]\w*)", text))
     return sorted(name for name in used if any(hasattr(owner, name) for owner in owners))

@@ -55,7 +55,7 @@ def digits(count):
 
 
 def subschemas(count):
-    options = [{"const": i} for i in range(count - 1)]
+    options = [{"minimum": i, "maximum": i} for i in range(count - 1)]
     return {"properties": {"a": {"type": "integer", "anyOf": options}}}
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from argsmith.analysis.wording import complaint, join, predicate, qualifier, show
+from argsmith.model import readers as r
 from argsmith.model import values as v
+from argsmith.model.arguments import ArgumentPath
 from argsmith.model.commands import Command
 from argsmith.model.values import ANYTHING, ValueSchema
 
@@ -54,6 +56,28 @@ def participants(constraint: v.Constraint) -> Iterator[str]:
     for value in branches(constraint):
         for inner in value.constraints:
             yield from participants(inner)
+
+
+def argument_paths(
+    command: Command, schema: ValueSchema, *, values_only: bool = False
+) -> list[ArgumentPath]:
+    """Return the path of each argument and subcommand in a rule, also below a subcommand.
+
+    With `values_only`, leave out those of which the rule asks only whether they were given.
+    """
+    found: list[ArgumentPath] = []
+    for constraint in schema.constraints:
+        if isinstance(constraint, v.HasKey | v.Dependent) and not values_only:
+            found.append((constraint.name,))
+        if isinstance(constraint, v.Member):
+            found.append((constraint.name,))
+            member = command.members[constraint.name]
+            if isinstance(member, Command):
+                below = argument_paths(member, constraint.schema, values_only=values_only)
+                found += [(member.name, *path) for path in below]
+        for branch in branches(constraint):
+            found += argument_paths(command, branch, values_only=values_only)
+    return list(dict.fromkeys(found))
 
 
 class Sentences:
@@ -164,7 +188,7 @@ class Sentences:
             if member.const and member.value_reader is None and len(value.choices) == 1:
                 if v.same(value.choices[0], member.const.value):
                     return label
-                if member.action == "switch":
+                if isinstance(member.reader, r.Switch):
                     return (*member.negative_flags, f"{label}={show(value.choices[0])}")[0]
             return f"{label} {join(map(show, value.choices), 'or')}"
         return f"{label} {qualifier(value)}"

@@ -8,7 +8,7 @@ from argsmith.model.readers import Nargs, Reader, ValueReader
 from argsmith.model.secrets import Part, holds_a_secret
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr
-from argsmith.model.values import Json, JsonLiteral, ValueSchema
+from argsmith.model.values import ANYTHING, Json, JsonLiteral, Size, ValueSchema
 
 # The keys that lead to an argument's value, from the object of all that its command was given.
 ArgumentPath = tuple[str, ...]
@@ -106,6 +106,25 @@ class Argument:
         return int(self.nargs == "+"), None
 
     @property
+    def word_count_schema(self) -> ValueSchema:
+        """Return what `nargs` says of the value's length, beyond what its own schema says."""
+        if not (self.takes_many and isinstance(self.reader, r.Store | r.Gather)):
+            return ANYTHING
+        fewest, most = self.word_count
+        own_fewest, own_most = self.schema.size("array")
+        sizes = []
+        if fewest > own_fewest:
+            sizes.append(Size("array", ">=", fewest))
+        if most and most != own_most:
+            sizes.append(Size("array", "<=", most))
+        return ValueSchema(tuple(sizes))
+
+    @property
+    def may_stand_alone(self) -> bool:
+        """Return whether its flag takes a word that may be left out."""
+        return self.nargs == "?" and not self.positional
+
+    @property
     def const(self) -> JsonLiteral | None:
         """Return what a flag with no word after it stands for, if the schema says."""
         match self.reader:
@@ -131,21 +150,6 @@ class Argument:
     def choices_expr(self) -> Expr | None:
         """Return its `x-choices`."""
         return self.reader.choices_expr if isinstance(self.reader, r.WordsReader) else None
-
-    @property
-    def action(self) -> str:
-        """TRANSITIONAL: match on the class of `reader` instead."""
-        return "store" if self.read_only else self.reader.action
-
-    @property
-    def gathers(self) -> bool:
-        """TRANSITIONAL: match on the class of `reader` instead."""
-        return isinstance(self.reader, r.Gather)
-
-    @property
-    def list_depth(self) -> int:
-        """TRANSITIONAL: see analysis/types.py."""
-        return (self.takes_many and not self.gathers) + (self.action == "append")
 
 
 def default_owner(sharing: list[Argument], *, modern: bool) -> Argument:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from argsmith.model.arguments import Argument, default_owner
+from argsmith.model.secrets import Part
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr, Function, Step
 from argsmith.model.values import Json, JsonLiteral, ValueSchema
@@ -130,6 +131,16 @@ class Command:
     def modern(self) -> bool:
         return self.options.style == "modern"
 
+    @cached_property
+    def has_variables(self) -> bool:
+        """Return whether it, or a subcommand, reads an environment variable."""
+        return any(argument.env for path in self.walk() for argument in path[-1].arguments)
+
+    @property
+    def has_other_sources(self) -> bool:
+        """Return whether values also come from config files or variables."""
+        return bool(self.options.config) or self.has_variables
+
     @property
     def summary(self) -> str | None:
         """Its line in the parent's list of commands."""
@@ -170,6 +181,17 @@ class Command:
         yield (*parents, self)
         for subcommand in self.subcommands:
             yield from subcommand.walk(*parents, self)
+
+
+def secrets_of(path: tuple[Command, ...]) -> dict[str, tuple[Part, ...]]:
+    """Return the secret parts of each attribute that has any, in a command and those above it."""
+    found: dict[str, tuple[Part, ...]] = {}
+    for command in path:
+        for argument in command.arguments:
+            if argument.secrets:
+                parts = (*found.get(argument.dest, ()), *argument.secrets)
+                found[argument.dest] = tuple(dict.fromkeys(parts))
+    return found
 
 
 @dataclass(frozen=True)

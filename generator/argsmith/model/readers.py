@@ -14,17 +14,8 @@ from argsmith.model.values import Json, JsonLiteral, JsonType, ValueSchema
 Nargs = int | Literal["?", "*", "+", "..."] | None
 
 
-class _Untagged:
-    """TRANSITIONAL: for code that does not yet match on the class of a ValueReader."""
-
-    converter: Expr | None = None
-    json: bool = False
-    separator: str | None = None
-    parts: tuple["ValueReader", ...] = ()
-
-
 @dataclass(frozen=True, kw_only=True)
-class ValueReader(_Untagged):
+class ValueReader:
     """The base of the four ways to read a word."""
 
     schema: ValueSchema  # what the result must meet
@@ -47,14 +38,12 @@ class ScalarReader(ValueReader):
 class JsonReader(ValueReader):
     """Reads the word as JSON."""
 
-    json = True  # TRANSITIONAL
-
 
 @dataclass(frozen=True, kw_only=True)
 class ConverterReader(ValueReader):
     """Hands the word to `x-converter`."""
 
-    converter: Expr = field()
+    converter: Expr
 
     @property
     def checks_text(self) -> bool:
@@ -65,8 +54,8 @@ class ConverterReader(ValueReader):
 class ListReader(ValueReader):
     """Reads a list, each item by its position."""
 
-    parts: tuple[ValueReader, ...] = field()  # one for each prefix item, then one for the rest
-    separator: str | None = field()  # splits one word; None under `Gather`, which has a list
+    parts: tuple[ValueReader, ...]  # one for each prefix item, then one for the rest
+    separator: str | None  # splits one word; None under `Gather`, which has a list
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -55,9 +55,10 @@ class Types:
 
 @dataclass(frozen=True)
 class Choices:
-    """`enum` or `const`."""
+    """`enum` or `const`; or an `anyOf` or a `oneOf` that only lists values."""
 
     values: tuple[Json, ...]
+    from_alternatives: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -247,6 +248,11 @@ class ValueSchema:
             if any(name in limit for limit in limits)
             and all(name in limit or (name == "integer" and "number" in limit) for limit in limits)
         )
+
+    @property
+    def is_nullable(self) -> bool:
+        """Return whether null is among its types."""
+        return "null" in (self.types or ())
 
     @cached_property
     def choices(self) -> tuple[Json, ...] | None:

@@ -11,7 +11,7 @@ from argsmith.files import existing_text, write_all
 from argsmith.model.commands import Module
 from argsmith.render import outputs
 from argsmith.render.checksum import has_checksum, is_intact
-from argsmith.render.stamp import plain_name, stamped_name
+from argsmith.render.stamp import has_stamp, plain_name, stamped_name
 
 State = Literal[
     "current",
@@ -43,7 +43,7 @@ def compare(path: Path, text: str, *, keep_edits: bool) -> Change:
     old = existing_text(path)
     if old is None or old == text:
         return Change(path, "missing" if old is None else "current", old, text)
-    if stamped_name(old) is None:
+    if not has_stamp(old):
         return Change(path, "not written by argsmith", old, text, protected=True)
     if not is_intact(old) and (keep_edits or has_checksum(old)):
         return Change(path, "edited by hand", old, text, protected=keep_edits)

@@ -3,7 +3,9 @@
 import json
 import re
 
+from argsmith.analysis.types import enclosing_lists, stored_type
 from argsmith.analysis.validation import accepts
+from argsmith.model import readers as r
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
@@ -15,11 +17,6 @@ Keywords = dict[str, Json]
 
 _BOUNDS = {">=": "minimum", ">": "exclusiveMinimum", "<=": "maximum", "<": "exclusiveMaximum"}
 _SIZES = {"string": "Length", "array": "Items", "object": "Properties"}
-_RESULTS: dict[str, tuple[v.JsonType]] = {
-    "switch": ("boolean",),
-    "count": ("integer",),
-    "append_const": ("array",),
-}
 _NUMERAL = r"^[-+]?[0-9_]*\.?[0-9_]*[0-9]\.?(?:[eE][-+]?[0-9]+)?$"
 _STRING = ValueSchema((v.Types(("string",)),))
 _SYNTAX = re.compile(r"[\^$\\.*+?()[\]{}|/]")  # all that ECMA-262 lets a backslash quote
@@ -63,47 +60,49 @@ def _argument(argument: Argument) -> Keywords:
 
 
 def _setting(argument: Argument) -> ValueSchema:
-    """What a file may hold for the argument: its value, with words wherever words are named."""
-    word, value = argument.value_reader, argument.schema
-    if word is None:
-        kinds = _RESULTS.get(argument.action)
-        return value + ValueSchema((v.Types(kinds),)) if kinds and value.types is None else value
-    lists = [value] * (argument.action == "append")
-    if argument.takes_many and not argument.gathers:
-        lists.append(value.item() if lists else value)
-    setting = _of_word(word, whole=argument.gathers)
-    for outer in reversed(lists):
+    """Return what a file may hold for the argument: its value, or a word where one is read."""
+    reader = argument.reader
+    if not isinstance(reader, r.WordsReader):
+        kind = stored_type(reader)
+        if kind and argument.schema.types is None:
+            return argument.schema + ValueSchema((v.Types((kind,)),))
+        return argument.schema
+    setting = _of_value(reader.value_reader, is_one_word=not isinstance(reader, r.Gather))
+    const = reader.const.value if reader.const else None
+    if argument.may_stand_alone and not isinstance(const, str) and not accepts(setting, const):
+        setting = ValueSchema((v.AnyOf((setting, ValueSchema((v.Choices((const,)),)))),))
+    for outer in reversed(enclosing_lists(argument)):
         setting = _with_items(outer, [setting])
-    if argument.action == "store" and argument.takes_many:
-        (least, most), (fewest, greatest) = setting.size("array"), argument.word_count
-        setting += ValueSchema((v.Size("array", ">=", fewest),) if least < fewest else ())
-        setting += ValueSchema(
-            (v.Size("array", "<=", greatest),) if greatest and greatest != most else ()
-        )
-    return setting
+    return setting + argument.word_count_schema
 
 
-def _of_word(word: ValueReader, *, whole: bool = False) -> ValueSchema:
-    """`whole`: it stands for several words, so a string is not read as one."""
-    value = word.schema
-    if word.parts:
-        value = _with_items(value, [_of_word(part) for part in word.parts])
-    elif value.types is None and word.types:
-        value += ValueSchema((v.Types(word.types),))
+def _of_value(reader: ValueReader, *, is_one_word: bool = True) -> ValueSchema:
+    """Return what may stand for one value of a reader. Unless it is one word, no string may."""
+    schema = reader.schema
+    if isinstance(reader, r.ListReader):
+        schema = _with_items(schema, [_of_value(part) for part in reader.parts])
+    elif schema.types is None and reader.types:
+        schema += ValueSchema((v.Types(reader.types),))
+    words = _word_forms(reader) if is_one_word else []
+    return ValueSchema((v.AnyOf((schema, *words)),)) if words else schema
+
+
+def _word_forms(reader: ValueReader) -> list[ValueSchema]:
+    """Return the strings that are read as words of the command line."""
     forms = []
-    if word.named_words and not whole:
-        texts = tuple(word.named_words)
-        pattern = f"^(?:{'|'.join(map(_any_case, texts))})$"
+    if reader.named_words:
+        pattern = f"^(?:{'|'.join(map(_any_case, reader.named_words))})$"
         # The choices are for completion: the pattern covers them.
-        forms += [
-            ValueSchema((v.Choices(texts),)),
-            _STRING + ValueSchema((v.Pattern(pattern, pattern),)),
-        ]
-        if {"integer", "number"} & set(word.types):
-            forms.append(_STRING + ValueSchema((v.Pattern(_NUMERAL, _NUMERAL),)))
-    if word.converter and not word.checks_text and not whole:
+        forms += [ValueSchema((v.Choices(tuple(reader.named_words)),)), _matching(pattern)]
+        if "integer" in reader.types or "number" in reader.types:
+            forms.append(_matching(_NUMERAL))
+    if isinstance(reader, r.ConverterReader) and not reader.checks_text:
         forms.append(_STRING)
-    return ValueSchema((v.AnyOf((value, *forms)),)) if forms else value
+    return forms
+
+
+def _matching(pattern: str) -> ValueSchema:
+    return _STRING + ValueSchema((v.Pattern(pattern, pattern),))
 
 
 def _with_items(value: ValueSchema, items: list[ValueSchema]) -> ValueSchema:

@@ -7,6 +7,7 @@ from argsmith.analysis.rules import branches
 from argsmith.analysis.validation import given_problem
 from argsmith.analysis.wording import requirement
 from argsmith.diagnostics import suggest
+from argsmith.model import readers as r
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
@@ -27,7 +28,7 @@ def check_command(documents: Documents, command: Command, outer_dests: set[str])
         place = command.keywords.get("x-parser.formatter", command.location)
         documents.error(message, place, "use another `formatter`")
     for argument in command.arguments:
-        if argument.action == "version" and command.options.version is None:
+        if isinstance(argument.reader, r.ShowVersion) and command.options.version is None:
             hint = "set `version` in `x-parser`"
             documents.error("there is no version to print", argument.keywords["x-action"], hint)
 
@@ -142,9 +143,8 @@ def _check_split_texts(documents: Documents, command: Command) -> None:
     for rule in command.rules:
         checks += [(a, c, rule.location) for a, c in _value_tests(command, rule.schema)]
     for argument, constraint, place in checks:
-        converts = argument.value_reader and any(
-            part.checks_text for part in argument.value_reader.parts
-        )
+        reader = argument.value_reader
+        converts = isinstance(reader, r.ListReader) and any(p.checks_text for p in reader.parts)
         is_own = place is argument.location
         if converts and v.looks_at_items(constraint, jointly=is_own):
             message = f'"{requirement(constraint)}" needs the texts of `{argument.name}`'

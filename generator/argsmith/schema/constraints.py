@@ -6,6 +6,7 @@ from typing import Any, Literal
 from argsmith.model import values as v
 from argsmith.model.source import Location
 from argsmith.model.values import ANYTHING, NOTHING, ValueSchema
+from argsmith.schema.alternatives import simplified
 from argsmith.schema.documents import Documents, Node
 from argsmith.schema.layers import Layers, may_enter
 from argsmith.schema.patterns import translate
@@ -182,7 +183,7 @@ class Constraints:
                 yield v.Not(self._inner(node, keyword))
             case "anyOf" | "oneOf":
                 options = tuple(self._inner(node, keyword, i) for i in range(len(data)))
-                yield v.AnyOf(options) if keyword == "anyOf" else v.OneOf(options)
+                yield from simplified(v.AnyOf(options) if keyword == "anyOf" else v.OneOf(options))
             case "if":
                 yield v.Conditional(*(self._inner(node, part) for part in ("if", "then", "else")))
 

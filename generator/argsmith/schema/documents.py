@@ -2,6 +2,7 @@
 
 import json
 import os
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -66,6 +67,7 @@ class Node:
     data: dict[str, Json]
     location: Location
     base: str = ""  # what `$id`s make of relative references
+    folder: str = ""  # where `$id`s put the files that it refers to, from its own file's folder
     never: bool = False  # the schema `false`
     checked: bool = False
     used: set[str] = field(default_factory=set)  # the keywords that had an effect
@@ -81,6 +83,29 @@ class Node:
 
     def at(self, *steps: str | int, key: bool = False) -> Location:
         return self.location.child(*steps, key=key)
+
+
+def _step_to(identifier: str, base: str) -> str:
+    """Return the folder of an `$id`, from that of the base around it; none if it is elsewhere."""
+    if not urlsplit(identifier).scheme and not identifier.startswith("/"):
+        return posixpath.dirname(urlsplit(identifier).path)
+    outer, inner = urlsplit(base), urlsplit(urljoin(base, identifier))
+    if not outer.netloc or outer.netloc != inner.netloc:
+        return ""
+    return posixpath.relpath(
+        posixpath.dirname(inner.path) or "/", posixpath.dirname(outer.path) or "/"
+    )
+
+
+def _file_of(node: Node, address: str) -> Path:
+    """Return the file that a relative `$ref` names.
+
+    Schemas of format 1 may ignore their own `$id`, so a file beside theirs is the second choice.
+    """
+    beside = node.location.source.path.parent
+    standard = Path(os.path.normpath(beside / unquote(node.folder) / unquote(address)))
+    plain = Path(os.path.normpath(beside / unquote(address)))
+    return plain if os.path.isfile(plain) and not os.path.isfile(standard) else standard
 
 
 class Documents:
@@ -180,9 +205,11 @@ class Documents:
             message = f"more than the limit of {limits.SUBSCHEMAS:,} subschemas"
             raise refusal(f"{message} (and at most {limits.ARGUMENTS:,} arguments)", place)
         base = parent.base if parent else ""
+        folder = parent.folder if parent else ""
         if identifier := _text(data, "$id"):
+            folder = posixpath.join(folder, _step_to(identifier, base))
             base = urljoin(base, identifier.rstrip("#"))
-        node = self._nodes[id(data)] = Node(data, place, base, parent=parent)
+        node = self._nodes[id(data)] = Node(data, place, base, folder, parent=parent)
         for keyword, name in ("$id", identifier and base), ("$anchor", _text(data, "$anchor")):
             if name and (key := (place.source, base, keyword, name)) in self._names:
                 self.error(f"another schema has the same `{keyword}`", node.at(keyword))
@@ -237,7 +264,7 @@ class Documents:
                 hint = "argsmith opens no URL: save a copy, and give its path from this file"
                 self.error(f"`$ref` `{reference}` is not a relative path", place, hint)
                 return None
-            root = self.open(Path(os.path.normpath(source.path.parent / unquote(address))), place)
+            root = self.open(_file_of(node, address), place)
             if root is None or (not fragment and not root.data):
                 return root
             source, base, reference = root.location.source, root.base, f"#{fragment}"

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from argsmith.diagnostics import suggest
+from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import BuiltinFlag, Group, Options, Subparsers
 from argsmith.schema.arguments import check_flag, condition
@@ -67,7 +68,9 @@ def read_options(scope: Scope, layers: Layers, outer: Options | None, *, nested:
 
 
 def builtin_flags(options: Options, arguments: tuple[Argument, ...]) -> tuple[BuiltinFlag, ...]:
-    version = options.version is not None and all(a.action != "version" for a in arguments)
+    version = options.version is not None and not any(
+        isinstance(a.reader, r.ShowVersion) for a in arguments
+    )
     config = (
         "Read values from a JSON, TOML or YAML file. A later file wins, and flags win over all."
     )

@@ -8,6 +8,7 @@ from fractions import Fraction
 from argsmith.analysis.validation import accepts, problem
 from argsmith.analysis.wording import requirement, show, type_names
 from argsmith.diagnostics import suggest
+from argsmith.model import readers as r
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.readers import ValueReader
@@ -34,7 +35,7 @@ def check_argument(layers: Layers, argument: Argument, *, modern: bool) -> Argum
             place = argument.keywords["examples"].child(index)
             _report(documents, argument, "example", example, found, place)
     const = argument.const.value if argument.const and "x-const" in argument.keywords else None
-    stored = [const] if argument.action.startswith("append") else const
+    stored = [const] if isinstance(argument.reader, r.Append | r.AppendConst) else const
     if modern and const is not None and (found := _problem(argument, stored, whole=False)):
         _report(documents, argument, "`x-const`", const, found, argument.keywords["x-const"])
     default = (
@@ -79,7 +80,12 @@ def _unusable_choices(value: ValueSchema) -> str | None:
 def _read(argument: Argument, default: Json) -> Json:
     """What stock argparse makes of a default: it reads a string as a word."""
     word = argument.value_reader
-    if word is None or not isinstance(default, str) or word.converter or argument.takes_many:
+    if (
+        word is None
+        or not isinstance(default, str)
+        or isinstance(word, r.ConverterReader)
+        or argument.takes_many
+    ):
         return default
     named = dict(word.named_words)
     if default.lower() in named:
@@ -88,7 +94,7 @@ def _read(argument: Argument, default: Json) -> Json:
 
 
 def _read_word(word: ValueReader, text: str) -> Json:
-    if word.separator is not None:
+    if isinstance(word, r.ListReader) and word.separator is not None:
         return [_read_word(word.parts[-1], item.strip()) for item in text.split(word.separator)]
     for name, read in ("integer", int), ("number", float):
         if name in word.types:
@@ -112,9 +118,13 @@ def _problem(argument: Argument, data: Json, *, whole: bool = True) -> str | Non
     if word and _is_exempt(word, data):
         return None
     if isinstance(data, list):
-        readers = [word, *word.parts] if word else []
+        readers = [word] if word else []
+        if isinstance(word, r.ListReader):
+            readers += word.parts
         kept = [item for item in data if not any(_is_exempt(w, item) for w in readers)]
-        if len(kept) < len(data) or (not whole and argument.action.startswith("append")):
+        if len(kept) < len(data) or (
+            not whole and isinstance(argument.reader, r.Append | r.AppendConst)
+        ):
             return problem(
                 ValueSchema((v.Items(0, value.item()),)), [] if value.prefix_length else kept
             )
@@ -123,14 +133,16 @@ def _problem(argument: Argument, data: Json, *, whole: bool = True) -> str | Non
 
 def _is_exempt(word: ValueReader, data: Json) -> bool:
     """Whether checks never see this value: a word stands for it, or a converter replaces it."""
-    converted = word.converter is not None and isinstance(data, str) and not word.checks_text
+    converted = (
+        isinstance(word, r.ConverterReader) and isinstance(data, str) and not word.checks_text
+    )
     return converted or any(v.same(data, result) for result in word.named_words.values())
 
 
 def _contradiction(value: ValueSchema) -> str | None:
     if value.all(v.Types) and not value.types and all(c.names for c in value.all(v.Types)):
         return "can have no type: its `type` keywords have none in common"
-    if value.choices == ():
+    if ValueSchema(tuple(c for c in value.all(v.Choices) if not c.from_alternatives)).choices == ():
         return "can have no value: its `enum` and `const` keywords have none in common"
     for low, high in _tightest_pairs(value):
         strict = low.operator == ">" or high.operator == "<"

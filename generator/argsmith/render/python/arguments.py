@@ -1,241 +1,236 @@
-"""The literal `add_argument` calls of a command."""
+"""The literal `add_argument` call of each argument."""
 
 import ast
-from itertools import groupby
 
+from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
-from argsmith.model.commands import BuiltinFlag, Command, Group
+from argsmith.model.commands import BuiltinFlag, Command, secrets_of
 from argsmith.model.steps import Expr
 from argsmith.pysource import is_identifier, literal, quote
-from argsmith.render.python import help_text, layout
-from argsmith.render.python.context import Context
+from argsmith.render.python import code, help_text
 from argsmith.render.python.converters import Converters
-from argsmith.render.python.formatting import settle
-from argsmith.render.python.layout import Lines, Text, indent
 from argsmith.render.python.shapes import listed_choices
+from argsmith.render.python.wrapping import Text
 
-Keywords = list[str | Text]
+Keywords = list[code.Expression]
 
 
 def build_expressions(argument: Argument) -> list[Expr]:
-    """Those in its `add_argument` call."""
+    """Return the expressions in an argument's `add_argument` call, apart from its converter."""
     hidden = argument.hidden if isinstance(argument.hidden, Expr) else None
     found = argument.default_expr, argument.choices_expr, argument.description_expr, hidden
     return [expression for expression in found if expression]
 
 
+def converter_of(argument: Argument) -> Expr | None:
+    """Return the `x-converter` that gets an argument's words as they come."""
+    reader = argument.value_reader
+    return reader.converter if isinstance(reader, r.ConverterReader) else None
+
+
 class ArgumentCalls:
-    """The statements that add one command's groups and arguments to `parser`."""
+    """Describes the calls that add arguments to the parser of the last command of `path`."""
 
-    def __init__(
-        self, context: Context, converters: Converters, command: Command, outer: set[str]
-    ) -> None:
-        self.context = context
+    def __init__(self, converters: Converters, path: tuple[Command, ...]) -> None:
         self.converters = converters
-        self.command = command
-        self.outer = outer  # the attributes of the commands above
-        self.imported: set[str] = set()
-        self.variables: dict[str | None, str] = {None: "parser"}  # by group
-        self.sections = {g.name: g for g in command.groups if not g.exclusive}  # not yet made
-        self.filled = {g.name for g in map(command.section_of, command.arguments) if g}
-        self.exclusive = {g.name: g for g in command.groups if g.exclusive}
+        self.context = converters.context
+        self.command = path[-1]
+        self._outer_attributes = {a.dest for parent in path[:-1] for a in parent.arguments}
+        self._secrets = secrets_of(path)
 
-    def arguments(self, arguments: tuple[Argument, ...]) -> Lines:
-        """With their groups, each made when it is first needed; afterwards all sections exist."""
-        items: list[Group | Argument] = []
-        for argument in arguments:
-            section = self.command.section_of(argument)
-            while section and section.name in self.sections:  # help keeps the order of making
-                items.append(self.sections.pop(next(iter(self.sections))))
-            items += filter(None, [self.exclusive.pop(argument.group or "", None), argument])
-        items += self.sections.values()
-        self.sections.clear()
-        lines: Lines = []
-        for conditions, run in groupby(items, self._conditions):
-            lines += self.context.imports(conditions, self.imported)
-            calls = self._calls(list(run), conditional=bool(conditions))
-            test = " and ".join(f"({c.code})" if conditions[1:] else c.code for c in conditions)
-            lines += [f"if {test}:", *indent(calls)] if conditions and calls else calls
-        return lines
+    def expressions(self, argument: Argument) -> list[Expr]:
+        """Return the expressions whose imports must come before the argument's call."""
+        found = build_expressions(argument)
+        reader = argument.value_reader
+        if isinstance(reader, r.ConverterReader) and self.converters.is_direct(reader):
+            found.append(reader.converter)
+        return found
 
-    def _conditions(self, item: Group | Argument) -> tuple[Expr, ...]:
-        if isinstance(item, Argument):
-            return self.command.conditions(item)
-        parent = item.parent and next(g for g in self.command.groups if g.name == item.parent)
-        return tuple(dict.fromkeys(g.when for g in (parent, item) if g and g.when))
+    def add(self, argument: Argument, owner: str) -> code.Block:
+        """Return the statement that adds an argument to `owner`, a parser or a group, if any."""
+        if argument.read_only:
+            return _set_default(argument)
+        keywords = (*_names(argument), *self._reading(argument), *self._presentation(argument))
+        converter = converter_of(argument)
+        has_code = build_expressions(argument) or (converter and not is_identifier(converter.code))
+        return (code.Call(f"{owner}.add_argument", keywords, plain=not has_code),)
 
-    def _calls(self, items: list[Group | Argument], *, conditional: bool) -> Lines:
-        arguments = [item for item in items if isinstance(item, Argument)]
-        expressions: list[Expr | None] = [e for a in arguments for e in build_expressions(a)]
-        expressions += [
-            a.value_reader.converter
-            for a in arguments
-            if a.value_reader and self.converters.is_direct(a.value_reader)
-        ]
-        lines = self.context.imports(
-            expressions, set(self.imported) if conditional else self.imported
-        )
-        depth = 1 + conditional
-        for item in items:
-            lines += (
-                self._group(item, depth) if isinstance(item, Group) else self._argument(item, depth)
-            )
-        return lines
+    def builtin_flags(self) -> code.Block:
+        """Return the statements that add the flags of `x-parser`, apart from --help."""
+        block: list[code.Statement] = []
+        requests = []
+        for flag in self.command.builtin_flags:
+            if flag.kind == "version":
+                block.append(self._version_flag(flag))
+            elif flag.kind != "help":
+                requests.append(self._request_flag(flag))
+        if requests:  # every subcommand has these too
+            parameter = "parser: argparse.ArgumentParser"
+            add = self.context.function("_add_requests", parameter, "None", tuple(requests))
+            block.append(code.Line(f"{add}(parser)"))
+        return tuple(block)
 
-    def _group(self, group: Group, depth: int) -> Lines:
-        name = self.context.local(f"{group.name.lower()[:30]}_group", self.variables.values())
-        self.variables[group.name] = name
-        if group.exclusive:
-            head = f"{name} = {self.variables[group.parent]}.add_mutually_exclusive_group"
-            tests = [a.when for a in self.command.arguments if a.group == group.name]
-            if None in tests:
-                return layout.call(head, ["required=True"] * group.required, depth)
-            # argparse cannot print the usage of an empty one.
-            test = " or ".join(dict.fromkeys(f"({when.code})" for when in tests if when))
-            call = layout.call(head, ["required=True"] * group.required, depth + 1)
-            return [*self.context.imports(tests, set(self.imported)), f"if {test}:", *indent(call)]
-        texts = [Text.of(group.title)]
-        if group.description:
-            texts.append(Text.of(help_text.sometimes_formatted(group.description)))
-        target = f"{name} = " if group.name in self.filled else ""
-        return layout.call(f"{target}parser.add_argument_group", texts, depth)
+    def _version_flag(self, flag: BuiltinFlag) -> code.Call:
+        keywords: Keywords = [*map(quote, flag.flags), 'action="version"', self._version()]
+        if self.command.modern:
+            keywords.append(Text.of(flag.description, "help="))
+        return code.Call("parser.add_argument", tuple(keywords))
 
-    def builtins(self) -> Lines:
-        flags = {flag.kind: flag for flag in self.command.builtin_flags}
-        lines: Lines = []
-        if version := flags.get("version"):
-            keywords: Keywords = [*map(quote, version.flags), 'action="version"', self._version()]
-            keywords += [Text.of(version.description, "help=")] * self.command.modern
-            lines += layout.call("parser.add_argument", keywords, 1)
-        requests = [flag for kind, flag in flags.items() if kind not in ("help", "version")]
-        if body := [line for flag in requests for line in self._request(flag)]:
-            parameter = "parser: argparse.ArgumentParser"  # every subcommand has these too
-            lines += [f"{self.context.function('_add_requests', parameter, 'None', body)}(parser)"]
-        return lines
-
-    def _request(self, flag: BuiltinFlag) -> Lines:
+    def _request_flag(self, flag: BuiltinFlag) -> code.Call:
         keywords: Keywords = [*map(quote, flag.flags), f"action={self.context.helper('_Request')}"]
-        keywords += [f"const={quote(flag.kind)}"]
-        keywords += ["type=str"] * (self.command.options.formatter == "metavar_type")
-        keywords += [f"metavar={quote(flag.metavar)}" if flag.metavar else "nargs=0"]
-        return layout.call(
-            "parser.add_argument", [*keywords, Text.of(flag.description, "help=")], 1
-        )
+        if flag.kind != "config":
+            keywords += ["nargs=0", f"const={self.context.helper('_' + flag.kind)}"]
+        if flag.kind == "print_config" and self.command.options.explain:
+            keywords.append("wins=True")
+        if self.command.options.formatter == "metavar_type":
+            keywords.append("type=str")
+        if flag.metavar:
+            keywords.append(f"metavar={quote(flag.metavar)}")
+        return code.Call("parser.add_argument", (*keywords, Text.of(flag.description, "help=")))
 
     def _version(self) -> Text:
         return Text.of(help_text.with_program(self.command.options.version or ""), "version=")
 
-    def _argument(self, argument: Argument, depth: int) -> Lines:
-        if argument.read_only:
-            default, dest = _stated_default(argument), argument.dest
-            setting = (
-                f"{dest}={default}" if is_identifier(dest) else f"**{{{quote(dest)}: {default}}}"
-            )
-            return layout.call("parser.set_defaults", [setting], depth) if default else []
-        keywords = [*self._names(argument), *self._reading(argument), *self._presentation(argument)]
-        lines = layout.call(f"{self.variables[argument.group]}.add_argument", keywords, depth)
-        converter = argument.value_reader.converter if argument.value_reader else None
-        literal_only = not build_expressions(argument) and (
-            not converter or is_identifier(converter.code)
-        )
-        return settle(lines, depth) if literal_only else lines
-
-    def _names(self, argument: Argument) -> Keywords:
-        if argument.positional:
-            return [quote(argument.dest)]
-        implied = argument.label.lstrip("-").replace("-", "_")
-        dest = [f"dest={quote(argument.dest)}"] * (implied != argument.dest and argument.stores)
-        negative = {flag[5:]: flag for flag in argument.negative_flags}
-        flags = [f for flag in argument.flags for f in filter(None, (flag, negative.get(flag[2:])))]
-        return [*map(quote, flags), *dest]
-
     def _reading(self, argument: Argument) -> Keywords:
         keywords = self._action(argument)
-        if argument.nargs is not None:
-            keywords.append(
-                "nargs="
-                + ("argparse.REMAINDER" if argument.nargs == "..." else literal(argument.nargs))
-            )
-        if argument.const and argument.action != "switch":
+        if argument.nargs == "...":
+            keywords.append("nargs=argparse.REMAINDER")
+        elif argument.nargs is not None:
+            keywords.append(f"nargs={literal(argument.nargs)}")
+        if argument.const and not isinstance(argument.reader, r.Switch):
             keywords.append(f"const={literal(argument.const.value)}")
-        if argument.value_reader:
-            converter = (
-                None
-                if argument.gathers
-                else self.converters.of(argument.value_reader, argument.dest)
-            )
-            if self.command.options.formatter == "metavar_type":  # which prints the type's name
-                converter = converter or "str"
-            keywords += [f"type={converter}"] * bool(converter)
+        if converter := self._type(argument):
+            keywords.append(f"type={converter}")
         if argument.choices_expr:
             keywords.append(f"choices={argument.choices_expr.code}")
         elif choices := listed_choices(argument):
-            keywords.append(f"choices={literal([*choices])}")
-        if (default := self._default(argument)) is not None:
+            keywords.append(f"choices={literal(list(choices))}")
+        if default := self._default(argument):
             keywords.append(default)
-        return keywords + ["required=True"] * (argument.required and not argument.positional)
+        if argument.required and not argument.positional:
+            keywords.append("required=True")
+        return keywords
 
     def _action(self, argument: Argument) -> Keywords:
-        if argument.value_reader and argument.gathers:
-            reader = self.converters.gatherer(argument.value_reader, argument.dest)
-            return [f"action={self.context.helper('_Gather')}", f"read={reader}"]
-        if argument.action != "switch":
-            version = [self._version()] if argument.action == "version" else []
-            return (
-                [] if argument.action == "store" else [f"action={quote(argument.action)}", *version]
-            )
-        on = argument.const is not None and argument.const.value
-        if self.command.modern or argument.negative_flags:
-            return [f"action={self.context.helper('_Switch')}", *["const=False"] * (not on)]
-        return [f'action="store_{str(on).lower()}"']
+        reader, modern = argument.reader, self.command.modern
+        match reader:
+            case r.Store():
+                return []
+            case r.Gather():
+                return self._gathering(argument, reader)
+            case r.Switch(const) if modern or reader.negative_flags:
+                action = f"action={self.context.helper('_Switch')}"
+                return [action] if const else [action, "const=False"]
+            case r.Switch(const):
+                return ['action="store_true"' if const else 'action="store_false"']
+            case r.Append() if modern:
+                return [f"action={self.context.helper('_Append')}"]
+            case r.AppendConst() if modern:
+                return [f"action={self.context.helper('_AppendConst')}"]
+            case r.Extend() if modern:
+                return [f"action={self.context.helper('_Extend')}"]
+            case r.ShowVersion():
+                return ['action="version"', self._version()]
+        return [f"action={quote(reader.action)}"]
 
-    def _default(self, argument: Argument) -> str | Text | None:
-        stated = _stated_default(argument)
-        owner = self.command.default_owners[argument.dest]
-        elsewhere = argument.dest in self.outer or owner.states_default
-        if self.command.modern and elsewhere and not argument.states_default:
-            return "default=argparse.SUPPRESS"  # that of the parent, or of its twin, stays
-        if argument.action == "switch" and argument.const:
-            stated = None if stated == literal(not argument.const.value) else stated
-        elif stated in (None, "None"):
-            # Without one, argparse takes such a positional for required, or fails in a group.
-            grouped = argument.positional and argument.nargs == "*" and (stated or argument.group)
-            stated = ("None" if self.command.modern else "[]") if grouped else None
-        if (
-            stated
-            and not argument.default_expr
-            and argument.default
-            and isinstance(argument.default.value, str)
-        ):
-            return Text.of(argument.default.value, "default=")
-        return stated and f"default={stated}"
+    def _gathering(self, argument: Argument, reader: r.Gather) -> Keywords:
+        read = self.converters.of_words(reader.value_reader, argument.dest)
+        if argument.dest in self._secrets:
+            read = f"{self.context.helper('_secret')}({read})"
+        keywords: Keywords = [f"action={self.context.helper('_Gather')}", f"read={read}"]
+        if converter_of(argument) and not self.command.modern:
+            keywords.append("catch=argparse.ArgumentTypeError")  # as an action by hand would
+        return keywords
+
+    def _type(self, argument: Argument) -> str | None:
+        reader = argument.reader
+        if not isinstance(reader, r.WordsReader):
+            return None
+        converter = None
+        if not isinstance(reader, r.Gather):
+            converter = self.converters.of_word(reader.value_reader, argument.dest)
+        if argument.dest in self._secrets and (converter or reader.choices_expr):
+            choices = f", {reader.choices_expr.code}" if reader.choices_expr else ""
+            return f"{self.context.helper('_secret')}({converter or 'str'}{choices})"
+        if self.command.options.formatter == "metavar_type":  # which prints the type's name
+            return converter or "str"
+        return converter
+
+    def _default(self, argument: Argument) -> code.Expression | None:
+        if self.command.modern and not argument.states_default:
+            owner = self.command.default_owners[argument.dest]
+            if argument.dest in self._outer_attributes or owner.states_default:
+                return "default=argparse.SUPPRESS"  # that of the parent, or of its twin, stays
+        if argument.default_expr:
+            return f"default={argument.default_expr.code}"
+        value = argument.default.value if argument.default else None
+        if isinstance(argument.reader, r.Switch):
+            is_implied = value is (not argument.reader.const)
+            return None if is_implied else f"default={literal(value)}"
+        if isinstance(value, str):
+            return Text.of(value, "default=")
+        if value is not None:
+            return f"default={literal(value)}"
+        # Without a default, argparse takes such a positional for required, or fails in a group.
+        if argument.positional and argument.nargs == "*" and (argument.default or argument.group):
+            return "default=None" if self.command.modern else "default=[]"
+        return None
 
     def _presentation(self, argument: Argument) -> Keywords:
-        metavar = help_text.metavar(self.command, argument)
-        keywords: Keywords = [f"metavar={literal(metavar)}"] * bool(metavar)
+        keywords: Keywords = []
+        if metavar := help_text.metavar(self.command, argument):
+            keywords.append(f"metavar={literal(metavar)}")
         text = help_text.argument_help(self.command, argument)
-        code = argument.description_expr.code if argument.description_expr else text and quote(text)
-        if argument.description_expr and argument.has_secret_default:
-            code = f'({code}).replace("%(default)", "***%(default).0") + "%(default).0s"'
+        computed = help_text.computed_help(argument)
         if isinstance(argument.hidden, Expr):
-            shown = _unless(argument.hidden, code or "None", plain=not argument.description_expr)
-            return [*keywords, f"help={shown}"]
-        if argument.hidden:
-            return [*keywords, "help=argparse.SUPPRESS"]
-        if argument.description_expr:
-            return [*keywords, f"help={code}"]
-        return [*keywords, Text.of(text, "help=")] if text else keywords
+            shown = computed or literal(text)
+            keywords.append(f"help={_unless(argument.hidden, shown, is_literal=not computed)}")
+        elif argument.hidden:
+            keywords.append("help=argparse.SUPPRESS")
+        elif computed:
+            keywords.append(f"help={computed}")
+        elif text:
+            keywords.append(Text.of(text, "help="))
+        return keywords
 
 
-def _unless(hidden: Expr, shown: str, *, plain: bool) -> str:
-    match hidden.tree:
-        case ast.UnaryOp(ast.Not(), ast.Name(name)) if plain:
-            return f"{shown} if {name} else argparse.SUPPRESS"
-    test = f"({hidden.code})" if isinstance(hidden.tree, ast.IfExp | ast.Lambda) else hidden.code
-    return f"argparse.SUPPRESS if {test} else {shown}"
-
-
-def _stated_default(argument: Argument) -> str | None:
+def _set_default(argument: Argument) -> code.Block:
     if argument.default_expr:
-        return argument.default_expr.code
-    return literal(argument.default.value) if argument.default else None
+        default = argument.default_expr.code
+    elif argument.default:
+        default = literal(argument.default.value)
+    else:
+        return ()
+    if is_identifier(argument.dest):
+        return (code.Call("parser.set_defaults", (f"{argument.dest}={default}",)),)
+    return (code.Call("parser.set_defaults", (f"**{{{quote(argument.dest)}: {default}}}",)),)
+
+
+def _names(argument: Argument) -> Keywords:
+    if argument.positional:
+        return [quote(argument.dest)]
+    keywords: Keywords = []
+    for flag in argument.flags:
+        keywords.append(quote(flag))
+        if f"--no-{flag[2:]}" in argument.negative_flags:
+            keywords.append(quote(f"--no-{flag[2:]}"))
+    if argument.stores and not _implies_dest(argument):
+        keywords.append(f"dest={quote(argument.dest)}")
+    return keywords
+
+
+def _implies_dest(argument: Argument) -> bool:
+    """Return whether every argparse makes the attribute's name from the flags."""
+    # Among flags with one dash, Python 3.15 prefers `-bs` to an earlier `-b`.
+    is_settled = argument.label.startswith("--") or len(argument.flags) == 1
+    return is_settled and argument.label.lstrip("-").replace("-", "_") == argument.dest
+
+
+def _unless(hidden: Expr, shown: str, *, is_literal: bool) -> str:
+    """Return the source of a help text that is suppressed where `hidden` holds."""
+    match hidden.tree:
+        case ast.UnaryOp(ast.Not(), ast.Name(name)) if is_literal:
+            return f"{shown} if {name} else argparse.SUPPRESS"
+        case ast.IfExp() | ast.Lambda():
+            return f"argparse.SUPPRESS if ({hidden.code}) else {shown}"
+    return f"argparse.SUPPRESS if {hidden.code} else {shown}"

@@ -1,115 +1,119 @@
 """The plain `if` statements that enforce a command's constraints and rules."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from argsmith.analysis.rules import branches
+from argsmith.analysis.rules import argument_paths
 from argsmith.analysis.validation import accepts
 from argsmith.analysis.wording import complaint, exact_size
+from argsmith.model import readers as r
 from argsmith.model import values as v
-from argsmith.model.arguments import Argument
-from argsmith.model.commands import Command
+from argsmith.model.arguments import Argument, ArgumentPath
+from argsmith.model.commands import Command, Rule
 from argsmith.model.values import ValueSchema
 from argsmith.pysource import literal, quote
-from argsmith.render.python import layout, logic
-from argsmith.render.python.conditions import Conditions, command_shape, narrowed
-from argsmith.render.python.context import Context
-from argsmith.render.python.layout import Lines, Text
-from argsmith.render.python.logic import TRUE, Test, all_of, compare, negate
-from argsmith.render.python.shapes import Shape, Shapes
+from argsmith.render.python import code, logic
+from argsmith.render.python.conditions import Conditions
+from argsmith.render.python.context import ModuleContext
+from argsmith.render.python.logic import FALSE, TRUE, Test, all_of, compare, negate
+from argsmith.render.python.shapes import Shape, Shapes, command_shape, narrowed
+from argsmith.render.python.wrapping import Text
 
 
-def refuse(failure: Test, exception: str, arguments: list[str | Text]) -> Lines:
-    if failure == TRUE:
-        return layout.call(f"raise {exception}", arguments, 1)
-    return [
-        f"if {logic.code(failure)}:",
-        *layout.indent(layout.call(f"raise {exception}", arguments, 2)),
-    ]
+@dataclass(frozen=True)
+class Failure:
+    """One way in which a value can be wrong."""
+
+    test: Test  # holds if it is
+    requirement: str  # such as "must be at least 1"
+
+
+@dataclass(frozen=True)
+class Checks:
+    """The body of a generator that takes `given` and yields a command's problems."""
+
+    body: code.Block
+    paths: frozenset[ArgumentPath]  # the arguments whose own values it checks
 
 
 def failures(
-    context: Context, shapes: Shapes, value: ValueSchema, x: str, shape: Shape
-) -> Iterator[tuple[Test, str]]:
-    """Each way in which `x` can fail, with what it must be. Each may rely on those before."""
+    context: ModuleContext, shapes: Shapes, schema: ValueSchema, subject: str, shape: Shape
+) -> Iterator[Failure]:
+    """Yield each way in which `subject` can fail. A test may rely on those before it."""
     conditions = Conditions(context, shapes, trusting=True)
-    seen = set()
-    for constraint in (leaf for whole in value.constraints for leaf in v.leaves(whole)):
-        test = conditions.constraint(constraint, x, shape)
-        text = complaint(constraint)
-        if isinstance(constraint, v.Size) and len({*value.size(constraint.of)}) == 1:
-            sizes = ValueSchema(tuple(c for c in value.all(v.Size) if c.of == constraint.of))
-            test, text = conditions.value(sizes, x, shape), exact_size(constraint.of, value)
-        if test != TRUE and test not in seen:
+    seen = {TRUE}
+    for constraint in (leaf for whole in schema.constraints for leaf in v.leaves(whole)):
+        test = conditions.constraint(constraint, subject, shape)
+        requirement = complaint(constraint)
+        if isinstance(constraint, v.Size) and len(set(schema.size(constraint.of))) == 1:
+            sizes = ValueSchema(tuple(c for c in schema.all(v.Size) if c.of == constraint.of))
+            test = conditions.schema(sizes, subject, shape)
+            requirement = exact_size(constraint.of, schema)
+        if test not in seen:
             seen.add(test)
-            yield negate(conditions.kept(test)), text
+            yield Failure(negate(test), requirement)
         shape = narrowed(shape, constraint)
 
 
-def command_checks(context: Context, shapes: Shapes, command: Command) -> Lines:
-    """The body of a function of `given`: values first, then rules."""
-    lines: Lines = []
+def guarded(context: ModuleContext, test: Test, statement: code.Statement) -> code.Statement:
+    """Return the statement under an `if`, unless the test always holds."""
+    if test == TRUE:
+        return statement
+    context.use_modules(logic.modules(test))
+    return code.when(logic.source(test), statement)
+
+
+def command_checks(context: ModuleContext, shapes: Shapes, command: Command) -> Checks:
+    """Return the checks of a command: of the values first, and then of the rules."""
+    body: list[code.Statement] = []
+    paths = set()
     for argument in command.arguments:
-        if argument.stores:
-            lines += _value_checks(context, shapes, argument)
+        if argument.stores and (branches := _value_branches(context, shapes, argument)):
+            body.append(code.If(branches, plain=True))
+            paths.add(argument.path)
     conditions = Conditions(context, shapes, trusting=False)
     for rule in command.rules:
-        test = conditions.value(rule.schema, "given", command_shape(command))
+        test = conditions.schema(rule.schema, "given", command_shape(command))
         if test != TRUE:
-            failure = negate(conditions.kept(test))
-            lines += refuse(failure, context.helper("_UsageError"), [Text.of(rule.text)])
-    return lines
+            at_fault = map(quote, _at_fault(command, rule))
+            head = f"yield {context.helper('_Problem')}"
+            report = code.Call(head, (Text.of(rule.text), *at_fault))
+            body.append(guarded(context, negate(test), report))
+    return Checks(tuple(body), frozenset(paths))
 
 
-def _value_checks(context: Context, shapes: Shapes, argument: Argument) -> Lines:
-    label, value = quote(argument.label), argument.schema
-    x = f"given[{label}]"
-    applies: list[Test] = [compare(label, "in", "given")]
+def _at_fault(command: Command, rule: Rule) -> list[str]:
+    """Return the dotted paths in a rule, with the one that sets it off first."""
+    paths = [".".join(path) for path in argument_paths(command, rule.schema)]
+    has_trigger = isinstance(rule.schema.constraints[0], v.Dependent | v.Conditional)
+    return paths if has_trigger else paths[::-1]  # of equals, the last comes too late
+
+
+def _value_branches(
+    context: ModuleContext, shapes: Shapes, argument: Argument
+) -> tuple[code.Branch, ...]:
+    key = quote(argument.name)
+    subject = f"given[{key}]"
+    applies = all_of(compare(key, "in", "given"), _is_not_the_const(argument, subject))
+    schema = argument.schema
+    if shapes.has_other_sources:  # there `nargs` has no say
+        schema += argument.word_count_schema
+    branches = []
+    for failure in failures(context, shapes, schema, subject, shapes.of_argument(argument)):
+        test = all_of(applies, failure.test)
+        if test != FALSE:
+            context.use_modules(logic.modules(test))
+            head = f"yield {context.helper('_bad_value')}"
+            report = code.Call(head, (key, Text.of(failure.requirement)), plain=True)
+            branches.append(code.Branch(logic.source(test), (report,)))
+    return tuple(branches)
+
+
+def _is_not_the_const(argument: Argument, subject: str) -> Test:
+    """Return a test that exempts what a flag stores when it stands alone, as a word would be."""
     const = argument.const.value if argument.const else None
-    bare = argument.nargs == "?" and argument.action == "store" and not argument.positional
-    if bare and not accepts(value, const):  # the flag alone stands for this, as a word would
-        applies.append(
-            compare(
-                x, "is not" if v.type_of(const) in ("null", "boolean") else "!=", literal(const)
-            )
-        )
-    if shapes.settings and argument.takes_many and argument.action == "store":
-        least, most = argument.word_count
-        value += ValueSchema(
-            (v.Size("array", ">=", least),) if least > value.size("array")[0] else ()
-        )
-        value += ValueSchema((v.Size("array", "<=", most),) if most else ())
-    lines: Lines = []
-    for failure, text in failures(context, shapes, value, x, shapes.of_argument(argument)):
-        if (test := all_of(*applies, failure)) != logic.FALSE:
-            if argument.secrets:
-                message = Text.of(f"argument {argument.label}: {text}")
-                lines += refuse(test, context.helper("_UsageError"), [message])
-            else:
-                lines += refuse(test, context.helper("_bad_value"), ["given", label, Text.of(text)])
-    return lines
-
-
-def text_labels(command: Command, ancestors: tuple[Command, ...]) -> tuple[str, ...]:
-    """The arguments whose checks need the words, as a converter has replaced the values."""
-    rules = [
-        c for owner in (*ancestors, command) for r in owner.rules for c in r.schema.constraints
-    ]
-    inspected = {name for constraint in rules for name in _inspected(constraint)}
-    return tuple(
-        argument.label
-        for argument in command.arguments
-        if argument.value_reader and argument.value_reader.checks_text
-        if argument.name in inspected
-        or (
-            (argument.takes_many or argument.action == "append")
-            and any(v.looks_at_items(c, jointly=True) for c in argument.schema.constraints)
-        )
-    )
-
-
-def _inspected(constraint: v.Constraint) -> Iterator[str]:
-    inner = branches(constraint)
-    if isinstance(constraint, v.Member):
-        yield constraint.name
-        inner = (constraint.schema,)
-    yield from (name for value in inner for c in value.constraints for name in _inspected(c))
+    is_bare = argument.may_stand_alone and isinstance(argument.reader, r.Store)
+    if not is_bare or accepts(argument.schema, const):
+        return TRUE
+    is_singleton = v.type_of(const) in ("null", "boolean")
+    return compare(subject, "is not" if is_singleton else "!=", literal(const))

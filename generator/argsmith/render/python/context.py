@@ -1,109 +1,144 @@
-"""What the parts of one module share while it is being written: names, helpers and imports."""
+"""What the parts of one module share while it is being described: names, helpers and imports."""
 
 import builtins
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from argsmith.model.commands import HostImport, Module
-from argsmith.model.steps import Expr, For, Set, walk
-from argsmith.render.python import layout
-from argsmith.render.python.layout import Lines
+from argsmith.model.commands import Command, Module
+from argsmith.model.steps import Expr, For, Function, Set, walk
+from argsmith.render.python import bundling, code
+from argsmith.render.python.imports import Import, ImportSet, import_lines
 
 # Python or argparse has loaded these anyway. Any other is imported where it is needed.
-CHEAP_MODULES = frozenset(("argparse", "enum", "os", "re", "sys", "time"))
+_CHEAP_MODULES = frozenset(("argparse", "enum", "os", "re", "sys", "time"))
+_TYPE_NAMES = frozenset(
+    ("Any", "Callable", "Iterable", "Literal", "Mapping", "NoReturn", "Sequence")
+)
 
 
-def import_line(source: HostImport) -> str:
-    if source.attribute is None:
-        alias = "" if source.module == source.name else f" as {source.name}"
-        package, _, last = source.module.rpartition(".")
-        if package and last == source.name:
-            return f"from {package} import {last}"
-        return f"import {source.module}{alias}"
-    alias = "" if source.attribute == source.name else f" as {source.name}"
-    return f"from {source.module} import {source.attribute}{alias}"
+@dataclass(frozen=True)
+class SharedRuntime:
+    """Where a module finds the helpers that it shares with others."""
+
+    path: str  # from the module's folder, with `/`
+    dotted_name: str  # as a type checker knows the file
 
 
-def sorted_imports(lines: Iterable[str]) -> Lines:
-    return sorted(set(lines), key=lambda line: (line.startswith("from "), line.lower()))
+class ModuleContext:
+    """Hands out names that hide nothing, and notes what the module has to import or include."""
 
-
-class Context:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, shared: SharedRuntime | None) -> None:
         self.module = module
         self.modern = module.command.modern
         self.host = {source.name: source for source in module.imports}
-        self.modules = {"argparse"}  # imported at the top
-        self.type_imports: set[str] = set()  # lines for type checkers alone
-        self.features: set[str] = set()  # what the parser class must be able to do
-        self.helpers: dict[str, str] = {}  # by template: the name that it has here
-        self.functions: list[Lines] = []  # made on the way: converters and predicates
-        self._made: dict[tuple[str, ...], str] = {}
-        self._taken = set(_names_of(module))
+        self.imports = ImportSet()
+        self.helpers: set[str] = set()  # the definitions of the run time that it names
+        self.functions: list[code.Function] = []  # made on the way: converters and predicates
+        self._function_names: dict[tuple[str, code.Block], str] = {}
+
+        top_names = set(_top_names(module))
+        schema_names = top_names | set(_local_names(module))
+        self._taken = schema_names | set(bundling.definitions())
+        hidden = (schema_names & bundling.definitions().keys()) | (
+            top_names & bundling.outside_names()
+        )
+        # The names that the run time has here, where the schema has taken its own.
+        self.renamed = {name: self.name(name) for name in sorted(hidden)}
+        self.runtime_name = self.name("_runtime") if shared else None
+        self.parser_class = self.name("_Parser")
         self.builders = {c.name: self.name(f"_build_{c.name}_parser") for c in module.parsers}
 
     def local(self, wanted: str, beside: Iterable[str] = ()) -> str:
-        """A name for a variable, as near as can be, that hides nothing."""
+        """Return a name for a variable, as near to the wanted one as can be."""
         wanted = re.sub(r"[^0-9A-Za-z_]+|^(?=[0-9])", "_", wanted)
-        name, number, others = wanted, 1, set(beside)
+        others = set(beside)
+        name, number = wanted, 1
         while name in self._taken or name in others or hasattr(builtins, name):
             number += 1
             name = f"{wanted}_{number}"
         return name
 
     def name(self, wanted: str) -> str:
-        """A name for the top level of the module."""
+        """Return a new name for the top level of the module."""
         name = self.local(wanted)
         self._taken.add(name)
         return name
 
     def release(self, name: str) -> None:
         """Let a top-level function take the name of a host import, which is always local."""
-        if name in self.host and name not in self._made.values():
+        if name in self.host and name not in self._function_names.values():
             self._taken.discard(name)
 
-    def helper(self, template: str) -> str:
-        """The name of a helper from templates/python/helpers, which the module now includes."""
-        if template not in self.helpers:
-            self.helpers[template] = self.name(template)
-        return self.helpers[template]
+    def helper(self, name: str) -> str:
+        """Return the source for a definition of the run time, which the module now needs."""
+        self.helpers.add(name)
+        if self.runtime_name:
+            return f"{self.runtime_name}.{name}"
+        return self.renamed.get(name, name)
 
-    def function(self, wanted: str, parameter: str, returns: str, body: Lines) -> str:
-        """The name of a function with this body; an equal one is made only once."""
-        key = (parameter, *body)
-        if key not in self._made:
-            self._made[key] = self.name(wanted)
-            self.functions.append(layout.function(self._made[key], [parameter], returns, body))
-        return self._made[key]
+    def function(self, wanted: str, parameter: str, returns: str, body: code.Block) -> str:
+        """Return the name of a function with this body. An equal one is made only once."""
+        key = (parameter, body)
+        if key not in self._function_names:
+            name = self._function_names[key] = self.name(wanted)
+            self.functions.append(code.Function(name, (parameter,), returns, body))
+        return self._function_names[key]
 
-    def imports(
-        self, expressions: Iterable[Expr | None], done: set[str], modules: Iterable[str] = ()
-    ) -> Lines:
-        """What must be imported right before these run. `done` is what the block has so far."""
-        standard = {f"import {module}" for module in modules}
-        host: set[str] = set()
+    def use_modules(self, names: Iterable[str]) -> None:
+        """Import these standard modules at the top."""
+        self.imports.modules.update(map(Import, names))
+
+    def local_imports(
+        self,
+        expressions: Iterable[Expr | None],
+        done: set[Import] | None = None,
+        also: Iterable[Import] = (),
+    ) -> code.Block:
+        """Return the imports that must come right before these expressions run.
+
+        `done` holds what the block has imported so far, and gets the new ones.
+        """
+        standard = set(also)
+        host: set[Import] = set()
         for expression in filter(None, expressions):
-            self.modules |= CHEAP_MODULES.intersection(expression.modules)
-            standard |= {f"import {m}" for m in expression.modules if m not in CHEAP_MODULES}
-            host |= {import_line(self.host[n]) for n in expression.names if n in self.host}
-        blocks = [sorted_imports(lines - done) for lines in (standard, host - standard)]
-        done |= standard | host
-        return [line for block in blocks if block for line in (*block, "")]
+            self.use_modules(_CHEAP_MODULES.intersection(expression.modules))
+            standard.update(Import(m) for m in expression.modules if m not in _CHEAP_MODULES)
+            host.update(self._host_imports(expression))
+        done = set() if done is None else done
+        statements: list[code.Statement] = []
+        for group in (standard, host):
+            if group - done:
+                statements += [*map(code.Line, import_lines(group - done)), code.BLANK]
+            done |= group
+        return tuple(statements)
 
     def annotation(self, expression: Expr) -> str:
-        self.type_imports |= {f"import {module}" for module in expression.modules}
-        self.type_imports |= {import_line(self.host[n]) for n in expression.names if n in self.host}
+        """Return the source of an annotation, whose names type checkers can now find."""
+        self.imports.types.update(map(Import, expression.modules))
+        self.imports.host_types.update(self._host_imports(expression))
+        for name in _TYPE_NAMES.intersection(expression.names):
+            self.imports.add_type(name)
         return expression.code
 
+    def _host_imports(self, expression: Expr) -> list[Import]:
+        return [Import.of(self.host[name]) for name in expression.names if name in self.host]
 
-def _names_of(module: Module) -> Iterable[str]:
-    """Every name that the schema binds, anywhere in the module."""
-    commands = [path[-1] for path in module.walk()]
+
+def _top_names(module: Module) -> Iterator[str]:
+    """Yield the names that the schema binds at the top of the module."""
     yield from (function.name for function in module.functions)
     yield from (enum.name for enum in module.enums)
+    for command in module.commands:
+        yield from (name for name, _ in command.exports)
+
+
+def _local_names(module: Module) -> Iterator[str]:
+    """Yield the names that the schema binds inside functions."""
     yield from (source.name for source in module.imports)
-    yield from (p.name for owner in module.functions for p in owner.parameters)
-    yield from (p.name for command in commands for p in command.parameters)
-    yield from (name for command in commands for name, _ in command.exports)
-    for steps in (*(f.steps for f in module.functions), *(c.steps for c in commands)):
-        yield from (n for s in walk(steps) if isinstance(s, Set | For) for n in s.target.names)
+    owners: list[Function | Command] = [*module.functions, *(path[-1] for path in module.walk())]
+    for owner in owners:
+        yield from (parameter.name for parameter in owner.parameters)
+        for step in walk(owner.steps):
+            if isinstance(step, Set | For):
+                yield from step.target.names

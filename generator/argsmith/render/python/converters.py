@@ -1,201 +1,239 @@
 """The functions that read a word: argparse's `type=`."""
 
-import contextlib
-from collections.abc import Callable
+import ast
 
 from argsmith.analysis.wording import join, type_names
+from argsmith.model import readers as r
 from argsmith.model.readers import ValueReader
+from argsmith.model.steps import Expr, walk
 from argsmith.model.values import JsonType
 from argsmith.pysource import literal, quote
-from argsmith.render.python import layout
-from argsmith.render.python.checks import failures, refuse
-from argsmith.render.python.context import Context
-from argsmith.render.python.layout import Lines, Text, indent
+from argsmith.render.python import code
+from argsmith.render.python.checks import failures, guarded
+from argsmith.render.python.context import ModuleContext
 from argsmith.render.python.shapes import Shapes, checks_early
+from argsmith.render.python.wrapping import Text
 
 _SHORT = {"boolean": "bool", "integer": "int", "number": "float", "string": "str", "null": "null"}
+_FILE_OPENERS = frozenset(
+    ("FileType", "makedirs", "mkdir", "open", "touch", "write_bytes", "write_text")
+)
 
 
 class Converters:
-    def __init__(self, context: Context, shapes: Shapes) -> None:
+    """Describes the converters of one independent command. `owner` goes into their names."""
+
+    def __init__(self, context: ModuleContext, shapes: Shapes) -> None:
         self.context = context
         self.shapes = shapes
 
-    def of(self, word: ValueReader, owner: str, *, inner: bool = False) -> str | None:
-        """The source of a callable that reads the word; None if the word is the value.
+    def of_word(self, reader: ValueReader, owner: str, *, inner: bool = False) -> str | None:
+        """Return the source of a callable that reads one word; None if the word is the value.
 
         An `inner` one is called by another converter, away from the imports of the parser.
         """
-        check = self.checker(word, owner)
-        if not word.named_words and not check:
-            if word.converter and ((self.is_direct(word) and not inner) or not self._imports(word)):
-                return word.converter.code
-            if word.json:
-                return self.context.helper("_json")
-            if not word.converter and not word.parts and len(self._types(word)) == 1:
-                return self._single(self._types(word)[0])
-        body = self._named_words(word) + self._rest(word, owner, check)
-        return self.context.function(self._name(word, owner, check), "word: str", "Any", body)
+        check = self.checker(reader, owner)
+        if not reader.named_words and not check:
+            match reader:
+                case r.ConverterReader(converter=converter):
+                    is_imported = self.is_direct(reader) and not inner
+                    if is_imported or not self.context.local_imports([converter]):
+                        return converter.code
+                case r.JsonReader():
+                    return self.context.helper("_json")
+                case r.ScalarReader() if len(self._word_types(reader)) == 1:
+                    return self._of_type(self._word_types(reader)[0])
+        body = (*_named_words(reader), *self._other_words(reader, owner, check))
+        name = f"_read_{owner}" if check else self._name(reader)
+        return self.context.function(name, "word: str", "Any", body)
 
-    def is_direct(self, word: ValueReader) -> bool:
-        """Under stock a standard converter is imported when the parser is built, as by hand."""
-        converter = word.converter
-        if self.context.modern or self.shapes.settings or not converter:
-            return False
-        return not (word.named_words or self.context.host.keys() & set(converter.names))
-
-    def gatherer(self, word: ValueReader, owner: str) -> str:
-        """The source of a callable that reads all the words of one use."""
-        if word.converter and not self._imports(word):
-            return word.converter.code
-        if word.converter:
-            body = [*self._imports(word), f"return {_called(word.converter.code, 'words')}"]
+    def of_words(self, reader: ValueReader, owner: str) -> str:
+        """Return the source of a callable that reads all the words of one use."""
+        if isinstance(reader, r.ConverterReader):
+            imports = self.context.local_imports([reader.converter])
+            if not imports:
+                return reader.converter.code
+            body = (*imports, _return(_called(reader.converter.code, "words")))
         else:
-            body = self._each(word, owner, "words", "item")
-            if not self.context.modern:  # there `_Gather` lets other exceptions through
-                error = "raise argparse.ArgumentTypeError(error) from None"
-                body = [
-                    "try:",
-                    *indent(body),
-                    "except (TypeError, ValueError) as error:",
-                    f"    {error}",
-                ]
+            assert isinstance(reader, r.ListReader)
+            body = self._each_item(reader, owner, "words", "item", check=None)
         return self.context.function(f"_read_{owner}", "words: list[str]", "Any", body)
 
-    def _imports(self, word: ValueReader) -> Lines:
-        return self.context.imports([word.converter], set())
+    def is_direct(self, reader: r.ConverterReader) -> bool:
+        """Return whether it is imported when the parser is built, as in a script by hand."""
+        if self.context.modern or self.shapes.has_other_sources or reader.named_words:
+            return False
+        return self.context.host.keys().isdisjoint(reader.converter.names)
 
-    def _types(self, word: ValueReader) -> tuple[JsonType, ...]:
-        """Those that a plain word can have. A string takes `null` too, unless it is no choice."""
-        choices = word.schema.choices
+    def checker(self, reader: ValueReader, owner: str) -> str | None:
+        """Return a function that hands back its argument if that meets the reader's schema."""
+        if not checks_early(reader):
+            return None
+        body = []
+        shape = self.shapes.of_unnamed_word(reader)
+        for failure in failures(self.context, self.shapes, reader.schema, "value", shape):
+            head = f"raise {self.context.helper('_refusal')}"
+            refusal = code.Call(head, (Text.of(failure.requirement), "value"))
+            body.append(guarded(self.context, failure.test, refusal))
+        if not body:
+            return None
+        return self.context.function(
+            f"_checked_{owner}", "value: Any", "Any", (*body, _return("value"))
+        )
+
+    def opens_file(self, reader: ValueReader) -> bool:
+        """Return whether the schema shows that reading a word opens or makes a file."""
+        if isinstance(reader, r.ListReader):
+            return any(map(self.opens_file, reader.parts))
+        if not isinstance(reader, r.ConverterReader):
+            return False
+        unseen = {function.name: function for function in self.context.module.functions}
+        pending = [reader.converter]
+        while pending:
+            expression = pending.pop()
+            if not _FILE_OPENERS.isdisjoint(_words_in(expression)):
+                return True
+            for name in unseen.keys() & set(expression.names):
+                pending += [e for step in walk(unseen.pop(name).steps) for e in step.expressions]
+        return False
+
+    def _word_types(self, reader: ValueReader) -> list[JsonType]:
+        """Return the types that a word can have, if `x-words` does not list it."""
+        types = list(reader.types)
+        choices = reader.schema.choices
         null_is_text = choices is None or "null" in choices or not self.context.modern
-        dropped = {
-            "null": "string" in word.types and null_is_text,
-            "boolean": bool(word.named_words),
-        }
-        return tuple(name for name in word.types if not dropped.get(name))
+        if "null" in types and "string" in types and null_is_text:
+            types.remove("null")
+        if "boolean" in types and reader.named_words:
+            types.remove("boolean")
+        return types
 
-    def _single(self, kind: JsonType) -> str | None:
+    def _of_type(self, kind: JsonType) -> str | None:
         if kind == "string":
             return None
         if kind in ("integer", "number") and not self.context.modern:
             return _SHORT[kind]
         return self.context.helper(f"_{kind}")
 
-    def _name(self, word: ValueReader, owner: str, check: str | None) -> str:
-        if check:
-            return f"_read_{owner}"
-        if word.converter:
-            name = word.converter.code.rpartition(".")[2][:30]
-            if self.context.modern or word.named_words:
+    def _name(self, reader: ValueReader) -> str:
+        """Return a name for a converter. Under stock, argparse quotes it in its errors."""
+        private = "_" if self.context.modern else ""
+        if isinstance(reader, r.ConverterReader):
+            name = reader.converter.code.rpartition(".")[2][:30]
+            if self.context.modern or reader.named_words:
                 return f"_{name.lower()}"
             self.context.release(name)
-            return name  # argparse quotes it in its errors
-        if word.parts:
-            item = "_".join(_SHORT.get(name, "json") for name in word.parts[-1].types) or "value"
-            return f"{'_' * self.context.modern}{item}_list"
-        name = "_or_".join(_SHORT.get(name, name) for name in reversed(word.types)) or "json"
-        return f"_{name}_word" if word.named_words else f"{'_' * self.context.modern}{name}"
+            return name
+        if isinstance(reader, r.ListReader):
+            item = "_".join(_SHORT.get(name, "json") for name in reader.parts[-1].types)
+            return f"{private}{item or 'value'}_list"
+        name = "_or_".join(_SHORT.get(name, name) for name in reversed(reader.types)) or "json"
+        return f"_{name}_word" if reader.named_words else f"{private}{name}"
 
-    def checker(self, word: ValueReader, owner: str) -> str | None:
-        """A function that returns its argument if that meets the word's constraints."""
-        if not checks_early(word):
-            return None
-        lines: Lines = []
-        shape = self.shapes.of_read(word)
-        for failure, text in failures(self.context, self.shapes, word.schema, "value", shape):
-            message = Text.of(f"{text} (got ".replace("{", "{{").replace("}", "}}"))
-            pieces = (*message.pieces, "{value!r}", ")")
-            error = Text(pieces, mark=message.mark, fields=frozenset(["{value!r}"]))
-            lines += refuse(failure, "argparse.ArgumentTypeError", [error])
-        if not lines:
-            return None
-        return self.context.function(
-            f"_checked_{owner}", "value: Any", "Any", [*lines, "return value"]
-        )
+    def _other_words(self, reader: ValueReader, owner: str, check: str | None) -> code.Block:
+        """Return the statements for a word that `x-words` does not list."""
+        match reader:
+            case r.ConverterReader(converter=converter):
+                imports = self.context.local_imports([converter])
+                if reader.checks_text:
+                    return (*imports, _return(_called(converter.code, _called(check, "word"))))
+                return (*imports, _return(_called(converter.code, "word"), check))
+            case r.JsonReader():
+                return (_return(f"{self.context.helper('_json')}(word)", check),)
+            case r.ListReader():
+                return self._split(reader, owner, check)
+        return self._first_fit(reader, check)
 
-    def _named_words(self, word: ValueReader) -> Lines:
-        by_result: dict[str, list[str]] = {}
-        for text, result in word.named_words.items():
-            by_result.setdefault(literal(result), []).append(text)
-        lines: Lines = []
-        for result, texts in by_result.items():
-            test = f"in {literal(tuple(texts))}" if texts[1:] else f"== {quote(texts[0])}"
-            lines += [f"if word.lower() {test}:", f"    return {result}"]
-        return lines
+    def _split(self, reader: r.ListReader, owner: str, check: str | None) -> code.Block:
+        items = f"word.split({literal(reader.separator)})"
+        converters = [self.of_word(part, owner, inner=True) for part in reader.parts]
+        trims_itself = all(converter in ("int", "float") for converter in converters)
+        item = "item" if trims_itself else "item.strip()"
+        if not self.context.modern:
+            return self._each_item(reader, owner, items, item, check)
+        setup = code.Line(f"items = {items} if word.strip() else []")
+        return (setup, *self._each_item(reader, owner, "items", item, check))
 
-    def _rest(self, word: ValueReader, owner: str, check: str | None) -> Lines:
-        """What becomes of a word that `x-words` does not list."""
+    def _each_item(
+        self, reader: r.ListReader, owner: str, items: str, item: str, check: str | None
+    ) -> code.Block:
+        converters = [self.of_word(part, owner, inner=True) for part in reader.parts]
+        if len(converters) == 1:
+            return (_return(f"[{_called(converters[0], item)} for item in {items}]", check),)
+        listed = ", ".join(converter or "str" for converter in converters)
+        each = f"readers[min(i, {len(converters) - 1})]({item}) for i, item in enumerate({items})"
+        return code.Line(f"readers: list[Any] = [{listed}]"), _return(f"[{each}]", check)
 
-        def result(code: str) -> str:
-            return f"return {check}({code})" if check else f"return {code}"
-
-        if word.converter:
-            text = f"{check}(word)" if check and word.checks_text else "word"
-            converted = _called(word.converter.code, text)
-            return [
-                *self._imports(word),
-                f"return {converted}" if word.checks_text else result(converted),
-            ]
-        if word.json:
-            return [result(f"{self.context.helper('_json')}(word)")]
-        if word.separator is not None:
-            items = f"word.split({quote(word.separator)})"
-            setup = [f"items = {items} if word.strip() else []"] if self.context.modern else []
-            numbers = all(
-                self.of(part, owner, inner=True) in ("int", "float") for part in word.parts
-            )
-            item = "item" if numbers else "item.strip()"  # int and float trim by themselves
-            *before, last = self._each(word, owner, "items" if setup else items, item)
-            return [*setup, *before, result(last.removeprefix("return "))]
-        return self._first_fit(word, result)
-
-    def _each(self, word: ValueReader, owner: str, items: str, item: str) -> Lines:
-        readers = [self.of(part, owner, inner=True) for part in word.parts]
-        if len(readers) == 1:
-            return [
-                f"return [{_called(readers[0], item) if readers[0] else item} for item in {items}]"
-            ]
-        listed = ", ".join(reader or "str" for reader in readers)
-        each = f"readers[min(i, {len(readers) - 1})]({item}) for i, item in enumerate({items})"
-        return [f"readers: list[Any] = [{listed}]", f"return [{each}]"]
-
-    def _first_fit(self, word: ValueReader, result: Callable[[str], str]) -> Lines:
-        """Try each type in turn; `result` makes the statement that returns a value."""
-        types, modern = self._types(word), self.context.modern
-        texts = [choice for choice in word.schema.choices or () if isinstance(choice, str)]
-        lookalikes = tuple(filter(_is_scalar, texts)) if types[1:] else ()
-        lines = [f"if word in {literal(lookalikes)}:", "    return word"] if lookalikes else []
-        if "null" in types:
-            lines += ['if word == "null":', *indent([result("None")])]
-        if "boolean" in types:
-            truth = result('word.lower() == "true"')
-            lines += ['if word.lower() in ("true", "false"):', *indent([truth])]
-        numeric = [self._single(name) for name in types if name in ("integer", "number")]
+    def _first_fit(self, reader: ValueReader, check: str | None) -> code.Block:
+        """Return the statements that try each type in turn."""
+        types = self._word_types(reader)
+        block = _constant_words(reader, types, check)
+        numeric = [str(self._of_type(name)) for name in types if name in ("integer", "number")]
         last = numeric.pop() if numeric and "string" not in types else None
-        caught = "argparse.ArgumentTypeError" if modern else "ValueError"
-        for index, read in enumerate(numeric):
-            number = "number" if index else "number: Any"
-            lines += ["try:", f"    {number} = {read}(word)", f"except {caught}:", "    pass"]
-            lines += ["else:", *indent([result("number")])]
+        caught = "argparse.ArgumentTypeError" if self.context.modern else "ValueError"
+        for index, convert in enumerate(numeric):
+            target = "number" if index else "number: Any"
+            attempt = code.Line(f"{target} = {convert}(word)")
+            block.append(code.Try((attempt,), caught, (), otherwise=(_return("number", check),)))
         if "string" in types:
-            return [*lines, result("word")]
-        named = list(word.named_words)
-        expected = Text.of(join([*named, *(type_names([name]) for name in types)], "or"))
-        if last:
-            return [*lines, result(f"{last}(word, {expected})" if modern else f"{last}(word)")]
-        error = self.context.helper("_expected")
-        return lines + layout.call(f"raise {error}", [expected, "word"], 1)
+            return (*block, _return("word", check))
+        expected = join([*reader.named_words, *(type_names([name]) for name in types)], "or")
+        if last is None:
+            head = f"raise {self.context.helper('_expected')}"
+            return (*block, code.Call(head, (Text.of(expected), "word")))
+        arguments = f"word, {quote(expected)}" if self.context.modern else "word"
+        return (*block, _return(f"{last}({arguments})", check))
 
 
-def _called(code: str, argument: str) -> str:
-    simple = code.replace(".", "_").isidentifier()
-    return f"{code}({argument})" if simple else f"({code})({argument})"
+def _named_words(reader: ValueReader) -> list[code.Statement]:
+    by_value: dict[str, list[str]] = {}
+    for text, value in reader.named_words.items():
+        by_value.setdefault(literal(value), []).append(text)
+    block: list[code.Statement] = []
+    for value, texts in by_value.items():
+        test = f"in {literal(tuple(texts))}" if len(texts) > 1 else f"== {quote(texts[0])}"
+        block.append(code.when(f"word.lower() {test}", _return(value)))
+    return block
 
 
-def _is_scalar(text: str) -> bool:
-    """Whether a string would be read as another type first."""
-    with contextlib.suppress(ValueError):
+def _constant_words(
+    reader: ValueReader, types: list[JsonType], check: str | None
+) -> list[code.Statement]:
+    """Return the statements for `null`, `true`, `false`, and choices that only look like them."""
+    block: list[code.Statement] = []
+    texts = [choice for choice in reader.schema.choices or () if isinstance(choice, str)]
+    lookalikes = tuple(filter(_looks_like_a_scalar, texts))
+    if lookalikes and len(types) > 1:
+        block.append(code.when(f"word in {literal(lookalikes)}", _return("word")))
+    if "null" in types:
+        block.append(code.when('word == "null"', _return("None", check)))
+    if "boolean" in types:
+        truth = _return('word.lower() == "true"', check)
+        block.append(code.when('word.lower() in ("true", "false")', truth))
+    return block
+
+
+def _return(value: str, check: str | None = None) -> code.Line:
+    return code.Line(f"return {_called(check, value)}")
+
+
+def _called(function: str | None, argument: str) -> str:
+    """Return the source of a call; with no function, the argument itself."""
+    if function is None:
+        return argument
+    is_dotted_name = function.replace(".", "_").isidentifier()
+    return f"{function}({argument})" if is_dotted_name else f"({function})({argument})"
+
+
+def _looks_like_a_scalar(text: str) -> bool:
+    try:
         float(text)
-        return True
-    return text.lower() in ("true", "false")
+    except ValueError:
+        return text.lower() in ("true", "false")
+    return True
+
+
+def _words_in(expression: Expr) -> set[str]:
+    """Return the names and the attributes that an expression writes."""
+    attributes = [n.attr for n in ast.walk(expression.tree) if isinstance(n, ast.Attribute)]
+    return {*expression.names, *attributes}

@@ -3,134 +3,160 @@
 from dataclasses import dataclass, field
 
 from argsmith.model import names
-from argsmith.model.commands import Command
 from argsmith.pysource import literal
-from argsmith.render.python import layout
+from argsmith.render.python import code
 from argsmith.render.python.annotations import declaration
-from argsmith.render.python.context import Context
-from argsmith.render.python.layout import Lines, indent
+from argsmith.render.python.context import ModuleContext
+from argsmith.render.python.parser_class import ParserClass
 from argsmith.render.python.parsers import Parser
 
-_ARGV = "argv: Sequence[str] | None = None"
 _PARSER = "argparse.ArgumentParser"
 
 
 @dataclass
 class EntryPoints:
+    """The entry points of one command, and the public names among them."""
+
     args_type: str
     names: list[str] = field(default_factory=list)
-    functions: list[Lines] = field(default_factory=list)
-    classes: list[Lines] = field(default_factory=list)  # these must follow their base class
+    definitions: list[code.Statement] = field(default_factory=list)
+    subclasses: list[code.Class] = field(default_factory=list)  # of a helper
 
 
 class EntryWriter:
-    """`base` is the class of the parser: argparse's own if nothing needs ours."""
+    """Describes the entry points of one command, whose parser has the class `base`."""
 
-    def __init__(self, context: Context, command: Command, parser: Parser, base: str) -> None:
-        self.context, self.command, self.parser, self.base = context, command, parser, base
-        self.main = command is context.module.command
-        self.entries = EntryPoints("Args" if self.main else names.args_type(command.name))
-        self.builder = "build_parser" if self.main else context.builders[command.name]
-        self.required = [declaration(p) for p in command.parameters if not p.default]
+    def __init__(self, context: ModuleContext, parser: Parser, base: ParserClass) -> None:
+        self.context = context
+        self.parser = parser
+        self.base = base
+        self.command = command = parser.command
+        self.is_main = command is context.module.command
+        self.entries = EntryPoints("Args" if self.is_main else names.args_type(command.name))
+        self.builder = "build_parser" if self.is_main else context.builders[command.name]
+
+        # The build-time parameters: as a signature has them, and as a call passes them on.
+        self.required = [declaration(context, p) for p in command.parameters if not p.default]
         self.optional = [
-            f"{declaration(p)} = {literal(p.default.value)}"
+            f"{declaration(context, p)} = {literal(p.default.value)}"
             for p in command.parameters
             if p.default
         ]
-        self.keywords = ["*", *self.required, *self.optional] * bool(command.parameters)
-        self.passed = [f"{p.name}={p.name}" for p in command.parameters]
+        self.keywords = ["*", *self.required, *self.optional] if command.parameters else []
+        self.passed = tuple(f"{p.name}={p.name}" for p in command.parameters)
         self.build = f"{self.builder}({', '.join(self.passed)})"
 
     def write(self) -> EntryPoints:
-        command, exports = self.command, dict(self.command.exports)
-        standard = self.main and "parse_args" not in exports
-        if standard:
-            self._parse("parse_args", [_ARGV, *self.keywords])
+        """Return the standard entry points, and those of `x-exports`."""
+        command = self.command
+        exports = dict(command.exports)
+        has_standard_parse = self.is_main and "parse_args" not in exports
+        if has_standard_parse:
+            self._parse_function("parse_args", [self._argv(), *self.keywords])
         for name, kind in exports.items():
-            if kind == "parse" and standard and not command.parameters:
-                self.entries.functions.append([f"{name} = parse_args"])
-                self.entries.names.append(name)
+            if kind == "parse" and has_standard_parse and not command.parameters:
+                self._export(name, code.Line(f"{name} = parse_args"))
             elif kind == "parse":
-                self._parse(name, [*self.required, *self.optional, _ARGV])
+                self._parse_function(name, [*self.required, *self.optional, self._argv()])
             elif kind == "build":
-                self._extend(name)
+                self._extending_function(name)
             else:
-                self._class(name)
+                self._subclass(name)
         if exports.get(self.builder) != "build":
-            doc = "Return a parser that a caller may extend." if self.main else None
-            self._add(self.builder, self.keywords, _PARSER, self._construction(1), doc)
-        if self.main or "build" in exports.values():
-            self._finish("finish" if self.main else names.finish_function(command.name))
+            self._builder_function()
+        if self.is_main or "build" in exports.values():
+            self._finish_function("finish" if self.is_main else names.finish_function(command.name))
         if command.options.config:
-            name = "from_config" if self.main else names.config_function(command.name)
-            doc = "Like a parse, with the values of a config file in place of a command line."
-            self._delegate(name, "from_config", "mapping: Mapping[str, Any]", doc)
+            name = "from_config" if self.is_main else names.config_function(command.name)
+            self._config_function(name)
         self.entries.names.append(self.entries.args_type)
         return self.entries
 
-    def _add(
-        self, name: str, parameters: list[str], returns: str, body: Lines, doc: str | None
-    ) -> None:
-        self.entries.functions.append(layout.function(name, parameters, returns, body, doc))
-        self.entries.names += [name] * (name != self.builder or self.main)
+    def _argv(self) -> str:
+        return f"argv: {self.context.imports.add_type('Sequence')}[str] | None = None"
 
-    def _construction(self, depth: int, head: str | None = None) -> Lines:
-        """Statements that make the parser; with `head`, that set up `self`."""
-        parser = self.parser
-        subclass = next((name for name, kind in self.command.exports if kind == "class"), None)
-        if subclass and not head:
-            return layout.call(f"return {subclass}", self.passed, depth)
-        lines = self.context.imports([self.command.description_expr], set())
-        lines += layout.call(
-            head or f"parser = {self.base}", [*parser.settings, *parser.hooks], depth
-        )
-        lines += layout.call(parser.add, ["self" if head else "parser", *parser.parameters], depth)
-        return lines + ["return parser"] * (not head)
-
-    def _parse(self, name: str, parameters: list[str]) -> None:
-        kind = self.entries.args_type
-        body = [f"return {self.build}.parse_args(argv, {kind}())"]
-        self._add(name, parameters, kind, body, "Parse `argv`, or else the command line.")
-
-    def _extend(self, name: str) -> None:
-        parser = self.parser
-        parameters = [*self.required, f"parser: {_PARSER} | None = None", *self.optional]
-        fresh = self._construction(2) if name == self.builder else [f"return {self.build}"]
-        added = layout.call(parser.add, ["parser", *parser.parameters], 1)
-        body = ["if parser is None:", *indent(fresh), *added, "return parser"]
-        self._add(name, parameters, _PARSER, body, "Return a new parser, or add the flags to one.")
-
-    def _class(self, name: str) -> None:
-        head = layout.call("def __init__", ["self", *self.required, *self.optional], 1, " -> None:")
-        body = [
-            '"""A parser that a caller may extend."""',
-            "",
-            *head,
-            *indent(self._construction(2, "super().__init__")),
-        ]
-        ours = self.base != _PARSER
-        (self.entries.classes if ours else self.entries.functions).append(
-            [f"class {name}({self.base}):", *indent(body)]
-        )
+    def _export(self, name: str, definition: code.Statement) -> None:
+        self.entries.definitions.append(definition)
         self.entries.names.append(name)
 
-    def _finish(self, name: str) -> None:
-        doc = "Run the checks and steps on a namespace that another parser made."
-        if self.base != _PARSER:
-            self._delegate(name, "finish", "args: Any", doc)
-        else:
-            kind = self.entries.args_type
-            doc = "Return a namespace that another parser made: there are no checks or steps."
-            self._add(
-                name,
-                ["args: Any", *self.keywords],
-                kind,
-                [f"result: {kind} = args", "return result"],
-                doc,
-            )
+    def _parse_function(self, name: str, parameters: list[str]) -> None:
+        args_type = self.entries.args_type
+        body = (code.Line(f"return {self.build}.parse_args(argv, {args_type}())"),)
+        doc = "Parse `argv`, or else the command line."
+        self._export(name, code.Function(name, tuple(parameters), args_type, body, doc))
 
-    def _delegate(self, name: str, method: str, parameter: str, doc: str) -> None:
-        kind = self.entries.args_type
-        call = f"result: {kind} = parser.{method}({parameter.partition(':')[0]})"
-        body = [f"parser: Any = {self.build}", call, "return result"]
-        self._add(name, [parameter, *self.keywords], kind, body, doc)
+    def _builder_function(self) -> None:
+        doc = "Return a parser that a caller may extend." if self.is_main else None
+        body = self._new_parser()
+        function = code.Function(self.builder, tuple(self.keywords), _PARSER, body, doc)
+        self.entries.definitions.append(function)
+        if self.is_main:
+            self.entries.names.append(self.builder)
+
+    def _extending_function(self, name: str) -> None:
+        parameters = (*self.required, f"parser: {_PARSER} | None = None", *self.optional)
+        new = self._new_parser() if name == self.builder else (code.Line(f"return {self.build}"),)
+        body = (
+            code.when("parser is None", *new),
+            self._add_arguments("parser"),
+            code.Line("return parser"),
+        )
+        doc = "Return a new parser, or add the flags to one."
+        self._export(name, code.Function(name, parameters, _PARSER, body, doc))
+
+    def _subclass(self, name: str) -> None:
+        parameters = ("self", *self.required, *self.optional)
+        body = (*self._construction("super().__init__"), self._add_arguments("self"))
+        constructor = code.Function("__init__", parameters, "None", body)
+        doc = "A parser that a caller may extend."
+        subclass = code.Class(name, self.base.source, (constructor,), doc)
+        if self.base.kind == "argparse":
+            self.entries.definitions.append(subclass)
+        else:
+            self.entries.subclasses.append(subclass)
+        self.entries.names.append(name)
+
+    def _new_parser(self) -> code.Block:
+        """Return the statements that make the parser and return it."""
+        for name, kind in self.command.exports:
+            if kind == "class":
+                return (code.Call(f"return {name}", self.passed),)
+        return (
+            *self._construction(f"parser = {self.base.source}"),
+            self._add_arguments("parser"),
+            code.Line("return parser"),
+        )
+
+    def _construction(self, head: str) -> code.Block:
+        own = self.parser.parts.keywords(self.context, self.base)
+        imports = self.context.local_imports([self.command.description_expr])
+        return (*imports, code.Call(head, (*self.parser.settings, *own)))
+
+    def _add_arguments(self, parser: str) -> code.Call:
+        return code.Call(self.parser.add, (parser, *self.parser.parameters))
+
+    def _finish_function(self, name: str) -> None:
+        doc = "Run the checks and steps on a namespace that another parser made."
+        if self.base.kind == "argparse":
+            doc = "Return a namespace that another parser made: there are no checks or steps."
+            self._returning(name, "args: Any", doc, "args")
+        elif self.base.kind == "stock":
+            setup = code.Line(f"parser: Any = {self.build}")
+            self._returning(name, "args: Any", doc, "parser.finish(args)", setup)
+        else:
+            finish = self.context.helper("_finish")
+            self._returning(name, "args: Any", doc, f"{finish}({self.build}, args)")
+
+    def _config_function(self, name: str) -> None:
+        parameter = f"mapping: {self.context.imports.add_type('Mapping')}[str, Any]"
+        doc = "Like a parse, with the values of a config file in place of a command line."
+        call = f"{self.context.helper('_from_config')}({self.build}, mapping)"
+        self._returning(name, parameter, doc, call)
+
+    def _returning(
+        self, name: str, parameter: str, doc: str, result: str, *setup: code.Statement
+    ) -> None:
+        """Export a function that returns an untyped namespace as the command's `Args`."""
+        args_type = self.entries.args_type
+        body = (*setup, code.Line(f"result: {args_type} = {result}"), code.Line("return result"))
+        self._export(name, code.Function(name, (parameter, *self.keywords), args_type, body, doc))

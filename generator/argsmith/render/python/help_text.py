@@ -3,76 +3,102 @@
 import shlex
 
 from argsmith.analysis.spelling import spell_value
+from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
 from argsmith.render.python.shapes import listed_choices
 
 _PROGRAM = "%(prog)s"
+_DEFAULT = "%(default)s"
+_NO_DEFAULT = "%(default).0s"  # prints nothing, and keeps a formatter from adding the default
 
 
 def always_formatted(text: str) -> str:
-    """For an argument's help."""
+    """Return the text of an argument's help, which argparse always formats."""
     return text.replace("%", "%%")
 
 
 def sometimes_formatted(text: str) -> str:
-    """For a description, which argparse formats only if it holds `%(prog)`."""
+    """Return the text of a description, which argparse formats only if it holds `%(prog)`."""
     return always_formatted(text) if "%(prog)" in text else text
 
 
 def with_program(text: str, *, always: bool = False) -> str:
-    """For usage, an epilog or a version, in which `%(prog)s` stands for the program's name."""
+    """Return usage, an epilog or a version, in which `%(prog)s` stands for the program's name."""
     if always or "%(prog)" in text:
         return _PROGRAM.join(map(always_formatted, text.split(_PROGRAM)))
     return text
 
 
 def argument_help(command: Command, argument: Argument) -> str | None:
+    """Return an argument's help, with the notes that the modern style adds."""
     text = always_formatted(argument.description or "")
-    notes = []
-    if command.modern:
-        stated = command.options.formatter == "defaults" or "default" in text.lower()
-        default = None if stated else _default(argument)
-        notes = ["deprecated"] * argument.deprecated + [f"default: {default}"] * bool(default)
-        word = argument.value_reader
-        if word and word.named_words and word.types != ("boolean",) and not argument.choices:
-            notes.insert(0, always_formatted(f"or: {', '.join(word.named_words)}"))
-        notes += [f"env: {argument.env}"] * ("x-env" in argument.keywords)
-    text = f"{text} ({'; '.join(notes)})".lstrip() if notes else text
+    if command.modern and (notes := _notes(command, argument)):
+        text = f"{text} ({'; '.join(notes)})".lstrip()
     if text and argument.has_secret_default:
-        text += "%(default).0s"  # prints nothing, and keeps a formatter from adding the default
+        text += _NO_DEFAULT
     return text or None
 
 
-def _default(argument: Argument) -> str | None:
-    """As it would be typed."""
+def computed_help(argument: Argument) -> str | None:
+    """Return the source of an argument's `x-description`."""
+    if argument.description_expr is None:
+        return None
+    source = argument.description_expr.code
     if argument.has_secret_default:
-        return None
-    if argument.default_expr:
-        return None if argument.default_expr.code == "argparse.SUPPRESS" else "%(default)s"
-    value = argument.default.value if argument.default else None
-    if value is None or value in ("", [], {}) or (argument.value_reader is None and not value):
-        return None
-    if argument.action == "switch":
-        return "on" if argument.const and argument.const.value else None
-    words = spell_value(argument, value) if argument.action in ("store", "extend") else None
-    if argument.action == "append" and isinstance(value, list):
-        uses = [spell_value(argument, item) for item in value]
-        words = None if None in uses else [word for use in uses for word in use or ()]
-    if words is None or words == [str(value)]:
-        return "%(default)s"  # which follows `set_defaults`
-    return always_formatted(shlex.join(words))
+        return f'({source}).replace("%(default)", "***%(default).0") + "{_NO_DEFAULT}"'
+    return source
 
 
 def metavar(command: Command, argument: Argument) -> str | tuple[str, ...] | None:
-    """Modern help shows choices that a converter checks, and none that would break the usage."""
-    if argument.metavar or not command.modern or not argument.choices or not argument.value_reader:
+    """Return the metavar: modern help shows all choices, unless one would break the usage."""
+    if argument.metavar or not command.modern or not argument.choices:
         return argument.metavar
-    listed = listed_choices(argument)
-    words = [
-        (spell_value(argument, [c] if argument.takes_many else c) or [""])[0]
-        for c in argument.choices
-    ]
+    words = []
+    for choice in argument.choices:
+        spelled = spell_value(argument, [choice] if argument.takes_many else choice)
+        words.append(spelled[0] if spelled else "")
     if any(word.split() != [word] for word in words):
         return argument.dest if argument.positional else argument.dest.upper()
-    return None if listed and words == [*map(str, listed)] else f"{{{','.join(words)}}}"
+    if words == [str(choice) for choice in listed_choices(argument) or ()]:
+        return None  # argparse shows the same
+    return "{" + ",".join(words) + "}"
+
+
+def _notes(command: Command, argument: Argument) -> list[str]:
+    notes = []
+    reader = argument.value_reader
+    if reader and reader.named_words and reader.types != ("boolean",) and not argument.choices:
+        notes.append(always_formatted(f"or: {', '.join(reader.named_words)}"))
+    if argument.deprecated:
+        notes.append("deprecated")
+    description = (argument.description or "").lower()
+    is_stated = "default" in description or command.options.formatter == "defaults"
+    if not is_stated and (default := _typed_default(argument)):
+        notes.append(f"default: {default}")
+    if "x-env" in argument.keywords:
+        notes.append(f"env: {argument.env}")
+    return notes
+
+
+def _typed_default(argument: Argument) -> str | None:
+    """Return the default as it would be typed; None if it is not worth showing, or is a secret."""
+    if argument.has_secret_default:
+        return None
+    if argument.default_expr:
+        return None if argument.default_expr.code == "argparse.SUPPRESS" else _DEFAULT
+    value = argument.default.value if argument.default else None
+    if value is None or value in ("", [], {}) or (argument.value_reader is None and not value):
+        return None
+    words = None
+    match argument.reader:
+        case r.Switch(const):
+            return "on" if const else None
+        case r.Store() | r.Gather() | r.Extend():
+            words = spell_value(argument, value)
+        case r.Append() if isinstance(value, list):
+            uses = [spell_value(argument, item) for item in value]
+            words = None if None in uses else [word for use in uses for word in use or ()]
+    if words is None or words == [str(value)]:
+        return _DEFAULT  # which follows `set_defaults`
+    return always_formatted(shlex.join(words))

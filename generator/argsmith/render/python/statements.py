@@ -1,218 +1,238 @@
-"""Steps, as Python statements."""
+"""Steps and `x-functions`, as Python statements."""
 
 import ast
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from argsmith import pysource
 from argsmith.model import steps as s
-from argsmith.model.steps import Expr, Function, Step
-from argsmith.render.python import layout
-from argsmith.render.python.context import Context
-from argsmith.render.python.layout import Lines, Text, indent
+from argsmith.model.steps import Expr, Step
+from argsmith.render.python import code
+from argsmith.render.python.context import ModuleContext
+from argsmith.render.python.imports import Import
 from argsmith.render.python.local_types import evident_type, untyped_locals
+from argsmith.render.python.wrapping import Field, Text
 
 _OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
     ast.Eq: ast.NotEq,
+    ast.NotEq: ast.Eq,
     ast.In: ast.NotIn,
+    ast.NotIn: ast.In,
     ast.Is: ast.IsNot,
+    ast.IsNot: ast.Is,
 }
-_OPPOSITES |= {opposite: operator for operator, opposite in _OPPOSITES.items()}
+_SELF_TYPED = ast.Constant | ast.JoinedStr | ast.List | ast.ListComp | ast.Dict | ast.DictComp
 
 
-def function(context: Context, source: Function) -> Lines:
+def function(context: ModuleContext, source: s.Function) -> code.Function:
+    """Return an entry of `x-functions`."""
+
     def annotation(expression: Expr) -> str:
-        # Callers pass an `Args` and steps a Namespace; only Any takes both.
-        is_namespace = expression.code.endswith("Args") or expression.code == "argparse.Namespace"
-        return "Any" if is_namespace else context.annotation(expression)
+        return "Any" if _is_namespace(expression) else context.annotation(expression)
 
     parameters = []
     for parameter in source.parameters:
-        default = f" = {parameter.default.code}" if parameter.default else ""
-        context.modules.update(parameter.default.modules if parameter.default else ())
-        parameters.append(f"{parameter.name}: {annotation(parameter.annotation)}{default}")
-    results = [
-        step.value for step in s.walk(source.steps) if isinstance(step, s.Return) and step.value
-    ]
-    returns = annotation(source.returns) if source.returns else "Any" if results else "None"
-    typed = ast.Constant | ast.JoinedStr | ast.List | ast.ListComp | ast.Dict | ast.DictComp
-    if returns != "Any" and not all(isinstance(result.tree, typed) for result in results):
-        context.features.add("untyped_results")
-    body = Statements(context, source.steps, [p.name for p in source.parameters]).body()
-    return layout.function(source.name, parameters, returns, body, source.description)
+        declared = f"{parameter.name}: {annotation(parameter.annotation)}"
+        if parameter.default:
+            context.use_modules(parameter.default.modules)
+            declared += f" = {parameter.default.code}"
+        parameters.append(declared)
+    if source.returns:
+        returns = annotation(source.returns)
+    else:
+        returns = "Any" if _results(source.steps) else "None"
+    body = StatementWriter(context, source.steps, source).body()
+    return code.Function(source.name, tuple(parameters), returns, body, source.description)
 
 
-class Statements:
-    """The body of one function; with no `parameters`, of a command's, which has `parser`."""
+def returns_untyped_value(source: s.Function) -> bool:
+    """Return whether it declares a type for a result that mypy may see as `Any`."""
+    if source.returns is None or source.returns.code == "Any" or _is_namespace(source.returns):
+        return False
+    return not all(isinstance(result.tree, _SELF_TYPED) for result in _results(source.steps))
+
+
+def raises_usage_error(source: s.Function) -> bool:
+    """Return whether it has a `require` whose failure is a usage error."""
+    return any(isinstance(step, s.Require) and not step.exception for step in s.walk(source.steps))
+
+
+def _is_namespace(annotation: Expr) -> bool:
+    """Callers pass an `Args` and steps a Namespace, so such an annotation becomes `Any`."""
+    return annotation.code.endswith("Args") or annotation.code == "argparse.Namespace"
+
+
+def _results(steps: tuple[Step, ...]) -> list[Expr]:
+    return [step.value for step in s.walk(steps) if isinstance(step, s.Return) and step.value]
+
+
+@dataclass(frozen=True)
+class _Code:
+    """The code of one step, apart from the imports that come before it and its comment."""
+
+    imports: code.Block
+    statement: code.Statement
+
+    def block(self) -> code.Block:
+        return (*self.imports, self.statement)
+
+
+class StatementWriter:
+    """Describes the body of a function, or else that of a command's steps, which has `parser`."""
 
     def __init__(
-        self, context: Context, steps: tuple[Step, ...], parameters: list[str] | None = None
+        self, context: ModuleContext, steps: tuple[Step, ...], function: s.Function | None = None
     ) -> None:
         self.context = context
         self.steps = steps
-        self.in_function = parameters is not None
-        self.untyped = [name for name in untyped_locals(steps) if name not in (parameters or ())]
-        self.assigned: set[str] = set()
-        self.returns_values = any(isinstance(o, s.Return) and o.value for o in s.walk(steps))
-        self.cause = ""  # what ends a `raise`; in a handler, its `from`
+        self.in_function = function is not None
+        parameters = {parameter.name for parameter in function.parameters} if function else set()
+        self._undeclared = [name for name in untyped_locals(steps) if name not in parameters]
+        self._assigned: set[str] = set()
+        self._cause: str | None = None  # in a handler: what a new exception is raised from
 
-    def body(self) -> Lines:
-        lines = self._block(self.steps, 1, set())
-        return [f"{name}: Any" for name in self.untyped] + lines
+    def body(self) -> code.Block:
+        """Return the statements."""
+        block = self._block(self.steps, set(), is_top=True)
+        return (*(code.Line(f"{name}: Any") for name in self._undeclared), *block)
 
-    def _block(self, steps: tuple[Step, ...], depth: int, imported: set[str]) -> Lines:
-        lines: Lines = []
+    def _block(
+        self, steps: tuple[Step, ...], imported: set[Import], *, is_top: bool = False
+    ) -> code.Block:
+        """`imported` holds what the blocks around this one have imported so far."""
+        imported = set(imported)
+        block: list[code.Statement] = []
         for step in steps:
-            note = layout.comment(step.description, depth)
-            lines += [""] * bool(note and lines and lines[-1] and depth == 1)
-            code = self._step(step, depth, imported)
-            start = _after_imports(code)
-            lines += [*code[:start], *note, *code[start:]]
-        return lines
+            has_comment = bool(step.description and step.description.strip())
+            if has_comment and is_top and block:
+                block.append(code.BLANK)
+            written = self._step(step, imported, is_top=is_top)
+            block += written.imports
+            if has_comment:
+                block.append(code.Comment(str(step.description)))
+            block.append(written.statement)
+        return tuple(block)
 
-    def _step(self, step: Step, depth: int, imported: set[str]) -> Lines:
-        tests, expressions, last = self._tests(step)
-        if not tests:
-            return self._action(step, depth, imported)
-        test = (
-            tests[0]
-            if len(tests) == 1
-            else ast.BoolOp(ast.And(), [t for test in tests for t in _conjuncts(test)])
-        )
-        lines = [*self.context.imports(expressions, imported), f"if {pysource.unparse(test)}:"]
-        if not isinstance(last, s.If):
-            return lines + indent(self._action(last, depth + 1, set(imported)))
-        if last.condition is not expressions[-1]:
-            return lines + indent(self._step(_unconditional(last), depth + 1, set(imported)))
-        lines += indent(self._block(last.then, depth + 1, set(imported)) or ["pass"])
-        return lines + self._otherwise(last.otherwise, depth, imported)
+    def _step(self, step: Step, imported: set[Import], *, is_top: bool = False) -> _Code:
+        if step.when is None:
+            return self._unconditional(step, imported, is_top=is_top)
+        bare = replace(step, when=None)
+        imports = self.context.local_imports([step.when], imported)
+        if self._shares_its_if(bare):
+            assert isinstance(bare, s.Require | s.If)
+            merged = self._conditional(bare, imported, step.when)
+            return _Code((*imports, *merged.imports), merged.statement)
+        inner = self._unconditional(bare, set(imported))
+        return _Code(imports, code.when(step.when.code, *inner.block()))
 
-    def _tests(self, step: Step) -> tuple[list[ast.expr], list[Expr], Step]:
-        """The conditions that one `if` can test, their expressions, and what they guard."""
-        tests, expressions = ([step.when.tree], [step.when]) if step.when else ([], [])
-        if isinstance(step, s.Require) and step.condition:
-            if tests and self._is_lazy(step.condition):
-                return tests, expressions, step
-            return (
-                [*tests, _negate(step.condition.tree)],
-                [*expressions, step.condition],
-                _failure(step),
-            )
-        if not isinstance(step, s.If) or (
-            tests and (step.otherwise or self._is_lazy(step.condition))
-        ):
-            return tests, expressions, step
-        return [*tests, step.condition.tree], [*expressions, step.condition], step
+    def _shares_its_if(self, step: Step) -> bool:
+        """Return whether one `if` can test both the step's condition and its `when`."""
+        if not isinstance(step, s.Require | s.If) or step.condition is None:
+            return False
+        if isinstance(step, s.If) and step.otherwise:
+            return False
+        # An import from the host must wait until `when` has held.
+        return self.context.host.keys().isdisjoint(step.condition.names)
 
-    def _is_lazy(self, expression: Expr) -> bool:
-        return any(name in self.context.host for name in expression.names)
+    def _conditional(
+        self, step: s.Require | s.If, imported: set[Import], when: Expr | None = None
+    ) -> _Code:
+        assert step.condition
+        imports = self.context.local_imports([step.condition], imported)
+        test = step.condition.tree if isinstance(step, s.If) else _negate(step.condition.tree)
+        if when:
+            test = ast.BoolOp(ast.And(), [*_conjuncts(when.tree), *_conjuncts(test)])
+        if isinstance(step, s.Require):
+            failure = self._unconditional(replace(step, condition=None), set(imported))
+            return _Code(imports, code.when(pysource.unparse(test), *failure.block()))
+        branch = code.Branch(pysource.unparse(test), self._block(step.then, imported))
+        match self._block(step.otherwise, imported):
+            case (code.If() as chained,):
+                return _Code(imports, code.If((branch, *chained.branches), chained.otherwise))
+            case otherwise:
+                return _Code(imports, code.If((branch,), otherwise))
 
-    def _otherwise(self, steps: tuple[Step, ...], depth: int, imported: set[str]) -> Lines:
-        if not steps:
-            return []
-        if len(steps) == 1 and not steps[0].description:
-            tests, expressions, _ = self._tests(steps[0])
-            if tests and not self.context.imports(expressions, set(imported)):
-                first, *rest = self._step(steps[0], depth, set(imported))
-                return [f"el{first}", *rest]
-        return ["else:", *indent(self._block(steps, depth + 1, set(imported)))]
-
-    def _action(self, step: Step, depth: int, imported: set[str]) -> Lines:
-        """The step itself, without its `when`."""
-
-        def block(steps: tuple[Step, ...]) -> Lines:
-            return indent(self._block(steps, depth + 1, set(imported)) or ["pass"])
-
-        if isinstance(step, s.Require) and step.condition:
-            return self._step(_unconditional(step), depth, imported)
-        own = [expression for expression in step.expressions if expression is not step.when]
-        lines = self.context.imports(own, imported, self._logging(step))
-        if isinstance(step, s.For):
-            self.assigned.update(step.target.names)
+    def _unconditional(self, step: Step, imported: set[Import], *, is_top: bool = False) -> _Code:
+        if isinstance(step, s.Require | s.If) and step.condition:
+            return self._conditional(step, imported)
+        also = [self._logging()] if isinstance(step, s.Warn) else []
+        imports = self.context.local_imports(step.expressions, imported, also)
         match step:
             case s.Set():
-                return lines + self._assignment(step, depth)
-            case s.Unset():
-                return [*lines, f"del {', '.join(target.code for target in step.targets)}"]
-            case s.Defaults():
-                self.context.features.add("late_defaults")
-                return [*lines, f"parser.apply_defaults(args, {step.values.code})"]
-            case s.Require():
-                return lines + self._raise(step, depth)
-            case s.Warn():
-                head = f"{self._logging(step)[0].split()[-1]}.warning"
-                first, *rest = layout.call(head, [_text(step.text)], depth, " " * 16)
-                rest = [*rest[:-1], rest[-1].rstrip()] if rest else []
-                return [*lines, f"{first.rstrip()}  # noqa: LOG015", *rest]
-            case s.Print():
-                return lines + layout.call(
-                    "print", [_text(step.text)] * bool(step.text.written), depth
-                )
+                return _Code(imports, self._assignment(step, is_top=is_top))
             case s.For():
-                return [
-                    *lines,
-                    f"for {_target(step.target)} in {step.iterable.code}:",
-                    *block(step.body),
-                ]
+                self._assigned.update(step.target.names)
+                body = self._block(step.body, imported)
+                return _Code(imports, code.For(_bare(step.target), step.iterable.code, body))
             case s.Try():
-                caught = step.exception.code + (f" as {step.name}" if step.name else "")
-                lines += ["try:", *block(step.body), f"except {caught}:"]
-                outer, self.cause = self.cause, f" from {step.name or 'None'}"
-                lines += block(step.handler)
-                self.cause = outer
-                return lines
+                return _Code(imports, self._try(step, imported))
+            case s.Require():
+                return _Code(imports, self._raise(step))
+        return _Code(imports, self._simple(step))
+
+    def _simple(self, step: Step) -> code.Statement:
+        match step:
+            case s.Unset():
+                return code.Line(f"del {', '.join(target.code for target in step.targets)}")
+            case s.Defaults():
+                apply = self.context.helper("_apply_defaults")
+                return code.Line(f"{apply}(parser, args, {step.values.code})")
+            case s.Warn():
+                logging = self._logging()
+                head = f"{logging.alias or logging.module}.warning"
+                return code.Call(head, (_text(step.text),), pragma="noqa: LOG015")
+            case s.Print():
+                return code.Call("print", (_text(step.text),) if step.text.written else ())
             case s.Call():
-                return [*lines, step.call.code]
-            case s.Return(value=None):
-                return ["return None" if self.returns_values else "return"]
+                return code.Line(step.call.code)
             case s.Return(value=Expr() as value):
-                return [*lines, f"return {_target(value)}"]
-        return ["continue" if isinstance(step, s.Continue) else "break"]
+                return code.Line(f"return {_bare(value)}")
+            case s.Return():
+                return code.Line("return None" if _results(self.steps) else "return")
+            case s.Continue():
+                return code.Line("continue")
+            case s.Break():
+                return code.Line("break")
+        raise AssertionError(step)
 
-    def _logging(self, step: Step) -> list[str]:
-        """What a warning imports. The schema may have its own `logging`, such as absl's."""
+    def _logging(self) -> Import:
+        """Return what a warning imports. The schema may have its own `logging`, such as absl's."""
         own = self.context.host.get("logging")
-        taken = own and (own.module, own.attribute) != ("logging", None)
-        module = f"logging as {self.context.local('std_logging')}" if taken else "logging"
-        return [module] if isinstance(step, s.Warn) else []
+        if own and Import.of(own) != Import("logging"):
+            return Import("logging", alias=self.context.local("std_logging"))
+        return Import("logging")
 
-    def _assignment(self, step: s.Set, depth: int) -> Lines:
-        target = _target(step.target)
-        if depth == 1 and target in self.untyped and target not in self.assigned:
-            self.untyped.remove(target)
+    def _assignment(self, step: s.Set, *, is_top: bool) -> code.Statement:
+        target = _bare(step.target)
+        if is_top and target in self._undeclared and target not in self._assigned:
+            self._undeclared.remove(target)
             target += ": Any"
-        self.assigned.update(step.target.names)
+        self._assigned.update(step.target.names)
         value = _text(step.value)
-        line = f"{target} = {value}"
-        if isinstance(value, Text) and len(line) > layout.WIDTH - 4 * depth:
-            return [f"{target} = (", *indent(value.lines(layout.WIDTH - 4 * depth - 4)), ")"]
-        return [line]
+        if isinstance(value, Text):
+            return code.Assignment(target, value)
+        return code.Line(f"{target} = {value}")
 
-    def _raise(self, step: s.Require, depth: int) -> Lines:
-        message = [_text(step.message)] if step.message else []
-        if step.exception and not message:
-            caught = self.cause == f" from {step.exception.code}"
-            return ["raise" if caught else f"raise {step.exception.code}{self.cause}"]
-        if step.exception:
-            return layout.call(f"raise {step.exception.code}", message, depth, self.cause)
-        if self.in_function:
-            self.context.features.add("failing_functions")
-            error = self.context.helper("_UsageError")
-            return layout.call(f"raise {error}", message, depth, self.cause)
-        return layout.call("parser.error", message, depth)
+    def _try(self, step: s.Try, imported: set[Import]) -> code.Try:
+        body = self._block(step.body, imported)
+        outer_cause = self._cause
+        self._cause = step.name or "None"
+        handler = self._block(step.handler, imported)
+        self._cause = outer_cause
+        caught = f"{step.exception.code} as {step.name}" if step.name else step.exception.code
+        return code.Try(body, caught, handler)
 
-
-def _unconditional(step: Step) -> Step:
-    return replace(step, when=None)
-
-
-def _failure(step: s.Require) -> s.Require:
-    return replace(step, condition=None)
-
-
-def _after_imports(lines: Lines) -> int:
-    return next(
-        i for i, line in enumerate(lines) if line and not line.startswith(("import ", "from "))
-    )
+    def _raise(self, step: s.Require) -> code.Statement:
+        cause = f" from {self._cause}" if self._cause else ""
+        message = (_text(step.message),) if step.message else ()
+        if step.exception is None and not self.in_function:
+            return code.Call("parser.error", message)
+        if step.exception is None:
+            return code.Call(f"raise {self.context.helper('_UsageError')}", message, cause)
+        if message:
+            return code.Call(f"raise {step.exception.code}", message, cause)
+        if step.exception.code == self._cause:
+            return code.Line("raise")
+        return code.Line(f"raise {step.exception.code}{cause}")
 
 
 def _conjuncts(test: ast.expr) -> list[ast.expr]:
@@ -228,34 +248,32 @@ def _negate(test: ast.expr) -> ast.expr:
     return ast.UnaryOp(ast.Not(), test)
 
 
-def _target(expression: Expr) -> str:
-    """Its source, with no brackets around a tuple."""
-    bare = isinstance(expression.tree, ast.Tuple) and len(expression.tree.elts) > 1
-    return expression.code[1:-1] if bare else expression.code
+def _bare(expression: Expr) -> str:
+    """Return its source, with no brackets around a tuple."""
+    if isinstance(expression.tree, ast.Tuple) and len(expression.tree.elts) > 1:
+        return expression.code.removeprefix("(").removesuffix(")")
+    return expression.code
 
 
-def _text(expression: Expr) -> str | Text:
-    """An expression that can be split over lines if it is a string."""
-    tree = expression.tree
-    match tree:
+def _text(expression: Expr) -> code.Expression:
+    """Return an expression, as one that can be split over lines if it is a string."""
+    match expression.tree:
+        case ast.Constant(str(text)):
+            return Text.of(text)
         case ast.JoinedStr([ast.FormattedValue(only, -1, None)]) if evident_type(only) is str:
             return pysource.unparse(only)
-    if not isinstance(tree, ast.JoinedStr):
-        plain = isinstance(tree, ast.Constant) and isinstance(tree.value, str)
-        return Text.of(ast.literal_eval(tree)) if plain else expression.code
-    if not expression.code.startswith('f"'):
-        return (
-            expression.code
-            if pysource.f_string_pieces(tree) is None
-            else Text.of(ast.literal_eval(expression.code))
-        )
-    pieces = pysource.f_string_pieces(tree) or []
-    fields = [
-        p
-        for p, part in zip(pieces, tree.values, strict=True)
-        if isinstance(part, ast.FormattedValue)
+        case ast.JoinedStr() as tree:
+            return _f_string(tree) or expression.code
+    return expression.code
+
+
+def _f_string(tree: ast.JoinedStr) -> Text | None:
+    """Return an f-string that can be split; None if Python 3.8 cannot write it as one."""
+    sources = pysource.f_string_pieces(tree)
+    if sources is None:
+        return None
+    parts = [
+        str(part.value) if isinstance(part, ast.Constant) else Field(source)
+        for part, source in zip(tree.values, sources, strict=True)
     ]
-    cut = [
-        word for piece in pieces for word in ([piece] if piece in fields else layout.words(piece))
-    ]
-    return Text(tuple(cut), fields=frozenset(fields))
+    return Text(tuple(parts))
