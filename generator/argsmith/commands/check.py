@@ -1,4 +1,4 @@
-"""`argsmith check`."""
+"""`argsmith check`: report a schema's errors and lint warnings."""
 
 import argparse
 import json
@@ -11,6 +11,7 @@ from argsmith.schema.loader import load
 
 
 def run(args: argparse.Namespace) -> int:
+    """Print the findings. Return 2 for an error, and 1 for a warning under `--strict`."""
     paths = schema_paths(args.schemas)
     by_text: dict[str, Diagnostic] = {}  # a fragment that several schemas share is reported once
     for path in paths:
@@ -25,6 +26,12 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps([diagnostic.as_json() for diagnostic in by_text.values()], indent=2))
     else:
         sys.stderr.write("".join(f"{text}\n\n" for text in by_text))
-        counts = {"schema": len(paths), "error": errors, "warning": warnings}
-        print("checked {}: {}, {}".format(*(f"{n} {w}{'s' * (n != 1)}" for w, n in counts.items())))
-    return 2 if errors else int(args.strict and warnings > 0)
+        findings = f"{_count(errors, 'error')}, {_count(warnings, 'warning')}"
+        print(f"checked {_count(len(paths), 'schema')}: {findings}")
+    if errors:
+        return 2
+    return 1 if args.strict and warnings else 0
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

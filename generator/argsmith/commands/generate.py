@@ -1,60 +1,77 @@
-"""`argsmith generate`."""
+"""`argsmith generate`: render a project's outputs, or check that they are current."""
 
 import argparse
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from argsmith.diagnostics import refusal
+from argsmith.files import real_path
 from argsmith.project.changes import Change, apply, plan_folder, refuse_protected
-from argsmith.project.settings import find_project
-from argsmith.project.vendor import plan_target
+from argsmith.project.settings import Project, VendorTarget, find_project
+from argsmith.project.vendor import missing_folders, plan_target
 from argsmith.schema.loader import load, load_all
+
+_PROTECTED = "move it away; or, if it is vendored, run `argsmith vendor SCHEMA FILE --force`"
 
 
 def run(args: argparse.Namespace) -> int:
-    changes = _plan(args.schemas, args.out, args.only)
+    """Write what differs. With `--check`, print it and return 1."""
+    project = find_project()
+    is_bare = not args.schemas and args.out is None and "parsers" in (args.only or ["parsers"])
+    targets = project.vendor if is_bare else ()
+    changes = _plan(args, project, targets)
     differing = [change for change in changes if change.state != "current"]
-    if not differing:
-        print(f"all {len(changes)} files are current" if changes[1:] else "all is current")
-    elif args.check:
-        print(
-            "".join(c.diff() for c in differing if c.old is not None and c.new is not None), end=""
-        )
-        print("\n".join(f"{change.path}: {change.state}" for change in differing))
+    if args.check and differing:
+        _print_differences(differing)
         return 1
-    else:
-        refuse_protected(
-            changes,
-            "move it away; or, if it is vendored, run `argsmith vendor SCHEMA FILE --force`",
-        )
-        print("\n".join(apply(changes)))
+    if not args.check:
+        refuse_protected(changes, _PROTECTED)
+        warnings = missing_folders(targets)
+        for line in apply(changes):
+            print(line)
+        for warning in warnings:
+            print(warning.as_text(), file=sys.stderr)
+    if not differing:
+        print(f"all {len(changes)} files are current" if len(changes) > 1 else "all is current")
     return 0
 
 
-def _plan(given: list[Path], out: Path | None, only: list[str] | None) -> list[Change]:
-    project = find_project()
-    bare = not given and out is None and "parsers" in (only or ["parsers"])
-    targets = project.vendor if bare else ()
-    wanted = given or project.all_schemas
-    own = load_all(given or project.schemas)
-    loaded = {module.command.location.source.path.resolve(): module for module in own}
-    loaded |= {path.resolve(): load(path) for path in wanted if path.resolve() not in loaded}
-    changes = [change for t in targets for change in plan_target(loaded[t.schema.resolve()], t)]
-    vendored = {t.file.resolve() for t in project.vendor}
-    changes += [
-        change
-        for change in plan_folder(
-            own, out or project.out, only or project.kinds, complete=not given
-        )
-        if change.new is not None or change.path.resolve() not in vendored
-    ]
+def _print_differences(changes: list[Change]) -> None:
+    for change in changes:
+        if change.old is not None and change.new is not None:
+            print(change.diff(), end="")
+    for change in changes:
+        print(f"{change.path}: {change.state}")
+
+
+def _plan(
+    args: argparse.Namespace, project: Project, targets: Iterable[VendorTarget]
+) -> list[Change]:
+    wanted = args.schemas or project.all_schemas
+    own = load_all(args.schemas or project.schemas)
+    loaded = {real_path(module.command.location.source.path): module for module in own}
+    for path in wanted:
+        if real_path(path) not in loaded:
+            loaded[real_path(path)] = load(path)
+
+    changes = []
+    for target in targets:
+        changes += plan_target(loaded[real_path(target.schema)], target)
+    vendored = {real_path(path) for target in project.vendor for path in target.modules}
+    out, kinds = args.out or project.out, args.only or project.kinds
+    for change in plan_folder(own, out, kinds, complete=not args.schemas):
+        is_left_over = change.new is None
+        if not (is_left_over and real_path(change.path) in vendored):
+            changes.append(change)
     return _without_repeats(changes)
 
 
 def _without_repeats(changes: Iterable[Change]) -> list[Change]:
-    """Two scripts may share a vendored module; two schemas may not."""
+    """Return one change for each file. Targets may share a file, if they give it the same text."""
     by_path: dict[Path, Change] = {}
     for change in changes:
-        if by_path.setdefault(change.path.resolve(), change).new != change.new:
-            raise refusal(f"{change.path} would be written from two schemas")
+        first = by_path.setdefault(real_path(change.path), change)
+        if first.new != change.new:
+            raise refusal(f"{change.path} would be written from two schemas, or in two ways")
     return list(by_path.values())

@@ -6,5 +6,6 @@ from argsmith.render.completions import hook
 
 
 def run(args: argparse.Namespace) -> int:
+    """Print the hook of one shell."""
     print(hook(args.shell), end="")
     return 0

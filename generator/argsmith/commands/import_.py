@@ -4,7 +4,7 @@ import argparse
 import os
 
 from argsmith.diagnostics import refusal
-from argsmith.files import write_all
+from argsmith.files import real_path, write_all
 from argsmith.importers.from_argparse.running.runner import Runner
 from argsmith.importers.from_argparse.whole_script import describe
 from argsmith.importers.report import report
@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
         raise refusal(f"--out `{args.out}` is not the name of a JSON file", help=hint)
     if os.path.lexists(args.out) and not args.force:
         raise refusal(f"{args.out} exists", help="pass --force to overwrite it")
-    if args.out.resolve() == script.path.resolve():
+    if real_path(args.out) == real_path(script.path):
         raise refusal(f"--out `{args.out}` is the script itself")
     runner = Runner(script)
     schema = write_schema(describe(script, runner if args.run else None))

@@ -1,4 +1,4 @@
-"""`argsmith init`."""
+"""`argsmith init`: start a project."""
 
 import argparse
 import os
@@ -11,6 +11,7 @@ from argsmith.schema import metaschema
 
 
 def run(args: argparse.Namespace) -> int:
+    """Write a starter schema, and the meta-schema for editors."""
     schema = Path("schemas", f"{args.name}.schema.json")
     meta = Path("schemas", "meta", metaschema.FILE_NAME)
     if os.path.lexists(schema):

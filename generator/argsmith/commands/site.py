@@ -10,6 +10,7 @@ from argsmith.schema.loader import load_all
 
 
 def run(args: argparse.Namespace) -> int:
+    """Build the site, and put it into `--out`."""
     require_packages()
     install(build(load_all(schema_paths(args.schemas))), args.out)
     print(printable(f"wrote {args.out / 'index.html'}"))

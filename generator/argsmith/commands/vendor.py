@@ -1,4 +1,4 @@
-"""`argsmith vendor`."""
+"""`argsmith vendor`: put a module into another repository."""
 
 import argparse
 
@@ -9,10 +9,13 @@ from argsmith.schema.loader import load
 
 
 def run(args: argparse.Namespace) -> int:
-    changes = plan_target(load(args.schema), VendorTarget(args.schema, args.file, args.script))
+    """Write the files. With `--check`, print their states and return 1 unless all are current."""
+    target = VendorTarget(args.schema, args.file, args.script, args.runtime)
+    changes = plan_target(load(args.schema), target)
     if args.check:
-        print("\n".join(f"{change.path}: {change.state}" for change in changes))
-        return int(any(change.state != "current" for change in changes))
+        for change in changes:
+            print(f"{change.path}: {change.state}")
+        return 0 if all(change.state == "current" for change in changes) else 1
     if not args.force:
         refuse_protected(changes, "move what you want to keep into the schema, then use --force")
     print("\n".join(apply(changes)) or f"{args.file}: current")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from argsmith.diagnostics import BadInput, Diagnostic
-from argsmith.files import existing_text, write_all
+from argsmith.files import existing_text, remove_old_drafts, write_all
 from argsmith.model.commands import Module
 from argsmith.render import outputs
 from argsmith.render.checksum import has_checksum, is_intact
@@ -26,6 +26,8 @@ State = Literal[
 
 @dataclass(frozen=True)
 class Change:
+    """How one file on disk stands to the text that it should have."""
+
     path: Path
     state: State
     old: str | None
@@ -33,13 +35,14 @@ class Change:
     protected: bool = False  # writing it would lose someone's work
 
     def diff(self) -> str:
+        """Return the change as a unified diff."""
         old, new = (text.splitlines(keepends=True) if text else [] for text in (self.old, self.new))
         lines = difflib.unified_diff(old, new, f"{self.path} (on disk)", f"{self.path} (generated)")
         return "".join(line if line.endswith("\n") else f"{line}\n" for line in lines)
 
 
 def compare(path: Path, text: str, *, keep_edits: bool) -> Change:
-    """`keep_edits` protects a file of ours that fails its checksum."""
+    """Return the change that gives a file this text. `keep_edits` protects an edited one."""
     old = existing_text(path)
     if old is None or old == text:
         return Change(path, "missing" if old is None else "current", old, text)
@@ -53,9 +56,14 @@ def compare(path: Path, text: str, *, keep_edits: bool) -> Change:
 def plan_folder(
     modules: list[Module], out: Path, kinds: Iterable[str], *, complete: bool
 ) -> Iterator[Change]:
-    """With `complete` these are all the folder's schemas, so another's files are left over."""
+    """Yield a change for each output, and for each file that is left over.
+
+    With `complete` these are all the folder's schemas, so the files of any other are left over.
+    """
     kinds = list(dict.fromkeys(kinds))
-    files = {out / name: t for m in modules for name, t in outputs.render(m, kinds).items()}
+    files: dict[Path, str] = {}
+    for module in modules:
+        files |= {out / name: text for name, text in outputs.render(module, kinds).items()}
     yield from (compare(path, text, keep_edits=False) for path, text in files.items())
     names = {plain_name(module.name) for module in modules}
     for kind in kinds:
@@ -78,13 +86,15 @@ def _left_over(path: Path, kind: str, schemas: set[str] | None) -> Iterator[Chan
 
 
 def refuse_protected(changes: Iterable[Change], help: str) -> None:
+    """Raise if a change would lose someone's work."""
     refused = [Diagnostic(f"{c.path} was {c.state}", help=help) for c in changes if c.protected]
     if refused:
         raise BadInput(*refused)
 
 
-def apply(changes: Iterable[Change]) -> list[str]:
+def apply(changes: list[Change]) -> list[str]:
     """Make the changes, and return a line about each."""
+    remove_old_drafts(change.path for change in changes)
     needed = [change for change in changes if change.state != "current"]
     write_all({change.path: change.new for change in needed if change.new is not None})
     lines = []

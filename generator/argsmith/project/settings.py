@@ -16,13 +16,23 @@ _USUAL_SCHEMAS = "schemas/*.schema.json"
 
 @dataclass(frozen=True)
 class VendorTarget:
+    """One entry of `vendor`: where a schema's module goes."""
+
     schema: Path
     file: Path
-    script: Path | None = None
+    script: Path | None = None  # gets a completion table
+    runtime: Path | None = None  # holds the helpers, for several modules
+
+    @property
+    def modules(self) -> list[Path]:
+        """Return the Python files that the target writes."""
+        return [self.file, self.runtime] if self.runtime else [self.file]
 
 
 @dataclass(frozen=True)
 class Project:
+    """The settings, with their defaults filled in."""
+
     schemas: tuple[Path, ...]
     out: Path
     kinds: tuple[str, ...]
@@ -30,6 +40,7 @@ class Project:
 
     @property
     def all_schemas(self) -> list[Path]:
+        """Return the project's own schemas and those that it vendors. There must be one."""
         found = [*self.schemas, *(target.schema for target in self.vendor)]
         if not found:
             hint = "name one, list them in [tool.argsmith], or start with `argsmith init NAME`"
@@ -38,12 +49,12 @@ class Project:
 
 
 def schema_paths(given: list[Path]) -> list[Path]:
-    """The schemas that a command was given, or else the project's."""
+    """Return the schemas that a command was given, or else the project's."""
     return given or find_project().all_schemas
 
 
 def find_project() -> Project:
-    """From the nearest pyproject.toml at or above the working directory, or else the defaults."""
+    """Return the settings of the nearest pyproject.toml, here or above, or else the defaults."""
     here = Path.cwd()
     for folder in (here, *here.parents):
         path = Path(os.path.relpath(folder / "pyproject.toml"))
@@ -60,7 +71,7 @@ def find_project() -> Project:
 
 
 class _Reader:
-    """Paths in the file are relative to its folder."""
+    """Checks and reads the table. Its paths are relative to the file's folder."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -87,8 +98,7 @@ class _Reader:
         for pattern in table.get("schemas", [_USUAL_SCHEMAS]):
             if not isinstance(pattern, str):
                 raise self.error(".schemas", "must list strings")
-            found = sorted(glob.glob(pattern, root_dir=self.root, recursive=True))
-            found = [pattern] if (self.root / pattern).is_file() else found
+            found = self.matches(pattern)
             if not found and "schemas" in table:
                 raise self.error(".schemas", f"lists `{pattern}`, which matches no file")
             schemas += [self.root / name for name in found]
@@ -102,9 +112,14 @@ class _Reader:
             vendor=tuple(self.target(t, i) for i, t in enumerate(table.get("vendor", ()))),
         )
 
+    def matches(self, pattern: str) -> list[str]:
+        if (self.root / pattern).is_file():  # its name may look like a glob
+            return [pattern]
+        return sorted(glob.glob(pattern, root_dir=self.root, recursive=True))
+
     def target(self, data: Any, index: int) -> VendorTarget:
         key = f".vendor[{index}]"
-        table = self.table(data, key, {"schema": str, "file": str, "script": str})
+        table = self.table(data, key, {"schema": str, "file": str, "script": str, "runtime": str})
         for name in ("schema", "file"):
             if name not in table:
                 raise self.error(key, f"needs `{name}`")

@@ -47,5 +47,5 @@ def stamped_name(text: str) -> str | None:
 
 
 def plain_name(name: str) -> str:
-    """A name as the stamp spells it: safe in any language's comment."""
+    """Return a name as the stamp spells it, which is safe in any language's comment."""
     return re.sub(r"[^\w.-]|(?<=-)-", "_", name)

@@ -7,7 +7,7 @@ import jinja2
 
 
 def environment(**filters: Callable[..., Any]) -> jinja2.Environment:
-    """Templates, with one language's quoting filters. Comments are `{## ... ##}`."""
+    """Return the templates, with one language's quoting filters. Comments are `{## ... ##}`."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("argsmith.templates", ""),
         undefined=jinja2.StrictUndefined,

@@ -32,7 +32,7 @@ RUNNER_MODULES = (
 # Commands that take options and then another command.
 WRAPPERS = ("srun", "mpirun", "mpiexec", "horovodrun", "poetry", "env", "nohup", "time")
 # bash registers completions by exact name. Other names are taken up at their first Tab.
-_PYTHONS = ("python3", *(f"python3.{minor}" for minor in range(8, 15)))
+_PYTHONS = ("python3", *(f"python3.{minor}" for minor in range(8, 16)))
 
 
 def render(module: Module) -> dict[str, str]:
