@@ -12,10 +12,10 @@ from argsmith.schema.arguments import ArgumentLoader, expression_of, text_of, va
 from argsmith.schema.clashes import check_command, check_examples, check_variables
 from argsmith.schema.constraints import Constraints
 from argsmith.schema.documents import Node
-from argsmith.schema.expressions import Scope
-from argsmith.schema.layers import Layers, may_enter
+from argsmith.schema.expressions import ExpressionScope
 from argsmith.schema.options import builtin_flags, read_groups, read_options, read_subparsers
 from argsmith.schema.rules import RuleReader
+from argsmith.schema.stack import SchemaStack, may_enter
 from argsmith.schema.steps import StepReader
 
 
@@ -35,7 +35,7 @@ def attributes_of(command: Command) -> set[str]:
     return chosen | {a.dest for a in command.arguments if a.stores or a.read_only}
 
 
-def check_argument_count(count: int, last: Layers) -> None:
+def check_argument_count(count: int, last: SchemaStack) -> None:
     if count > limits.ARGUMENTS:
         message = f"more than the limit of {limits.ARGUMENTS:,} arguments"
         raise refusal(f"{message} after `$ref`s are followed", last.nodes[0].location)
@@ -48,81 +48,85 @@ class CommandLoader:
         self.constraints = constraints
         self.documents = constraints.documents
         self._count = 0
-        self._layers: dict[int, Layers] = {}  # by the id of each command
+        self._layers: dict[int, SchemaStack] = {}  # by the id of each command
 
     def read(
-        self, name: str, layers: Layers, scope: Scope, outer: Options | Parent | None = None
+        self,
+        name: str,
+        stack: SchemaStack,
+        scope: ExpressionScope,
+        outer: Options | Parent | None = None,
     ) -> Command:
-        self.documents.count(0, layers.size, layers.nodes[0].location)
-        self.documents.count_text(sum(n.weight for n in layers.nodes), layers.nodes[0].location)
+        self.documents.count(0, stack.size, stack.nodes[0].location)
+        self.documents.count_text(sum(n.weight for n in stack.nodes), stack.nodes[0].location)
         parent = outer if isinstance(outer, Parent) else None
         inherited = outer.options if isinstance(outer, Parent) else outer
-        options = read_options(scope, layers, inherited, nested=parent is not None)
+        options = read_options(scope, stack, inherited, nested=parent is not None)
         prefix = options.env_prefix
         if parent and parent.env_prefix:
             prefix = f"{parent.env_prefix}{variable_name(name)}_"
         usual_dest = f"{name.replace('-', '_')}_command" if parent else "command"
         dests = parent.subcommand_dests if parent else frozenset()
-        own_dest = read_subparsers(layers, usual_dest, 0).dest
+        own_dest = read_subparsers(stack, usual_dest, 0).dest
         path = parent.path if parent else ()
         below = Parent(options, prefix, path, dests | {own_dest} if own_dest else dests)
-        members = list(self._members(layers, scope, below))
+        members = list(self._members(stack, scope, below))
         arguments = tuple(member for member in members if isinstance(member, Argument))
         position = next((i for i, m in enumerate(members) if isinstance(m, Command)), None)
-        setting = layers.entries("x-parser").get("commands")
+        setting = stack.entries("x-parser").get("commands")
         if setting and position is None and not self.documents.damage.objects:
             self.documents.error("`commands` is set, but no property has `x-command`", setting[1])
-        own = layers.without_fragments()
-        settings = {key: place for key, (_, place) in layers.entries("x-parser").items()}
+        own = stack.without_fragments()
+        settings = {key: place for key, (_, place) in stack.entries("x-parser").items()}
         command = Command(
             name=name,
             options=options,
             arguments=arguments,
-            location=layers.nodes[0].location,
-            keywords=layers.locations
+            location=stack.nodes[0].location,
+            keywords=stack.locations
             | {f"x-parser.{key}": place for key, place in settings.items()},
             title=own.get("title"),
             description=text_of(own),
-            description_expr=expression_of(scope, layers, "x-description"),
+            description_expr=expression_of(scope, stack, "x-description"),
             examples=tuple(own.get("examples", ())),
             builtin_flags=builtin_flags(options, arguments),
-            groups=read_groups(scope, layers),
-            subparsers=None if position is None else read_subparsers(layers, usual_dest, position),
+            groups=read_groups(scope, stack),
+            subparsers=None if position is None else read_subparsers(stack, usual_dest, position),
             subcommands=tuple(member for member in members if isinstance(member, Command)),
             nolint=own.nolint,
         )
-        layers.holders("x-nolint")  # that of a fragment is for the fragment's rules
+        stack.holders("x-nolint")  # that of a fragment is for the fragment's rules
         if parent:
-            command = self._as_subcommand(command, layers, own)
-        rules = tuple(RuleReader(self.constraints).rules(command, layers))
+            command = self._as_subcommand(command, stack, own)
+        rules = tuple(RuleReader(self.constraints).rules(command, stack))
         command = replace(command, rules=rules)
         check_command(self.documents, command, set(dests))
         if parent is None:
             check_variables(self.documents, command, ChainMap())
         if not self.documents.damage.objects and not self.documents.damage.fragment:
             check_examples(self.documents, command, own.at("examples"))
-        self._layers[id(command)] = layers
+        self._layers[id(command)] = stack
         return command
 
-    def _as_subcommand(self, command: Command, layers: Layers, own: Layers) -> Command:
-        hidden = layers.get("x-hidden", False)
+    def _as_subcommand(self, command: Command, stack: SchemaStack, own: SchemaStack) -> Command:
+        hidden = stack.get("x-hidden", False)
         if isinstance(hidden, str):
             message = "a subcommand's `x-hidden` must be true or false"
-            self.documents.error(message, layers.at("x-hidden"))
-        aliases = tuple(layers.get("x-command").get("aliases", ()))
+            self.documents.error(message, stack.at("x-hidden"))
+        aliases = tuple(stack.get("x-command").get("aliases", ()))
         deprecated = own.get("deprecated", False)
         return replace(command, aliases=aliases, deprecated=deprecated, hidden=hidden is True)
 
     def _members(
-        self, layers: Layers, scope: Scope, parent: Parent
+        self, stack: SchemaStack, scope: ExpressionScope, parent: Parent
     ) -> Iterator[Argument | Command]:
         required = {
             name: node.at("required", index)
-            for node in layers.holders("required")
+            for node in stack.holders("required")
             for index, name in enumerate(node.data["required"])
         }
         reader = ArgumentLoader(scope, parent.options, parent.env_prefix)
-        for name, member in layers.named("properties"):
+        for name, member in stack.named("properties"):
             self._count += 1
             check_argument_count(self._count, member)
             if "x-command" not in member:
@@ -131,7 +135,7 @@ class CommandLoader:
                 path = (*parent.path, member.tops[0])
                 yield self.read(name, member, scope, replace(parent, path=path))
 
-    def with_steps(self, command: Command, scope: Scope, inherited: set[str]) -> Command:
+    def with_steps(self, command: Command, scope: ExpressionScope, inherited: set[str]) -> Command:
         known = inherited | attributes_of(command)
         below = {name for path in command.walk() for name in attributes_of(path[-1])}
         reader = StepReader(scope.having("args", attributes=known | below), False, set())

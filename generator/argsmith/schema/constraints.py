@@ -8,8 +8,8 @@ from argsmith.model.source import Location
 from argsmith.model.values import ANYTHING, NOTHING, ValueSchema
 from argsmith.schema.alternatives import simplified
 from argsmith.schema.documents import Documents, Node
-from argsmith.schema.layers import Layers, may_enter
 from argsmith.schema.patterns import translate
+from argsmith.schema.stack import SchemaStack, may_enter
 
 _BOUNDS: dict[str, Literal[">=", ">", "<=", "<"]] = {
     "minimum": ">=",
@@ -62,9 +62,9 @@ class Constraints:
         self._depth = 0  # the deepest level met so far under the current one
         self._weight = 0  # characters met so far
 
-    def of(self, layers: Layers) -> ValueSchema:
+    def of(self, stack: SchemaStack) -> ValueSchema:
         self._size = 0
-        return sum(map(self._value, layers.tops), ANYTHING)
+        return sum(map(self._value, stack.tops), ANYTHING)
 
     def of_keyword(self, node: Node, keyword: str) -> list[v.Constraint]:
         """The rules of one keyword, each of which is held to the limit alone."""
@@ -194,7 +194,7 @@ class Constraints:
 
     def _unevaluated(self, node: Node, keyword: str) -> Iterator[v.Constraint]:
         """Where the other keywords cover the same items or keys whatever the value is."""
-        nodes = Layers(self.documents, [node]).nodes
+        nodes = SchemaStack(self.documents, [node]).nodes
         value = self._inner(node, keyword)
         items = keyword == "unevaluatedItems"
         rest = "items" if items else "additionalProperties"

@@ -15,8 +15,8 @@ from argsmith.schema import vocabulary
 from argsmith.schema.arguments import text_of
 from argsmith.schema.constraints import KEYWORDS, Constraints
 from argsmith.schema.documents import Documents
-from argsmith.schema.expressions import Scope
-from argsmith.schema.layers import Layers
+from argsmith.schema.expressions import ExpressionScope
+from argsmith.schema.stack import SchemaStack
 from argsmith.schema.steps import StepReader
 
 Entries = dict[str, tuple[Any, Location]]
@@ -31,7 +31,7 @@ _OF_PARAMETERS = ("type", "enum", "const", "items", "anyOf")  # these give it a 
 class Declarations:
     """The names at the top of one module, each of which must be free."""
 
-    def __init__(self, documents: Documents, commands: list[Layers]) -> None:
+    def __init__(self, documents: Documents, commands: list[SchemaStack]) -> None:
         self.documents = documents
         self.commands = commands  # every command of the module may declare
         self.names: set[str] = set()
@@ -52,8 +52,8 @@ class Declarations:
     def entries(self, keyword: str) -> Entries:
         """The nearest declaration wins within a command; between commands they must agree."""
         merged: Entries = {}
-        for layers in self.commands:
-            for name, (data, place) in layers.entries(keyword).items():
+        for stack in self.commands:
+            for name, (data, place) in stack.entries(keyword).items():
                 if name not in merged:
                     self.claim(name, place, local=keyword == "x-imports")
                 if merged.setdefault(name, (data, place))[0] != data:
@@ -94,10 +94,10 @@ class Declarations:
             origin = replace(origin, attribute=origin.attribute or name)
         return Enum(name, tuple(pairs), origin, data.get("description"))
 
-    def exports(self, layers: Layers, parser: str | None) -> tuple[tuple[str, ExportKind], ...]:
+    def exports(self, stack: SchemaStack, parser: str | None) -> tuple[tuple[str, ExportKind], ...]:
         """`parser` names an entry of `x-parsers`. The module's own command may replace a name."""
-        entries = layers.entries("x-exports")
-        place = layers.nodes[0].location
+        entries = stack.entries("x-exports")
+        place = stack.nodes[0].location
         if parser is not None:
             entries = entries or {name: (k, place) for name, k in names.default_exports(parser)}
             for name_for in names.args_type, names.finish_function, names.config_function:
@@ -108,9 +108,9 @@ class Declarations:
                 self.claim(name, where)
         return tuple((name, kind) for name, (kind, _) in entries.items())
 
-    def parameters(self, layers: Layers, constraints: Constraints) -> tuple[Parameter, ...]:
+    def parameters(self, stack: SchemaStack, constraints: Constraints) -> tuple[Parameter, ...]:
         parameters = []
-        for name, schema in layers.named("x-parameters"):
+        for name, schema in stack.named("x-parameters"):
             place = replace(schema.nodes[0].location, key=True)
             hides = name in _RESERVED or name in self.names or name.startswith("_")
             if not is_identifier(name) or hides or name in (*vocabulary.RELIED_ON, "logging"):
@@ -127,7 +127,9 @@ class Declarations:
         return tuple(parameters)
 
 
-def read_signature(scope: Scope, name: str, data: dict[str, Any], place: Location) -> Function:
+def read_signature(
+    scope: ExpressionScope, name: str, data: dict[str, Any], place: Location
+) -> Function:
     """The function without its steps."""
     parameters: list[FunctionParameter] = []
     for parameter, entry in data.get("parameters", {}).items():
@@ -152,7 +154,7 @@ def read_signature(scope: Scope, name: str, data: dict[str, Any], place: Locatio
 
 
 def read_body(
-    scope: Scope, function: Function, data: dict[str, Any], attributes: set[str]
+    scope: ExpressionScope, function: Function, data: dict[str, Any], attributes: set[str]
 ) -> Function:
     annotation = next((p.annotation.code for p in function.parameters if p.name == "args"), "Any")
     is_namespace = annotation.endswith(("Any", "Args", "Namespace"))

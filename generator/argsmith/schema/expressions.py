@@ -26,7 +26,7 @@ _END_OF_FIELD = re.compile(r"(?P<echo>=\s*)?(?:!(?P<conversion>[rsa]))?(?P<end>[
 
 
 @dataclass(frozen=True)
-class Scope:
+class ExpressionScope:
     """What an expression may name, besides the vocabulary."""
 
     documents: Documents
@@ -35,7 +35,9 @@ class Scope:
     attributes: Collection[str] | None = None  # of `args`; None if they are not checked
     signatures: dict[str, Function] = field(default_factory=dict)
 
-    def having(self, *variables: str, attributes: Collection[str] | None = None) -> "Scope":
+    def having(
+        self, *variables: str, attributes: Collection[str] | None = None
+    ) -> "ExpressionScope":
         return replace(self, variables={*self.variables, *variables}, attributes=attributes)
 
     def expression(self, text: str, place: Location) -> Expr:
@@ -163,7 +165,7 @@ def dotted_name(node: ast.expr) -> str | None:
 
 
 class _Checker:
-    def __init__(self, scope: Scope, written: str, place: Location) -> None:
+    def __init__(self, scope: ExpressionScope, written: str, place: Location) -> None:
         self.scope = scope
         self.written = written
         self.place = place

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from argsmith.diagnostics import BadInput, Diagnostic
+from argsmith.files import real_path
 from argsmith.model import names
 from argsmith.model.commands import Command, Module, Parameter
 from argsmith.pysource import is_identifier
@@ -13,8 +14,8 @@ from argsmith.schema.commands import CommandLoader, attributes_of, check_argumen
 from argsmith.schema.constraints import Constraints
 from argsmith.schema.declarations import Declarations, read_body, read_signature
 from argsmith.schema.documents import Documents, Node
-from argsmith.schema.expressions import Scope
-from argsmith.schema.layers import Layers
+from argsmith.schema.expressions import ExpressionScope
+from argsmith.schema.stack import SchemaStack
 
 
 def load(path: Path) -> Module:
@@ -38,7 +39,7 @@ def load_all(paths: Iterable[Path]) -> list[Module]:
     """Schemas whose outputs go side by side. Raises BadInput with the errors of all."""
     modules: dict[str, Module] = {}
     errors: dict[str, Diagnostic] = {}  # by text: a shared fragment's errors come once
-    for path in {path.resolve(): path for path in paths}.values():
+    for path in {real_path(path): path for path in paths}.values():
         try:
             module = load(path)
         except BadInput as bad:
@@ -66,28 +67,28 @@ def _read(documents: Documents, root: Node, path: Path) -> Module:
         hint = f'add `"x-argsmith": {metaschema.FORMAT_VERSION}`'
         documents.error("the format version `x-argsmith` is missing", root.location, hint)
     root.used.add("x-argsmith")
-    own = Layers(documents, [root])
+    own = SchemaStack(documents, [root])
     parsers = dict(own.named("x-parsers"))
-    for parser, layers in parsers.items():
+    for parser, stack in parsers.items():
         if not is_identifier(parser) or parser.startswith("_"):
-            documents.error(f"`{parser}` is not a Python name", replace(layers.at(""), key=True))
+            documents.error(f"`{parser}` is not a Python name", replace(stack.at(""), key=True))
 
     declared = Declarations(documents, list(_with_subcommands([own, *parsers.values()])))
     imports, enums = declared.imports(), declared.enums()
     bodies = declared.entries("x-functions")
-    tops: list[tuple[str | None, Layers]] = [(None, own), *parsers.items()]
-    exports = [declared.exports(layers, parser) for parser, layers in tops]
-    absent = {name for key, layers in tops for name in _absent_names(key, layers, own)}
-    scope = Scope(documents, frozenset(declared.names).union(names.STANDARD) - absent)
+    tops: list[tuple[str | None, SchemaStack]] = [(None, own), *parsers.items()]
+    exports = [declared.exports(stack, parser) for parser, stack in tops]
+    absent = {name for key, stack in tops for name in _absent_names(key, stack, own)}
+    scope = ExpressionScope(documents, frozenset(declared.names).union(names.STANDARD) - absent)
     scope.signatures.update({n: read_signature(scope, n, *entry) for n, entry in bodies.items()})
 
     constraints = Constraints(documents)
     reader = CommandLoader(constraints)
     commands: list[Command] = []
-    for (key, layers), exported in zip(tops, exports, strict=True):
-        parameters = declared.parameters(layers, constraints)
+    for (key, stack), exported in zip(tops, exports, strict=True):
+        parameters = declared.parameters(stack, constraints)
         inner = scope.having(*(parameter.name for parameter in parameters))
-        command = reader.read(key or name, layers, inner, commands[0].options if commands else None)
+        command = reader.read(key or name, stack, inner, commands[0].options if commands else None)
         command = reader.with_steps(command, inner, set())
         inherited = commands[0].keywords if commands else {}
         keywords = {k: place for k, place in inherited.items() if k.startswith("x-parser.")}
@@ -120,24 +121,24 @@ def _lost_its_version(documents: Documents) -> bool:
     return any(name.startswith("x-args") for name in documents.damage.names)
 
 
-def _absent_names(parser: str | None, layers: Layers, first: Layers) -> Iterator[str]:
+def _absent_names(parser: str | None, stack: SchemaStack, first: SchemaStack) -> Iterator[str]:
     """The entry points that this command could have, but does not."""
-    settings = first.entries("x-parser") | layers.entries("x-parser")
+    settings = first.entries("x-parser") | stack.entries("x-parser")
     if not settings.get("config", (False,))[0]:
         yield "from_config" if parser is None else names.config_function(parser)
-    if parser and all(kind != "build" for kind, _ in layers.entries("x-exports").values()):
+    if parser and all(kind != "build" for kind, _ in stack.entries("x-exports").values()):
         yield names.finish_function(parser)
 
 
-def _with_subcommands(commands: list[Layers]) -> Iterator[Layers]:
+def _with_subcommands(commands: list[SchemaStack]) -> Iterator[SchemaStack]:
     """Each command's schema once, however often it is used."""
     seen: set[tuple[Node, ...]] = set()
     members = subschemas = 0
-    for layers in commands:  # grows on the way
-        yield layers
-        documents = layers.documents
-        documents.damage.fragment |= any(map(documents.has_bad_ref, layers.nodes))
-        for _, member in layers.named("properties"):
+    for stack in commands:  # grows on the way
+        yield stack
+        documents = stack.documents
+        documents.damage.fragment |= any(map(documents.has_bad_ref, stack.nodes))
+        for _, member in stack.named("properties"):
             members, subschemas = members + 1, subschemas + member.size
             check_argument_count(members, member)
             if subschemas > limits.SUBSCHEMAS:  # reading the commands would count all of these

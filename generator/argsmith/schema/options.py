@@ -8,14 +8,16 @@ from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import BuiltinFlag, Group, Options, Subparsers
 from argsmith.schema.arguments import check_flag, condition
-from argsmith.schema.expressions import Scope
-from argsmith.schema.layers import Layers
+from argsmith.schema.expressions import ExpressionScope
+from argsmith.schema.stack import SchemaStack
 
 _AS_WRITTEN = ("style", "prog", "usage", "epilog", "version", "add_help", "spelling")
 _WHOLE_COMMAND_LINE = ("style", "unknown", "env_prefix", "config", "print_config", "explain")
 
 
-def read_options(scope: Scope, layers: Layers, outer: Options | None, *, nested: bool) -> Options:
+def read_options(
+    scope: ExpressionScope, stack: SchemaStack, outer: Options | None, *, nested: bool
+) -> Options:
     """`outer` is what a subcommand or an entry of `x-parsers` inherits from."""
     options = replace(outer, first=None) if outer else Options()
     if nested:  # argparse passes nothing on to a subparser; modern keeps the formatter
@@ -23,7 +25,7 @@ def read_options(scope: Scope, layers: Layers, outer: Options | None, *, nested:
         options = replace(options, prog=None, usage=None, epilog=None, version=None)
         options = replace(options, add_help=True, formatter=formatter)
     changes: dict[str, Any] = {}
-    entries = layers.entries("x-parser")
+    entries = stack.entries("x-parser")
     stock = entries.get("style", (options.style,))[0] == "stock"
     if outer is None or nested:
         changes["allow_abbrev"] = stock
@@ -40,7 +42,7 @@ def read_options(scope: Scope, layers: Layers, outer: Options | None, *, nested:
                 scope.documents.error("only the stock style has abbreviations", place)
             changes[key] = data
         elif key == "first":
-            parsers = layers.entries("x-parsers")
+            parsers = stack.entries("x-parsers")
             if not stock:
                 hint = "the modern style reads config files with `config`"
                 scope.documents.error("only the stock style has `first`", place, hint)
@@ -88,13 +90,13 @@ def builtin_flags(options: Options, arguments: tuple[Argument, ...]) -> tuple[Bu
     return tuple(flag for flag in flags if flag.flags)
 
 
-def read_subparsers(layers: Layers, dest: str, position: int) -> Subparsers:
-    settings: dict[str, Any] = layers.entries("x-parser").get("commands", ({},))[0]
+def read_subparsers(stack: SchemaStack, dest: str, position: int) -> Subparsers:
+    settings: dict[str, Any] = stack.entries("x-parser").get("commands", ({},))[0]
     return Subparsers(**{"dest": dest, **settings}, position=position)
 
 
-def read_groups(scope: Scope, layers: Layers) -> tuple[Group, ...]:
-    entries = layers.entries("x-groups")
+def read_groups(scope: ExpressionScope, stack: SchemaStack) -> tuple[Group, ...]:
+    entries = stack.entries("x-groups")
     sections = [name for name, (data, _) in entries.items() if not data.get("exclusive")]
     groups = []
     for name, (data, place) in entries.items():

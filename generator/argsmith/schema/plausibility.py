@@ -16,19 +16,19 @@ from argsmith.model.source import Location
 from argsmith.model.values import Json, ValueSchema
 from argsmith.schema.constraints import SUBJECTS
 from argsmith.schema.documents import Documents
-from argsmith.schema.layers import Layers
+from argsmith.schema.stack import SchemaStack
 
 
-def check_argument(layers: Layers, argument: Argument, *, modern: bool) -> Argument:
+def check_argument(stack: SchemaStack, argument: Argument, *, modern: bool) -> Argument:
     """Report what is wrong. Under stock a bad default is only noted, in the result."""
-    documents, value = layers.documents, argument.schema
+    documents, value = stack.documents, argument.schema
     if contradiction := _contradiction(value) or (modern and _unusable_choices(value)):
         documents.error(f"`{argument.name}` {contradiction}", argument.location)
         return argument
-    check_subjects(layers, value)
-    if "items" in layers:
-        check_subjects(layers.item(), value.item())
-    if any(name.startswith("x-") for name in documents.damage.names) and layers.damaged:
+    check_subjects(stack, value)
+    if "items" in stack:
+        check_subjects(stack.item(), value.item())
+    if any(name.startswith("x-") for name in documents.damage.names) and stack.damaged:
         return argument  # it may have lost the word or converter that its default relies on
     for index, example in enumerate(argument.examples):
         if found := _problem(argument, example):
@@ -51,10 +51,10 @@ def check_argument(layers: Layers, argument: Argument, *, modern: bool) -> Argum
     return replace(argument, default_problem=found) if found else argument
 
 
-def check_subjects(layers: Layers, value: ValueSchema) -> None:
+def check_subjects(stack: SchemaStack, value: ValueSchema) -> None:
     """Refuse a keyword about a type that the value cannot have, such as `minimum` on a list."""
     types = _widened(value.types or ())
-    for node in layers.nodes if types else ():
+    for node in stack.nodes if types else ():
         stated = node.data.get("type", ())
         # A shared definition may cover more types than this use of it allows.
         possible = types | _widened([stated] if isinstance(stated, str) else stated)
@@ -63,7 +63,7 @@ def check_subjects(layers: Layers, value: ValueSchema) -> None:
             hint = f"it is about {type_names([SUBJECTS[keyword]])}; remove it, or change the `type`"
             if "array" in types and SUBJECTS[keyword] in _widened(value.item().types or ()):
                 hint = "to check each item, move it into `items`"
-            layers.documents.error(message, node.at(keyword, key=True), hint)
+            stack.documents.error(message, node.at(keyword, key=True), hint)
 
 
 def _widened(types: Iterable[str]) -> set[str]:

@@ -8,8 +8,8 @@ from argsmith.model import readers as r
 from argsmith.model import values as v
 from argsmith.model.readers import Nargs, Reader, ValueReader
 from argsmith.model.values import JsonLiteral, JsonType, ValueSchema
-from argsmith.schema.expressions import Scope
-from argsmith.schema.layers import Layers
+from argsmith.schema.expressions import ExpressionScope
+from argsmith.schema.stack import SchemaStack
 
 _WORD_KEYWORDS = ("x-words", "x-converter", "x-json", "x-separator", "x-nargs")
 _MOST_EXACT_WORDS = 100  # a longer list of a fixed length is read with `+`, and then counted
@@ -30,9 +30,9 @@ class _Use:
 
 
 class ReaderLoader:
-    """Builds the reader of one argument. A `stack` of layers starts with the innermost schema."""
+    """Builds the reader of one argument. A `stacks` of stack starts with the innermost schema."""
 
-    def __init__(self, scope: Scope, own: Layers) -> None:
+    def __init__(self, scope: ExpressionScope, own: SchemaStack) -> None:
         self.scope = scope
         self.own = own
 
@@ -110,27 +110,27 @@ class ReaderLoader:
             return self._list_use("+", schema, [self.own])
         return use
 
-    def _use(self, schema: ValueSchema, stack: list[Layers]) -> _Use:
-        nargs = self._nargs(schema, stack)
+    def _use(self, schema: ValueSchema, stacks: list[SchemaStack]) -> _Use:
+        nargs = self._nargs(schema, stacks)
         if nargs in (None, "?"):
-            return _Use(nargs, self._value_reader(schema, stack))
+            return _Use(nargs, self._value_reader(schema, stacks))
         if is_only(schema, "object"):
-            return _Use(nargs, self._object_reader(schema, stack), gathers=True)
+            return _Use(nargs, self._object_reader(schema, stacks), gathers=True)
         if schema.types is not None and "array" not in schema.types:
             hint = 'use `"type": "array"`, with the type of each word in `items`'
             self._error(f"`x-nargs` {nargs} gives a list", "x-nargs", hint)
-        return self._list_use(nargs, schema, stack)
+        return self._list_use(nargs, schema, stacks)
 
-    def _list_use(self, nargs: Nargs, schema: ValueSchema, stack: list[Layers]) -> _Use:
+    def _list_use(self, nargs: Nargs, schema: ValueSchema, stacks: list[SchemaStack]) -> _Use:
         """Return the use of a list that has a word for each item."""
-        parts = self._parts(schema, stack, inherit_keywords=True)
+        parts = self._parts(schema, stacks, inherit_keywords=True)
         if len(parts) == 1:
             return _Use(nargs, parts[0])
         reader = r.ListReader(schema=schema, types=("array",), parts=parts, separator=None)
         return _Use(nargs, reader, gathers=True)
 
-    def _object_reader(self, schema: ValueSchema, stack: list[Layers]) -> ValueReader:
-        holder = _holder(stack, "x-converter")
+    def _object_reader(self, schema: ValueSchema, stacks: list[SchemaStack]) -> ValueReader:
+        holder = _holder(stacks, "x-converter")
         if holder is None:
             hint = "name a function that takes the list of words"
             self._error("an object with `x-nargs` needs an `x-converter`", "x-nargs", hint)
@@ -138,11 +138,11 @@ class ReaderLoader:
         converter = self.scope.converter(holder.get("x-converter"), holder.at("x-converter"))
         return r.ConverterReader(schema=schema, types=("object",), converter=converter)
 
-    def _nargs(self, schema: ValueSchema, stack: list[Layers]) -> Nargs:
-        if holder := _holder(stack, "x-nargs"):
+    def _nargs(self, schema: ValueSchema, stacks: list[SchemaStack]) -> Nargs:
+        if holder := _holder(stacks, "x-nargs"):
             nargs: Nargs | float = holder.get("x-nargs")
             return int(nargs) if isinstance(nargs, float) else nargs
-        one_word = any(layers.get(k) for layers in stack for k in ("x-json", "x-separator"))
+        one_word = any(stack.get(k) for stack in stacks for k in ("x-json", "x-separator"))
         if one_word or not is_only(schema, "array"):
             return None
         least, most = schema.size("array")
@@ -151,47 +151,47 @@ class ReaderLoader:
         return least if least == most and least <= _MOST_EXACT_WORDS else "+"
 
     def _parts(
-        self, schema: ValueSchema, outer: list[Layers], *, inherit_keywords: bool
+        self, schema: ValueSchema, outer: list[SchemaStack], *, inherit_keywords: bool
     ) -> tuple[ValueReader, ...]:
         """Return a reader for each prefix item, and one for the rest."""
         parts = []
         for index in (*range(schema.prefix_length), None):
-            stack = [outer[0].item(index), *(outer if inherit_keywords else [])]
-            parts.append(self._value_reader(schema.item(index), stack, outer))
+            stacks = [outer[0].item(index), *(outer if inherit_keywords else [])]
+            parts.append(self._value_reader(schema.item(index), stacks, outer))
         return tuple(parts)
 
     def _value_reader(
-        self, schema: ValueSchema, stack: list[Layers], outer: list[Layers] | None = None
+        self, schema: ValueSchema, stacks: list[SchemaStack], outer: list[SchemaStack] | None = None
     ) -> ValueReader:
-        """`outer` holds the layers of a list whose `x-converter` also reads this item."""
-        self._refuse_two_readings(stack)
-        named = self._named_words(stack)
-        if holder := _holder(stack, "x-separator"):
+        """`outer` holds the stack of a list whose `x-converter` also reads this item."""
+        self._refuse_two_readings(stacks)
+        named = self._named_words(stacks)
+        if holder := _holder(stacks, "x-separator"):
             self._check_separator(schema)
             return r.ListReader(
                 schema=schema,
                 types=("array",),
                 named_words=named,
-                parts=self._parts(schema, stack, inherit_keywords=False),
+                parts=self._parts(schema, stacks, inherit_keywords=False),
                 separator=holder.get("x-separator"),
             )
-        if holder := _holder([*stack, *(outer or ())], "x-converter"):
+        if holder := _holder([*stacks, *(outer or ())], "x-converter"):
             converter = self.scope.converter(holder.get("x-converter"), holder.at("x-converter"))
             return r.ConverterReader(
                 schema=schema, types=schema.types or (), named_words=named, converter=converter
             )
-        holder = _holder(stack, "x-json")
-        types = None if holder and holder.get("x-json") else self._scalar_types(schema, stack[0])
+        holder = _holder(stacks, "x-json")
+        types = None if holder and holder.get("x-json") else self._scalar_types(schema, stacks[0])
         if types is None:
             return r.JsonReader(schema=schema, types=schema.types or (), named_words=named)
         return r.ScalarReader(schema=schema, types=types, named_words=named)
 
-    def _refuse_two_readings(self, stack: list[Layers]) -> None:
-        for layers in stack:
-            other = next((k for k in ("x-converter", "x-separator") if k in layers), None)
-            if other and layers.get("x-json"):
+    def _refuse_two_readings(self, stacks: list[SchemaStack]) -> None:
+        for stack in stacks:
+            other = next((k for k in ("x-converter", "x-separator") if k in stack), None)
+            if other and stack.get("x-json"):
                 message = f"`x-json` and `{other}` are two ways to read the word"
-                self.scope.documents.error(message, layers.at("x-json"), "keep one")
+                self.scope.documents.error(message, stack.at("x-json"), "keep one")
 
     def _check_separator(self, schema: ValueSchema) -> None:
         if is_only(schema, "array"):
@@ -202,12 +202,12 @@ class ReaderLoader:
         else:
             self._error("`x-separator` needs an array", "x-separator", 'add `"type": "array"`')
 
-    def _scalar_types(self, schema: ValueSchema, layers: Layers) -> tuple[JsonType, ...] | None:
+    def _scalar_types(self, schema: ValueSchema, stack: SchemaStack) -> tuple[JsonType, ...] | None:
         """Return the types that a plain word is tried as; None if it has to be a JSON word."""
-        place = layers.at("type")
+        place = stack.at("type")
         if schema.types is None:
             unsuited = [c for c in schema.constraints if not _suits_a_string(c)]
-            if unsuited and not layers.damaged and not self.own.damaged:
+            if unsuited and not stack.damaged and not self.own.damaged:
                 message = f'with no `type` this is a string, so "{requirement(unsuited[0])}"'
                 hint = "add a `type`, or `x-json`"
                 self.scope.documents.error(f"{message} would never apply", place, hint)
@@ -218,8 +218,8 @@ class ReaderLoader:
             self.scope.documents.error(message, place, 'add `"x-json": true`, or keep one type')
         return None if containers else schema.types or ("string",)
 
-    def _named_words(self, stack: list[Layers]) -> dict[str, v.Json]:
-        holder = _holder(stack, "x-words")
+    def _named_words(self, stacks: list[SchemaStack]) -> dict[str, v.Json]:
+        holder = _holder(stacks, "x-words")
         if holder is None:
             return {}
         values: dict[str, v.Json] = {}
@@ -230,8 +230,8 @@ class ReaderLoader:
         return values
 
 
-def _holder(stack: list[Layers], keyword: str) -> Layers | None:
-    return next((layers for layers in stack if keyword in layers), None)
+def _holder(stacks: list[SchemaStack], keyword: str) -> SchemaStack | None:
+    return next((stack for stack in stacks if keyword in stack), None)
 
 
 def _suits_a_string(constraint: v.Constraint) -> bool:

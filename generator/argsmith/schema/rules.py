@@ -11,8 +11,8 @@ from argsmith.model.source import Location
 from argsmith.model.values import ValueSchema
 from argsmith.schema.constraints import KEYWORDS, Constraints
 from argsmith.schema.documents import Node
-from argsmith.schema.layers import Layers
 from argsmith.schema.plausibility import check_subjects
+from argsmith.schema.stack import SchemaStack
 
 _RULES = ("required", "dependentRequired", "dependentSchemas", "not", "anyOf", "oneOf", "if")
 _CLOSING = ("additionalProperties", "unevaluatedProperties")
@@ -25,9 +25,9 @@ class RuleReader:
         self.documents = constraints.documents
         self._mistakes = 0
 
-    def rules(self, command: Command, layers: Layers) -> Iterator[Rule]:
+    def rules(self, command: Command, stack: SchemaStack) -> Iterator[Rule]:
         sentences = Sentences(command)
-        for node in layers.nodes:
+        for node in stack.nodes:
             if node.never:
                 self._error("this command is `false`, so nothing could be given", node.location)
             self._check_keywords(command, node, is_layer=True)
@@ -69,7 +69,9 @@ class RuleReader:
     def _check_closed(self, command: Command, node: Node, keyword: str) -> None:
         """Unknown keys are always refused; but the keyword would also refuse what it cannot see."""
         nodes = (
-            [node] if keyword == "additionalProperties" else Layers(self.documents, [node]).nodes
+            [node]
+            if keyword == "additionalProperties"
+            else SchemaStack(self.documents, [node]).nodes
         )
         seen = {name for inner in nodes for name in inner.data.get("properties", ())}
         if unseen := [name for name in command.members if name not in seen]:
@@ -95,7 +97,7 @@ class RuleReader:
                 elif isinstance(member, Command):
                     inner.append((member, self.documents.child(node, keyword, name)))
                 elif member:
-                    about = Layers(self.documents, [self.documents.child(node, keyword, name)])
+                    about = SchemaStack(self.documents, [self.documents.child(node, keyword, name)])
                     about.nodes[0].acts = True
                     check_subjects(about, member.schema)
         elif keyword in ("anyOf", "oneOf"):
@@ -105,9 +107,9 @@ class RuleReader:
             inner += [(command, self.documents.child(node, p)) for p in parts if p in node.data]
         nolint = frozenset(node.data.get("x-nolint", ()))
         for owner, schema in inner:
-            layers = Layers(self.documents, [schema])
-            nolint |= layers.nolint
-            for layer in layers.nodes:
+            stack = SchemaStack(self.documents, [schema])
+            nolint |= stack.nolint
+            for layer in stack.nodes:
                 self._check_keywords(owner, layer, is_layer=False)
                 for other in (k for k in layer.data if k in (*_RULES, "properties")):
                     nolint |= self._check_names(owner, layer, other)

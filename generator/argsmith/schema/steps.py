@@ -11,7 +11,7 @@ from argsmith.model import steps as s
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr, Step
 from argsmith.schema import limits, vocabulary
-from argsmith.schema.expressions import Scope, check_depth, dotted_name, parse
+from argsmith.schema.expressions import ExpressionScope, check_depth, dotted_name, parse
 
 # The key that names a kind of step -> the keys that it needs, and those that it may have.
 _KINDS = {
@@ -38,7 +38,7 @@ _TARGETS = "`args.NAME`, a local name, or an item of either or of `os.environ`"
 class StepReader:
     """Reads the steps of one command or function, in order."""
 
-    scope: Scope
+    scope: ExpressionScope
     in_function: bool
     read: set[str]  # names read while they were not yet locals
     loops: int = 0

@@ -21,7 +21,7 @@ from argsmith.model import names
 from argsmith.model.source import Location, Source
 from argsmith.schema.declarations import read_signature
 from argsmith.schema.documents import Documents
-from argsmith.schema.expressions import Scope
+from argsmith.schema.expressions import ExpressionScope
 from argsmith.schema.steps import StepReader
 
 _NOWHERE = Location(Source(Path(), ""), ("steps",))
@@ -58,10 +58,10 @@ def function_problem(
     return _first_problem(StepReader(scope, True, set()), steps)
 
 
-def _scope(code: object, declarations: Mapping[str, Declaration]) -> Scope:
+def _scope(code: object, declarations: Mapping[str, Declaration]) -> ExpressionScope:
     """Return a scope that has the declarations which the code uses, and takes any attribute."""
     used = declarations_used(code)
-    scope = Scope(Documents(), frozenset([*used, *names.STANDARD]))
+    scope = ExpressionScope(Documents(), frozenset([*used, *names.STANDARD]))
     for name in used:
         declaration = declarations[name]
         if isinstance(declaration, FunctionDeclaration):

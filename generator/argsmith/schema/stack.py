@@ -22,7 +22,7 @@ def may_enter(documents: Documents, node: Node, path: list[Node]) -> bool:
     return node not in path
 
 
-class Layers:
+class SchemaStack:
     """Schemas that all apply, nearest first. For a single-valued keyword the nearest wins."""
 
     def __init__(self, documents: Documents, nodes: list[Node], *, fragments: bool = True) -> None:
@@ -46,9 +46,9 @@ class Layers:
                 if inner is not None:
                     yield from self._flatten(inner, [*path, node])
 
-    def without_fragments(self) -> "Layers":
+    def without_fragments(self) -> "SchemaStack":
         """For a command's own title and description, which `allOf` entries do not supply."""
-        return Layers(self.documents, self.tops, fragments=False)
+        return SchemaStack(self.documents, self.tops, fragments=False)
 
     def __contains__(self, keyword: str) -> bool:
         return keyword in self._holders
@@ -69,24 +69,24 @@ class Layers:
         return holders[0].at(keyword, *steps) if holders else self.nodes[0].location
 
     def entries(self, keyword: str) -> dict[str, tuple[Any, Location]]:
-        """The keys of an object-valued keyword across all layers, each with its place."""
+        """The keys of an object-valued keyword across all stack, each with its place."""
         merged: dict[str, tuple[Any, Location]] = {}
         for node in self.holders(keyword):
             for name, value in node.data[keyword].items():
                 merged.setdefault(name, (value, node.at(keyword, name)))
         return merged
 
-    def named(self, keyword: str) -> Iterator[tuple[str, "Layers"]]:
-        """For a map of schemas: each name, with every schema that the layers give it."""
+    def named(self, keyword: str) -> Iterator[tuple[str, "SchemaStack"]]:
+        """For a map of schemas: each name, with every schema that the stack give it."""
         owners: dict[str, list[Node]] = {}
         for node in self.holders(keyword):
             for name in node.data[keyword]:
                 owners.setdefault(name, []).append(node)
         for name, nodes in owners.items():
             schemas = [self.documents.child(node, keyword, name) for node in nodes]
-            yield name, Layers(self.documents, schemas)
+            yield name, SchemaStack(self.documents, schemas)
 
-    def item(self, index: int | None = None) -> "Layers":
+    def item(self, index: int | None = None) -> "SchemaStack":
         """The schemas of one item of an array; with no index, of one past the prefix."""
         nodes = []
         for node in self.nodes:
@@ -94,7 +94,7 @@ class Layers:
                 nodes.append(self.documents.child(node, "prefixItems", index))
             elif "items" in node.data:
                 nodes.append(self.documents.child(node, "items"))
-        return Layers(self.documents, nodes or [Node({}, self.nodes[0].location)])
+        return SchemaStack(self.documents, nodes or [Node({}, self.nodes[0].location)])
 
     @property
     def damaged(self) -> bool:
