@@ -123,6 +123,7 @@ class Documents:
         self._names: set[tuple[object, ...]] = set()  # each `$id` and `$anchor`, with its scope
         self.damage = metaschema.Damage()
         self.has_cycle = False
+        self.has_secrets = False  # whether any file says `writeOnly`, even one that is not JSON
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
@@ -176,6 +177,7 @@ class Documents:
             self._bytes += path.stat().st_size
             if self._bytes > limits.TEXT_BYTES:
                 raise refusal(f"{path}: schema text is over the limit of 8 MiB", wanted_at)
+            self.has_secrets |= b'"writeOnly"' in path.read_bytes()
             try:
                 self._roots[key] = self._read(path)
             except BadInput as bad:

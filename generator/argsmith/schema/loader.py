@@ -31,7 +31,10 @@ def load(path: Path) -> Module:
     except BadInput as bad:
         stopped = bad.diagnostics
     if module is None or stopped or documents.diagnostics:
-        raise BadInput(*sorted(documents.diagnostics, key=_order), *stopped)
+        errors = [*sorted(documents.diagnostics, key=_order), *stopped]
+        if documents.has_secrets:
+            errors = [replace(error, quotes_source=False) for error in errors]
+        raise BadInput(*errors)
     return module
 
 

@@ -107,9 +107,13 @@ def _read_word(word: ValueReader, text: str) -> Json:
 def _report(
     documents: Documents, argument: Argument, what: str, data: Json, found: str, place: Location
 ) -> None:
-    choices = [choice for choice in argument.choices or () if isinstance(choice, str)]
-    hint = suggest(data, choices) if isinstance(data, str) else None
-    message = f"the {what} `{show(data)[:60]}` does not fit: `{argument.label}` {found}"
+    subject = f"the {what}"
+    hint = None
+    if not argument.secrets:
+        subject += f" `{show(data)[:60]}`"
+        if isinstance(data, str):
+            hint = suggest(data, [c for c in argument.choices or () if isinstance(c, str)])
+    message = f"{subject} does not fit: `{argument.label}` {found}"
     documents.error(message, place, hint or f"change the {what}, or the constraint")
 
 
