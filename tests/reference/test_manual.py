@@ -79,5 +79,6 @@ def test_the_extension_in_a_users_project(tmp_path, schema_folder, settings):
 
 def test_a_page_without_its_schema_stays_plain_and_says_so(tmp_path):
     done = run_sphinx(own_project(tmp_path, "cli"), tmp_path / "out")
-    assert "set `argsmith_schemas`" in done.stderr
+    assert done.returncode == 0, done.stderr  # a build that makes warnings errors still passes
+    assert "set `argsmith_schemas`" in done.stdout
     assert 'id="fit-lr"' in (tmp_path / "out" / "train.html").read_text(encoding="utf-8")

@@ -45,7 +45,7 @@ def _set_default(parse: _Parse, action: argparse.Action, value: Any) -> None:
 
 
 class _FreshDefaults(_BaseParser):
-    """Gives each parse default lists and dicts of its own."""
+    """Gives each parse its own copy of a default or constant that it may change."""
 
     def _settle(self, convert: Any) -> None:
         super()._settle(convert)
@@ -53,12 +53,17 @@ class _FreshDefaults(_BaseParser):
         for name in [*(action.dest for action in self._actions), *self._defaults]:
             if name not in given and hasattr(args, name):
                 setattr(args, name, _copy(getattr(args, name)))
+            elif name in given and isinstance(given[name].action.const, (list, dict)):
+                given[name].value = _copy(given[name].value)
+                setattr(args, name, given[name].value)
 
 
 def _copy(value: Any) -> Any:
     if type(value) is dict:
         return {key: _copy(item) for key, item in value.items()}
-    return [_copy(item) for item in value] if type(value) is list else value
+    if type(value) is list:
+        return [_copy(item) for item in value]
+    return set(value) if type(value) is set else value
 
 
 def _apply_defaults(parser: Any, args: Any, defaults: Mapping[str, Any]) -> None:

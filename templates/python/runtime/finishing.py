@@ -26,10 +26,9 @@ def _infer_given(parse: _Parse) -> None:
             sharing.setdefault(action.dest, []).append(action)
     for name, actions in sharing.items():
         value = getattr(parse.args, name)
-        action = ([a for a in actions if a.nargs != 0 or a.const == value] or actions)[
-            0
-        ]
-        owner = ([a for a in actions if a.default != argparse.SUPPRESS] or actions)[0]
+        could_store = (a for a in actions if a.nargs != 0 or a.const == value)
+        action = next(could_store, actions[0])
+        owner = next((a for a in actions if a.default != argparse.SUPPRESS), actions[0])
         is_needed = action.required and value is not None
         is_empty = value == [] and not action.option_strings
         if not is_empty and (is_needed or not _is_default(parse, owner, value)):

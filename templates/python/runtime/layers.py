@@ -41,9 +41,12 @@ class _Entry(_Given):
         is_default = repr(self.written) == repr(default) and value == default
         return _copy(default) if is_default and not isinstance(default, str) else value
 
-    def load(self) -> None:
+    def unconverted(self) -> Any:
+        return self.written
+
+    def load(self, convert: bool) -> None:
         try:
-            self.value = self.read()
+            self.value = self.read() if convert else self.unconverted()
         except argparse.ArgumentError as error:
             raise _UsageError(f"{self.source}: {error.message}") from None
         except (argparse.ArgumentTypeError, TypeError, ValueError) as error:
@@ -75,8 +78,9 @@ def _merge(parse: _Parse, entries: list[_Entry]) -> None:
     usable = [e for e in entries if e.action in depths and e.action.dest not in flagged]
     winners = {entry.action.dest: entry for entry in usable}
     for entry in entries:
-        if entry is winners.get(entry.action.dest) or not entry.argument.opens_file:
-            entry.load()
+        is_used = entry is winners.get(entry.action.dest)
+        may_open = is_used and not parse.requests.get("dry")
+        entry.load(convert=may_open or not entry.argument.opens_file)
     for entry in usable:
         name, depth = entry.action.dest, depths[entry.action]
         setattr(parse.args, name, entry.value)

@@ -33,6 +33,11 @@ class _VariableEntry(_Entry):
 
     parser: argparse.ArgumentParser
 
+    def unconverted(self) -> Any:
+        if _takes_list(self):
+            self.written = _split_words(self.written)
+        return self.written
+
     def read(self) -> Any:
         action, kind = self.action, self.argument.kind
         if kind in ("count", "append_const"):
@@ -41,9 +46,7 @@ class _VariableEntry(_Entry):
         if action.nargs == 0:
             is_on = _truth(self.written)
             return action.const if kind == "store_const" else is_on == action.const
-        words = [self.written]
-        if _takes_list(self):
-            words = self.written = _split_words(self.written)
+        words = self.unconverted() if _takes_list(self) else [self.written]
         values = [self.parser._get_value(action, word) for word in words]
         scratch = argparse.Namespace(**{action.dest: []})
         for use in values if action.nargs in (None, "?") else [values]:

@@ -80,8 +80,8 @@ class ArgumentCalls:
         keywords: Keywords = [*map(quote, flag.flags), f"action={self.context.helper('_Request')}"]
         if flag.kind != "config":
             keywords += ["nargs=0", f"const={self.context.helper('_' + flag.kind)}"]
-        if flag.kind == "print_config" and self.command.options.explain:
-            keywords.append("wins=True")
+        if flag.kind == "print_config":
+            keywords.append("dry=True")
         if self.command.options.formatter == "metavar_type":
             keywords.append("type=str")
         if flag.metavar:

@@ -64,7 +64,7 @@ def _modern_parts(module: Module) -> list[str]:
             parts.append("_LateDefaults")
     if any(isinstance(a.reader, r.Append | r.AppendConst | r.Extend) for a in arguments):
         parts.append("_Appending")
-    if any(map(_may_have_mutable_default, arguments)):
+    if any(map(_may_share_a_container, arguments)):
         parts.append("_FreshDefaults")
     return parts
 
@@ -89,7 +89,9 @@ def _has_requirements(command: Command) -> bool:
     return has_required or any(group.exclusive for group in command.groups)
 
 
-def _may_have_mutable_default(argument: Argument) -> bool:
+def _may_share_a_container(argument: Argument) -> bool:
+    """Return whether its default or its constant may be something that a step can change."""
     if argument.default_expr:
         return True
-    return argument.default is not None and isinstance(argument.default.value, list | dict)
+    literals = filter(None, (argument.default, argument.const))
+    return any(isinstance(literal.value, list | dict) for literal in literals)

@@ -106,7 +106,7 @@ def _schema_of(app: Sphinx, docname: str, text: str) -> Path | None:
             if plain_name(path.name).partition(".")[0] == name:
                 return path
     message = "the page stays plain, as its schema is not in `schemas/`; set `argsmith_schemas`"
-    _logger.warning(message, location=docname)
+    _logger.info(message, location=docname)
     return None
 
 
