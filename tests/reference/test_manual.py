@@ -15,7 +15,7 @@ from support.project import write_schema
 def run_sphinx(*words):
     for name in "sphinx", "myst_parser", "furo":
         needs.package(name)
-    command = [sys.executable, "-m", "sphinx", "-W", "--keep-going", "-q", *map(str, words)]
+    command = [sys.executable, "-m", "sphinx", "-W", "--keep-going", *map(str, words)]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
