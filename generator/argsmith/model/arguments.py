@@ -58,8 +58,10 @@ class Argument:
     @property
     def label(self) -> str:
         """Return what messages call it: its first long flag, first flag, or attribute."""
-        long = [flag for flag in self.flags if flag.startswith("--")]
-        return (*long, *self.flags, self.dest)[0]
+        for flag in self.flags:
+            if flag.startswith("--"):
+                return flag
+        return self.flags[0] if self.flags else self.dest
 
     @property
     def read_only(self) -> bool:
@@ -103,7 +105,8 @@ class Argument:
         """Return the least and the most words in one use, if it takes several."""
         if isinstance(self.nargs, int):
             return self.nargs, self.nargs
-        return int(self.nargs == "+"), None
+        fewest = 1 if self.nargs == "+" else 0
+        return fewest, None
 
     @property
     def word_count_schema(self) -> ValueSchema:
@@ -157,4 +160,8 @@ def default_owner(sharing: list[Argument], *, modern: bool) -> Argument:
 
     That is the first, or under the modern style the first that states a default.
     """
-    return next((a for a in sharing if modern and a.states_default), sharing[0])
+    if modern:
+        for argument in sharing:
+            if argument.states_default:
+                return argument
+    return sharing[0]

@@ -134,7 +134,9 @@ class Command:
     @cached_property
     def has_variables(self) -> bool:
         """Return whether it, or a subcommand, reads an environment variable."""
-        return any(argument.env for path in self.walk() for argument in path[-1].arguments)
+        if any(argument.env for argument in self.arguments):
+            return True
+        return any(subcommand.has_variables for subcommand in self.subcommands)
 
     @property
     def has_other_sources(self) -> bool:
@@ -143,13 +145,15 @@ class Command:
 
     @property
     def summary(self) -> str | None:
-        """Its line in the parent's list of commands."""
+        """Return its line in the parent's list of commands."""
         return self.description if self.title is None else self.title
 
     @cached_property
     def members(self) -> Mapping[str, "Argument | Command"]:
-        """Arguments and subcommands by property name."""
-        return {a.name: a for a in self.arguments} | {c.name: c for c in self.subcommands}
+        """Return the arguments and subcommands by property name."""
+        arguments = {argument.name: argument for argument in self.arguments}
+        subcommands = {subcommand.name: subcommand for subcommand in self.subcommands}
+        return arguments | subcommands
 
     @cached_property
     def _groups(self) -> Mapping[str | None, Group]:
@@ -157,7 +161,7 @@ class Command:
 
     @cached_property
     def default_owners(self) -> Mapping[str, Argument]:
-        """By attribute: the argument whose default it gets."""
+        """Return, for each attribute, the argument whose default it gets."""
         sharing: dict[str, list[Argument]] = {}
         for argument in self.arguments:
             sharing.setdefault(argument.dest, []).append(argument)
@@ -167,17 +171,20 @@ class Command:
         return self._groups.get(argument.group)
 
     def section_of(self, argument: Argument) -> Group | None:
-        """The help section that lists the argument."""
+        """Return the help section that lists the argument."""
         group = self.group_of(argument)
-        return self._groups.get(group.parent) if group and group.exclusive else group
+        if group and group.exclusive:
+            return self._groups.get(group.parent)
+        return group
 
     def conditions(self, argument: Argument) -> tuple[Expr, ...]:
-        """Every `x-when` that must hold for the argument to exist."""
+        """Return every `x-when` that must hold for the argument to exist."""
         owners = (self.section_of(argument), self.group_of(argument), argument)
-        return tuple(dict.fromkeys(owner.when for owner in owners if owner and owner.when))
+        conditions = [owner.when for owner in owners if owner and owner.when]
+        return tuple(dict.fromkeys(conditions))
 
     def walk(self, *parents: "Command") -> Iterator[tuple["Command", ...]]:
-        """The path to this command and to each one below it."""
+        """Yield the path to this command and to each one below it."""
         yield (*parents, self)
         for subcommand in self.subcommands:
             yield from subcommand.walk(*parents, self)
@@ -225,10 +232,10 @@ class Module:
 
     @property
     def commands(self) -> tuple[Command, ...]:
-        """The independent commands, the schema's own first."""
+        """Return the independent commands, the schema's own first."""
         return self.command, *self.parsers
 
     def walk(self) -> Iterator[tuple[Command, ...]]:
-        """The path to every command and subcommand."""
+        """Yield the path to every command and subcommand."""
         for command in self.commands:
             yield from command.walk()

@@ -12,7 +12,9 @@ WHOLE: Part = ()
 
 def secret_parts(value: ValueSchema) -> tuple[Part, ...]:
     """Return the parts inside a value that some subschema marks as secret."""
-    found = [part for constraint in value.constraints for part in _secrets_in(constraint)]
+    found: list[Part] = []
+    for constraint in value.constraints:
+        found += _secrets_in(constraint)
     return (WHOLE,) if WHOLE in found else tuple(dict.fromkeys(found))
 
 

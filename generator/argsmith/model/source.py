@@ -4,11 +4,22 @@ import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 Pointer = tuple[str | int, ...]
 
 _GAP = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder(parse_int=str)
+
+
+class _Offsets(NamedTuple):
+    """Where a member starts. An item of a list has no key, so both are the same."""
+
+    key: int
+    value: int
+
+
+_Members = dict[str | int, _Offsets]
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,34 +28,45 @@ class Source:
 
     path: Path
     text: str = field(repr=False)
-    _members: dict[int, dict[str | int, tuple[int, int]]] = field(default_factory=dict, repr=False)
+    _members: dict[int, _Members] = field(default_factory=dict, repr=False)
 
     def offset(self, pointer: Pointer, *, key: bool = False) -> int:
-        """Where the value at `pointer` (or its key) starts, or else its nearest ancestor."""
-        name = value = self._skip(0)
+        """Return where the value at `pointer` (or its key) starts, or else its nearest ancestor."""
+        start = self._skip_gap(0)
+        found = _Offsets(key=start, value=start)
         for step in pointer:
-            members = self._members_at(value)
+            members = self._members_at(found.value)
             if step not in members:
-                return name
-            name, value = members[step]
-        return name if key else value
+                return found.key
+            found = members[step]
+        return found.key if key else found.value
 
-    def _members_at(self, start: int) -> dict[str | int, tuple[int, int]]:
-        """The offsets of each key and value of a container; `json` does the parsing."""
+    def _members_at(self, start: int) -> _Members:
         if start not in self._members:
-            found: dict[str | int, tuple[int, int]] = {}
-            at = self._skip(start + 1)
-            while self.text[start] in "[{" and self.text[at] not in "]}":
-                name, value = len(found), at
-                if self.text[start] == "{":
-                    name, end = _DECODER.raw_decode(self.text, at)
-                    value = self._skip(end)
-                found[name] = at, value
-                at = self._skip(_DECODER.raw_decode(self.text, value)[1])
-            self._members[start] = found
+            self._members[start] = self._scan_members(start)
         return self._members[start]
 
-    def _skip(self, at: int) -> int:
+    def _scan_members(self, start: int) -> _Members:
+        """Return the offsets of each member of the value at `start`; `json` does the parsing."""
+        bracket = self.text[start]
+        if bracket not in "[{":
+            return {}
+        members: _Members = {}
+        at = self._skip_gap(start + 1)
+        while self.text[at] not in "]}":
+            if bracket == "{":
+                name, key_end = _DECODER.raw_decode(self.text, at)
+                value_start = self._skip_gap(key_end)
+            else:
+                name = len(members)
+                value_start = at
+            members[name] = _Offsets(key=at, value=value_start)
+            _, value_end = _DECODER.raw_decode(self.text, value_start)
+            at = self._skip_gap(value_end)
+        return members
+
+    def _skip_gap(self, at: int) -> int:
+        """Return the next offset that is not white space, a comma or a colon."""
         gap = _GAP.match(self.text, at)
         return gap.end() if gap else at
 
@@ -63,14 +85,17 @@ class Location:
 
     @property
     def position(self) -> tuple[int, int]:
-        """Line and column, both from 1."""
+        """Return the line and the column, both from 1."""
         text = self.source.text
         at = self.source.offset(self.pointer, key=self.key) if self.at is None else self.at
-        return text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+        line = text.count("\n", 0, at) + 1
+        column = at - text.rfind("\n", 0, at)
+        return line, column
 
     @property
     def json_pointer(self) -> str:
-        return "".join("/" + str(s).replace("~", "~0").replace("/", "~1") for s in self.pointer)
+        steps = [str(step).replace("~", "~0").replace("/", "~1") for step in self.pointer]
+        return "".join(f"/{step}" for step in steps)
 
     def __str__(self) -> str:
         line, column = self.position

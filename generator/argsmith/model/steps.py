@@ -20,12 +20,13 @@ class Expr:
 
     @property
     def attributes(self) -> tuple[str, ...]:
-        """Each NAME of an `args.NAME` in it."""
-        return tuple(dict.fromkeys(filter(None, map(attribute_name, ast.walk(self.tree)))))
+        """Return each NAME of an `args.NAME` in it."""
+        names = [attribute_name(node) for node in ast.walk(self.tree)]
+        return tuple(dict.fromkeys(name for name in names if name))
 
 
 def attribute_name(node: ast.AST) -> str | None:
-    """NAME, if the node is `args.NAME`."""
+    """Return NAME, if the node is `args.NAME`."""
     match node:
         case ast.Attribute(value=ast.Name(id="args"), attr=name):
             return name
@@ -40,13 +41,16 @@ class Step:
 
     @property
     def expressions(self) -> tuple[Expr, ...]:
-        """Those of this step, targets and `when` included, but not of the steps inside it."""
-        values = [v for f in vars(self).values() for v in (f if isinstance(f, tuple) else [f])]
-        return tuple(value for value in values if isinstance(value, Expr))
+        """Return its own expressions, with targets and `when`, but none of the steps inside it."""
+        found: list[Expr] = []
+        for value in vars(self).values():
+            items = value if isinstance(value, tuple) else (value,)
+            found += [item for item in items if isinstance(item, Expr)]
+        return tuple(found)
 
     @property
     def blocks(self) -> tuple[tuple["Step", ...], ...]:
-        """The lists of steps inside this one."""
+        """Return the lists of steps inside this one."""
         return ()
 
 
@@ -157,7 +161,7 @@ class Function:
 
 
 def walk(steps: Iterable[Step]) -> Iterator[Step]:
-    """Every step, nested ones too, in the order written."""
+    """Yield every step, nested ones too, in the order written."""
     for step in steps:
         yield step
         for block in step.blocks:

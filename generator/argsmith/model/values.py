@@ -29,7 +29,7 @@ JSON_TYPES: tuple[JsonType, ...] = (
 
 
 def type_of(value: Json) -> JsonType:
-    """The type as written: `1.0` is a number here, though it passes for an integer."""
+    """Return the type as written: `1.0` is a number here, though it passes for an integer."""
     kinds: dict[type, JsonType] = {
         bool: "boolean",
         int: "integer",
@@ -231,23 +231,28 @@ class ValueSchema:
 
     @cached_property
     def types(self) -> tuple[JsonType, ...] | None:
-        """The types that `type`, `enum` and alternatives leave; None if nothing limits them."""
-        limits = [set(c.names) for c in self.all(Types)]
-        for constraint in self.constraints:
-            if isinstance(constraint, AnyOf | OneOf):
-                options = [option.types for option in constraint.options]
-                if None not in options:
-                    limits.append({name for types in options for name in types or ()})
-        if not limits:
-            limits = [{type_of(value) for value in c.values} for c in self.all(Choices)]
+        """Return the types that `type`, `enum` and alternatives leave; None if none limits them."""
+        limits = self._type_limits()
         if not limits:
             return None
+        named = set().union(*limits)
         return tuple(
             name
             for name in JSON_TYPES
-            if any(name in limit for limit in limits)
-            and all(name in limit or (name == "integer" and "number" in limit) for limit in limits)
+            if name in named and all(_allows_type(limit, name) for limit in limits)
         )
+
+    def _type_limits(self) -> list[set[JsonType]]:
+        """Return the types that each constraint allows. Choices count only if nothing else does."""
+        limits = [set(types.names) for types in self.all(Types)]
+        for constraint in self.constraints:
+            if isinstance(constraint, AnyOf | OneOf):
+                allowed = _types_of_any(constraint.options)
+                if allowed is not None:
+                    limits.append(allowed)
+        if limits:
+            return limits
+        return [set(map(type_of, choices.values)) for choices in self.all(Choices)]
 
     @property
     def is_nullable(self) -> bool:
@@ -256,60 +261,82 @@ class ValueSchema:
 
     @cached_property
     def choices(self) -> tuple[Json, ...] | None:
-        """The values that every `enum` and `const` lists; None if there is no such keyword."""
-        lists = [c.values for c in self.all(Choices)]
+        """Return the values that every `enum` and `const` lists; None if it has neither."""
+        lists = [choices.values for choices in self.all(Choices)]
         if not lists:
             return None
-        others = [set(map(identity, values)) for values in lists[1:]]
-        return tuple(v for v in lists[0] if all(identity(v) in other for other in others))
+        common, *others = lists
+        for other in others:
+            listed = set(map(identity, other))
+            common = tuple(value for value in common if identity(value) in listed)
+        return common
 
     def size(self, of: Literal["string", "array", "object"]) -> tuple[int, int | None]:
-        """The least and the most characters, items or keys."""
-        sizes = [c for c in self.all(Size) if c.of == of]
-        most = [c.limit for c in sizes if c.operator == "<="]
+        """Return the least and the most characters, items or keys."""
+        sizes = [size for size in self.all(Size) if size.of == of]
+        minimums = [size.limit for size in sizes if size.operator == ">="]
+        maximums = [size.limit for size in sizes if size.operator == "<="]
         if of == "array":
-            most += [c.start for c in self.all(Items) if c.schema.types == ()]
-        least = max((c.limit for c in sizes if c.operator == ">="), default=0)
-        return least, min(most, default=None)
+            maximums += [items.start for items in self.all(Items) if items.schema.types == ()]
+        return max(minimums, default=0), min(maximums, default=None)
 
     @cached_property
-    def _prefix(self) -> dict[int, list["ValueSchema"]]:
+    def _prefix_items(self) -> dict[int, list["ValueSchema"]]:
         by_index: dict[int, list[ValueSchema]] = {}
         for constraint in self.all(Item):
             by_index.setdefault(constraint.index, []).append(constraint.schema)
         return by_index
 
     @cached_property
-    def _rests(self) -> list[Items]:
+    def _rest_items(self) -> list[Items]:
         return self.all(Items)
 
     @cached_property
-    def _forms(self) -> list["ValueSchema"]:
-        """The alternatives that any list must meet."""
+    def _sole_list_forms(self) -> list["ValueSchema"]:
+        """Return the alternatives that any list must meet."""
         return [_list_forms(c)[0] for c in self.constraints if has_one_list_form(c)]
 
     @cached_property
     def prefix_length(self) -> int:
-        """How many leading items have a schema of their own."""
-        lengths = [index + 1 for index in self._prefix] + [f.prefix_length for f in self._forms]
+        """Return how many leading items have a schema of their own."""
+        lengths = [index + 1 for index in self._prefix_items]
+        lengths += [form.prefix_length for form in self._sole_list_forms]
         return max(lengths, default=0)
 
     def item(self, index: int | None = None) -> "ValueSchema":
-        """What one item must meet; with no index, an item past the prefix."""
-        index = self.prefix_length if index is None else index
-        parts = [*self._prefix.get(index, ()), *(c.schema for c in self._rests if c.start <= index)]
-        return sum([*parts, *(form.item(index) for form in self._forms)], ANYTHING)
+        """Return what one item must meet; with no index, an item past the prefix."""
+        if index is None:
+            index = self.prefix_length
+        parts = list(self._prefix_items.get(index, ()))
+        parts += [items.schema for items in self._rest_items if items.start <= index]
+        parts += [form.item(index) for form in self._sole_list_forms]
+        return sum(parts, ANYTHING)
 
 
 ANYTHING = ValueSchema()
 NOTHING = ValueSchema((Types(()),))
 
 
+def _allows_type(types: set[JsonType], name: JsonType) -> bool:
+    return name in types or (name == "integer" and "number" in types)
+
+
+def _types_of_any(options: tuple[ValueSchema, ...]) -> set[JsonType] | None:
+    """Return the types that some option allows; None if an option does not limit them."""
+    allowed: set[JsonType] = set()
+    for option in options:
+        if option.types is None:
+            return None
+        allowed.update(option.types)
+    return allowed
+
+
 def leaves(constraint: Constraint) -> Iterator[Constraint]:
-    """A constraint on the parts of a value, as several that each ask one thing."""
+    """Yield a constraint on the parts of a value as several that each ask one thing."""
     if isinstance(constraint, Items | Item | Member):
-        inner = (leaf for whole in constraint.schema.constraints for leaf in leaves(whole))
-        yield from (replace(constraint, schema=ValueSchema((leaf,))) for leaf in inner)
+        for inner in constraint.schema.constraints:
+            for leaf in leaves(inner):
+                yield replace(constraint, schema=ValueSchema((leaf,)))
     else:
         yield constraint
 
@@ -320,12 +347,12 @@ def _list_forms(constraint: Constraint) -> list[ValueSchema]:
 
 
 def has_one_list_form(constraint: Constraint) -> bool:
-    """Whether it gives alternatives of which just one can be a list, as in "a list or null"."""
+    """Return whether just one of its alternatives can be a list, as in "a list or null"."""
     return len(_list_forms(constraint)) == 1
 
 
 def looks_at_items(constraint: Constraint, *, jointly: bool = False) -> bool:
-    """Whether it needs a list's items. With `jointly`, checks of one item alone do not count."""
+    """Return whether it needs a list's items. With `jointly`, checks of one item do not count."""
     match constraint:
         case Item() | Items():
             return not jointly
@@ -338,16 +365,19 @@ def looks_at_items(constraint: Constraint, *, jointly: bool = False) -> bool:
         case _:
             return isinstance(constraint, Unique | Contains | Choices)
     jointly = jointly and has_one_list_form(constraint)
-    return any(looks_at_items(c, jointly=jointly) for value in inner for c in value.constraints)
+    for schema in inner:
+        if any(looks_at_items(part, jointly=jointly) for part in schema.constraints):
+            return True
+    return False
 
 
 def same(a: Json, b: Json) -> bool:
-    """JSON equality: `1` equals `1.0`, and `true` equals neither."""
+    """Return whether two values are equal in JSON: `1` equals `1.0`, and `true` equals neither."""
     return bool(a == b) and identity(a) == identity(b)
 
 
 def identity(value: Json) -> Hashable:
-    """A key that is equal for values that are the `same`."""
+    """Return a key that is equal for values that are the `same`."""
     if isinstance(value, list):
         return "array", *map(identity, value)
     if isinstance(value, dict):
