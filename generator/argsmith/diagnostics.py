@@ -10,6 +10,7 @@ from typing import Literal
 from argsmith.model.source import Location
 
 _EXCERPT = 100  # characters of a source line to show
+_MARGIN = 20  # characters of an excerpt that are kept for what follows the caret
 _LINE = 1000  # characters of a line to print; a name in it may have any length
 _CANDIDATES = 200  # names that a suggestion is picked from
 
@@ -64,12 +65,12 @@ class BadInput(Exception):
 
 
 def refusal(message: str, location: Location | None = None, help: str | None = None) -> BadInput:
-    """The exception for a single error."""
+    """Return the exception for a single error."""
     return BadInput(Diagnostic(message, location, help))
 
 
 def suggest(word: str, known: Iterable[str]) -> str | None:
-    """A help line that offers the nearest known name, if one is near."""
+    """Return a help line that offers the nearest known name, if one is near."""
     names = sorted(known)
     if len(names) > 2 * _CANDIDATES:  # comparing is slow: keep the alphabetical neighbours
         start = max(0, bisect.bisect(names, word) - _CANDIDATES // 2)
@@ -80,28 +81,36 @@ def suggest(word: str, known: Iterable[str]) -> str | None:
 
 
 def printable(text: str) -> str:
-    """One line that is safe for a terminal."""
+    """Return the text as one line that is safe for a terminal."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def _shortened(line: str) -> str:
-    return line if len(line) <= _LINE else f"{line[: _LINE // 2]}...{line[-_LINE // 2 :]}"
+    if len(line) <= _LINE:
+        return line
+    half = _LINE // 2
+    return f"{line[:half]}...{line[-half:]}"
 
 
 def _width(character: str) -> int:
-    """The columns that it takes in a terminal."""
-    wide = unicodedata.east_asian_width(character) in "WF"
-    return 0 if unicodedata.combining(character) else 1 + wide
+    """Return the columns that it takes in a terminal."""
+    if unicodedata.combining(character):
+        return 0
+    is_wide = unicodedata.east_asian_width(character) in ("W", "F")
+    return 2 if is_wide else 1
 
 
 def _excerpt(location: Location) -> list[str]:
+    """Return the source line, and a line with a caret under the location."""
     number, column = location.position
     line = location.source.text.split("\n", number)[number - 1].replace("\t", " ")
     if not line.strip():
         return []
-    start = max(0, column - _EXCERPT // 2) if column > _EXCERPT - 20 else 0
-    indent = " " * sum(map(_width, printable(line[start : column - 1])))
-    return [
-        f"  {number} | {line[start : start + _EXCERPT].rstrip()}",
-        f"  {' ' * len(str(number))} | {indent}^",
-    ]
+    start = 0
+    if column > _EXCERPT - _MARGIN:
+        start = column - _EXCERPT // 2
+    shown = line[start : start + _EXCERPT].rstrip()
+    before_caret = printable(line[start : column - 1])
+    indent = " " * sum(map(_width, before_caret))
+    gutter = " " * len(str(number))
+    return [f"  {number} | {shown}", f"  {gutter} | {indent}^"]

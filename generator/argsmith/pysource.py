@@ -16,65 +16,67 @@ _INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\xa0\xad\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff]"
 )
 _SHORT_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_BARRED_FROM_FIELDS = re.compile(r'["\\#]')  # of an f-string, before Python 3.12
 
 
 def is_identifier(name: str) -> bool:
-    """Whether source can spell the name: Python would turn `µ` into another letter."""
+    """Return whether source can spell the name: Python would turn `µ` into another letter."""
     unchanged = name.isascii() or unicodedata.is_normalized("NFKC", name)
     return name.isidentifier() and not keyword.iskeyword(name) and unchanged
 
 
 def visible(text: str) -> str:
-    """Text on one line, with Python's escape for each invisible character."""
+    """Return the text on one line, with Python's escape for each invisible character."""
+    return _INVISIBLE.sub(lambda found: _escape_character(found[0]), text)
 
-    def escape(found: re.Match[str]) -> str:
-        point = ord(found[0])
-        return _SHORT_ESCAPES.get(found[0]) or (
-            f"\\x{point:02x}" if point < 256 else f"\\u{point:04x}"
-        )
 
-    return _INVISIBLE.sub(escape, text)
+def _escape_character(character: str) -> str:
+    if character in _SHORT_ESCAPES:
+        return _SHORT_ESCAPES[character]
+    point = ord(character)
+    return f"\\x{point:02x}" if point < 256 else f"\\u{point:04x}"
 
 
 def escape(text: str, mark: str = '"') -> str:
-    """The inside of a string literal."""
+    """Return the inside of a string literal."""
     return visible(text.replace("\\", "\\\\").replace(mark, "\\" + mark))
 
 
 def quote(text: str) -> str:
+    """Return a string literal, in double quotes unless single ones need fewer escapes."""
     mark = "'" if text.count('"') > text.count("'") else '"'
     return f"{mark}{escape(text, mark)}{mark}"
 
 
 def literal(value: Json) -> str:
-    """A JSON value as Python. Numbers stay as written: `30` an int, `1.0` a float."""
+    """Return a JSON value as Python. Numbers stay as written: `30` an int, `1.0` a float."""
     if isinstance(value, str):
         return quote(value)
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, tuple):
-        return f"({', '.join(map(literal, value))}{',' if len(value) == 1 else ''})"
+        items = ", ".join(map(literal, value))
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if isinstance(value, dict):
-        return f"{{{', '.join(f'{quote(k)}: {literal(v)}' for k, v in value.items())}}}"
+        entries = [f"{quote(key)}: {literal(item)}" for key, item in value.items()]
+        return "{" + ", ".join(entries) + "}"
     return repr(value).replace("e+", "e")
 
 
 def unparse(tree: ast.expr, mark: str | None = None) -> str:
-    """Source for an expression; `mark` forces the quotation mark of its strings."""
+    """Return the source of an expression; `mark` forces the quotation mark of its strings."""
     return ast.unparse(_Literals(mark).visit(tree))
 
 
 def f_string_pieces(tree: ast.JoinedStr) -> list[str] | None:
-    """The source of each piece between the quotes; None if 3.8 cannot put it in an f-string."""
+    """Return the source of each piece between the quotes; None if 3.8 cannot write one."""
     pieces = []
     for part in tree.values:
         if isinstance(part, ast.FormattedValue):
-            code = unparse(part.value, "'")
-            spec = f_string_pieces(part.format_spec) if part.format_spec else []  # type: ignore[arg-type]
-            nested = any(isinstance(n, ast.JoinedStr | ast.Lambda) for n in ast.walk(part.value))
-            if spec is None or nested or re.search(r'["\\#]|^\{', code + "".join(spec)):
+            field = _f_string_field(part)
+            if field is None:
                 return None
-            pieces.append(f"{{{code}{_conversion(part)}{':' if spec else ''}{''.join(spec)}}}")
+            pieces.append(field)
         elif isinstance(part, ast.Constant):
             pieces.append(f_string_text(str(part.value)))
     return pieces
@@ -83,6 +85,20 @@ def f_string_pieces(tree: ast.JoinedStr) -> list[str] | None:
 def f_string_text(text: str) -> str:
     """Return the source of plain text inside an f-string."""
     return _double_braces(escape(text))
+
+
+def _f_string_field(field: ast.FormattedValue) -> str | None:
+    """Return the source of a field, such as `{lr!r:>8}`; None if 3.8 cannot write it."""
+    if any(isinstance(node, ast.JoinedStr | ast.Lambda) for node in ast.walk(field.value)):
+        return None
+    spec_pieces = f_string_pieces(field.format_spec) if field.format_spec else []  # type: ignore[arg-type]
+    if spec_pieces is None:
+        return None
+    code = unparse(field.value, "'")
+    spec = ":" + "".join(spec_pieces) if spec_pieces else ""
+    if code.startswith("{") or _BARRED_FROM_FIELDS.search(code + spec):
+        return None
+    return "{" + code + _conversion(field) + spec + "}"
 
 
 def _conversion(field: ast.FormattedValue) -> str:
@@ -94,13 +110,14 @@ def _double_braces(text: str) -> str:
 
 
 def _format_template(tree: ast.expr, values: list[ast.expr]) -> str:
-    """An f-string's text for `str.format`; its expressions are added to `values`."""
+    """Return an f-string's text for `str.format`, and add its expressions to `values`."""
     text = ""
-    for part in tree.values if isinstance(tree, ast.JoinedStr) else [tree]:
+    parts = tree.values if isinstance(tree, ast.JoinedStr) else [tree]
+    for part in parts:
         if isinstance(part, ast.FormattedValue):
             values.append(part.value)
             spec = ":" + _format_template(part.format_spec, values) if part.format_spec else ""
-            text += f"{{{_conversion(part)}{spec}}}"
+            text += "{" + _conversion(part) + spec + "}"
         elif isinstance(part, ast.Constant):
             text += _double_braces(str(part.value))
     return text
@@ -113,12 +130,14 @@ class _Literals(ast.NodeTransformer):
         self.mark = mark
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
-        """On a copy, as the model's trees are shared."""
-        fields = {k: [*v] if isinstance(v, list) else v for k, v in ast.iter_fields(node)}
+        """Transform a copy of the node, as the model's trees are shared."""
+        fields = {}
+        for name, value in ast.iter_fields(node):
+            fields[name] = list(value) if isinstance(value, list) else value
         return super().generic_visit(type(node)(**fields))
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
-        """`ast.unparse` would add needless brackets, as in `a and (not b)`."""
+        """Bracket only the operands that need it: `ast.unparse` would write `a and (not b)`."""
         operands: list[ast.expr] = []
         for operand in node.values:
             code = ast.unparse(self.visit(operand))
@@ -129,18 +148,21 @@ class _Literals(ast.NodeTransformer):
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         if not isinstance(node.value, str):
             return node
-        mark = self.mark
-        return ast.Name(f"{mark}{escape(node.value, mark)}{mark}" if mark else quote(node.value))
+        if not self.mark:
+            return ast.Name(quote(node.value))
+        return ast.Name(self.mark + escape(node.value, self.mark) + self.mark)
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
-        if all(isinstance(part, ast.Constant) for part in node.values):
-            text = "".join(str(p.value) for p in node.values if isinstance(p, ast.Constant))
+        constants = [part for part in node.values if isinstance(part, ast.Constant)]
+        if len(constants) == len(node.values):
+            text = "".join(str(constant.value) for constant in constants)
             return self.visit_Constant(ast.Constant(text))
         pieces = f_string_pieces(node)
         if pieces is not None:
-            return ast.Name(f'f"{"".join(pieces)}"')
+            return ast.Name('f"' + "".join(pieces) + '"')
         values: list[ast.expr] = []
-        method = ast.Attribute(ast.Constant(_format_template(node, values)), "format")
+        template = _format_template(node, values)
+        method = ast.Attribute(ast.Constant(template), "format")
         return self.generic_visit(ast.Call(method, values, []))
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
