@@ -1,45 +1,51 @@
 """Rules between arguments: split into single conditions, and worded in flags."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from argsmith.analysis.wording import complaint, join, predicate, qualifier, show
 from argsmith.model import readers as r
 from argsmith.model import values as v
-from argsmith.model.arguments import ArgumentPath
+from argsmith.model.arguments import Argument, ArgumentPath
 from argsmith.model.commands import Command
-from argsmith.model.values import ANYTHING, ValueSchema
+from argsmith.model.values import ANYTHING, Json, ValueSchema
 
 
 def split(constraint: v.Constraint) -> Iterator[v.Constraint]:
-    """Constraints that together mean the same, each about one thing, for exact messages."""
-
-    def each(
-        value: ValueSchema, wrap: Callable[[ValueSchema], v.Constraint]
-    ) -> Iterator[v.Constraint]:
-        needed = {c.name for c in value.all(v.HasKey)}
-        valued = {c.name for c in value.all(v.Member)} & needed
-        for inner in value.constraints:
-            if isinstance(inner, v.Member) and inner.name in valued:
-                yield wrap(ValueSchema((v.HasKey(inner.name), inner)))
-            elif not (isinstance(inner, v.HasKey) and inner.name in valued):
-                yield from (wrap(ValueSchema((part,))) for part in split(inner))
-
+    """Yield constraints that together mean the same, each about one thing, for exact messages."""
     match constraint:
         case v.Types(names) if "object" in names:
             pass
         case v.Not(ValueSchema((v.AnyOf(options),))):
             yield from map(v.Not, options)
         case v.Dependent(name, then):
-            yield from each(then, lambda part: v.Dependent(name, part))
+            for part in _split_consequence(then):
+                yield v.Dependent(name, part)
         case v.Conditional(test, then, otherwise):
-            yield from each(then, lambda part: v.Conditional(test, part, ANYTHING))
-            yield from each(otherwise, lambda part: v.Conditional(test, ANYTHING, part))
+            for part in _split_consequence(then):
+                yield v.Conditional(test, part, ANYTHING)
+            for part in _split_consequence(otherwise):
+                yield v.Conditional(test, ANYTHING, part)
         case _:
             yield constraint
 
 
+def _split_consequence(value: ValueSchema) -> Iterator[ValueSchema]:
+    """Yield the parts of a `then` or an `else`. A required key stays with its value's schema."""
+    required = {key.name for key in value.all(v.HasKey)}
+    with_schema = {member.name for member in value.all(v.Member)}
+    for constraint in value.constraints:
+        match constraint:
+            case v.Member(name) if name in required:
+                yield ValueSchema((v.HasKey(name), constraint))
+            case v.HasKey(name) if name in with_schema:
+                pass
+            case _:
+                for part in split(constraint):
+                    yield ValueSchema((part,))
+
+
 def branches(constraint: v.Constraint) -> tuple[ValueSchema, ...]:
-    """The values inside a constraint that speak of the same object as it does."""
+    """Return the values inside a constraint that speak of the same object as it does."""
     match constraint:
         case v.Not(value) | v.Dependent(_, value):
             return (value,)
@@ -51,6 +57,7 @@ def branches(constraint: v.Constraint) -> tuple[ValueSchema, ...]:
 
 
 def participants(constraint: v.Constraint) -> Iterator[str]:
+    """Yield the name of each argument and subcommand that a constraint speaks of."""
     if isinstance(constraint, v.HasKey | v.Member | v.Dependent):
         yield constraint.name
     for value in branches(constraint):
@@ -87,6 +94,7 @@ class Sentences:
         self.command = command
 
     def rule(self, value: ValueSchema) -> str:
+        """Return a rule as its error prints it: `--loss-scale needs --amp`."""
         match value.constraints:
             case (v.Dependent(name, then),):
                 return self._follows(self._label(name), then)
@@ -98,14 +106,18 @@ class Sentences:
                 return f"{self._when(test, then)}; otherwise {self.rule(otherwise)}"
             case (v.Not(inner),):
                 first, *others = self._each_fact(inner) or ["this command"]
-                suffix = f" with {join(others, 'and')}" if others else ""
-                return f"{first} cannot be used{suffix}"
+                if others:
+                    return f"{first} cannot be used with {join(others, 'and')}"
+                return f"{first} cannot be used"
             case (v.Member(name, inner),):
                 return self._member(name, inner)
-        return "this cannot be used" if value.types == () else f"give {self._facts(value)}"
+        if value.types == ():
+            return "this cannot be used"
+        return f"give {self._facts(value)}"
 
     def _member(self, name: str, value: ValueSchema) -> str:
-        member, label = self.command.members[name], self._label(name)
+        member = self.command.members[name]
+        label = self._label(name)
         if value.types == ():
             return f"{label} cannot be used"
         if isinstance(member, Command):
@@ -119,7 +131,8 @@ class Sentences:
             case (v.Not(inner),):
                 return self._unless(inner, then)
         first, *others = self._each_fact(test) or ["this command"]
-        return self._follows(f"{first} with {join(others, 'and')}" if others else first, then)
+        cause = f"{first} with {join(others, 'and')}" if others else first
+        return self._follows(cause, then)
 
     def _unless(self, test: ValueSchema, then: ValueSchema) -> str:
         return f"unless you give {self._facts(test)}, {self.rule(then)}"
@@ -129,7 +142,7 @@ class Sentences:
             case (v.Types(()),):
                 return f"{cause} cannot be used"
             case (v.Not(inner),):
-                return f"{cause} cannot be used with {self._facts(inner, both=True)}"
+                return f"{cause} cannot be used with {self._facts_together(inner)}"
             case (v.Member(name, inner),) if inner.types == ():
                 return f"{cause} cannot be used with {self._label(name)}"
             case (v.Member() | v.Dependent() | v.Conditional(),):
@@ -142,59 +155,87 @@ class Sentences:
 
     def _options(self, constraint: v.AnyOf | v.OneOf) -> str:
         possible = [option for option in constraint.options if option.types != ()]
-        options = [self._facts(option, nested=True) for option in possible] or ["nothing"]
+        options = [self._bracketed_facts(option) for option in possible] or ["nothing"]
         if isinstance(constraint, v.AnyOf) or len(options) == 1:
             return join(options, "or")
         if len(options) == 2:
             return f"either {join(options, 'or')}, but not both"
         return f"exactly one of {join(options, 'and')}"
 
-    def _facts(self, value: ValueSchema, *, nested: bool = False, both: bool = False) -> str:
-        facts = self._each_fact(value) or ["anything"]
-        text = join(facts, "and")
-        if both and facts[1:]:
-            return f"{'all of' if facts[2:] else 'both'} {text}"
-        return f"({text})" if nested and facts[1:] else text
+    def _facts(self, value: ValueSchema) -> str:
+        return _and(self._each_fact(value))
+
+    def _bracketed_facts(self, value: ValueSchema) -> str:
+        """Return the facts, in brackets if there are several."""
+        facts = self._each_fact(value)
+        return f"({_and(facts)})" if len(facts) > 1 else _and(facts)
+
+    def _facts_together(self, value: ValueSchema) -> str:
+        """Return the facts, after "both" or "all of" if there are several."""
+        facts = self._each_fact(value)
+        if len(facts) > 2:
+            return f"all of {_and(facts)}"
+        if len(facts) == 2:
+            return f"both {_and(facts)}"
+        return _and(facts)
 
     def _each_fact(self, value: ValueSchema) -> list[str]:
-        """A phrase for each thing that is true of the command line where `value` holds."""
-        needed = {c.name for c in value.all(v.HasKey)}
-        valued = {c.name for c in value.all(v.Member) if c.schema.constraints}
+        """Return a phrase for each thing that is true of the command line where `value` holds."""
+        required = {key.name for key in value.all(v.HasKey)}
+        constrained = {member.name for member in value.all(v.Member) if member.schema.constraints}
         facts = []
         for constraint in value.constraints:
             match constraint:
-                case v.HasKey(name) if name not in valued:
+                case v.HasKey(name) if name not in constrained:
                     facts.append(self._label(name))
                 case v.Member(name, inner) if inner.types == ():
                     facts.append(_no(self._label(name)))
                 case v.Member(name, inner) if inner.constraints:
-                    absent = "" if name in needed else f" (or {_no(self._label(name))})"
-                    facts.append(self._setting(name, inner) + absent)
+                    setting = self._setting(name, inner)
+                    if name not in required:
+                        setting += f" (or {_no(self._label(name))})"
+                    facts.append(setting)
                 case v.Not(inner):
-                    facts.append(_no(self._facts(inner, both=True)))
+                    facts.append(_no(self._facts_together(inner)))
                 case v.AnyOf() | v.OneOf():
                     options = self._options(constraint)
-                    facts.append(f"({options})" if value.constraints[1:] else options)
+                    facts.append(f"({options})" if len(value.constraints) > 1 else options)
                 case v.Dependent() | v.Conditional():
-                    facts.append(f"flags such that ({self.rule(ValueSchema((constraint,)))})")
+                    rule = self.rule(ValueSchema((constraint,)))
+                    facts.append(f"flags such that ({rule})")
         return facts
 
     def _setting(self, name: str, value: ValueSchema) -> str:
-        """`--amp`, `--optimizer adam`, `--lr at most 1`."""
-        member, label = self.command.members[name], self._label(name)
+        """Return a member with what its value must be: `--optimizer adam`, `--lr at most 1`."""
+        member = self.command.members[name]
+        label = self._label(name)
         if isinstance(member, Command):
-            return f"{label} with {Sentences(member)._facts(value, nested=True)}"
-        if value.choices and all(isinstance(c, v.Choices | v.Types) for c in value.constraints):
-            if member.const and member.value_reader is None and len(value.choices) == 1:
-                if v.same(value.choices[0], member.const.value):
-                    return label
-                if isinstance(member.reader, r.Switch):
-                    return (*member.negative_flags, f"{label}={show(value.choices[0])}")[0]
-            return f"{label} {join(map(show, value.choices), 'or')}"
+            return f"{label} with {Sentences(member)._bracketed_facts(value)}"
+        only_lists_values = all(isinstance(c, v.Choices | v.Types) for c in value.constraints)
+        if value.choices and only_lists_values:
+            return _with_choices(member, value.choices)
         return f"{label} {qualifier(value)}"
 
 
+def _with_choices(argument: Argument, choices: tuple[Json, ...]) -> str:
+    """Return how to give the argument one of these values: `--amp`, `--no-amp`, `-O 1 or 2`."""
+    if argument.const and argument.value_reader is None and len(choices) == 1:
+        [choice] = choices
+        if v.same(choice, argument.const.value):
+            return argument.label
+        if argument.negative_flags:
+            return argument.negative_flags[0]
+        if isinstance(argument.reader, r.Switch):
+            return f"{argument.label}={show(choice)}"
+    return f"{argument.label} {join(map(show, choices), 'or')}"
+
+
+def _and(facts: list[str]) -> str:
+    return join(facts, "and") if facts else "anything"
+
+
 def _no(fact: str) -> str:
+    """Return the opposite of a fact: `no --amp`, `not both --amp and --cpu`."""
     if fact.startswith(("both ", "all of ", "either ", "exactly ")):
         return f"not {fact}"
     return f"no {fact.removeprefix('the ')}"

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from argsmith.analysis.wording import requirement
 from argsmith.model import values as v
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
 from argsmith.model.values import Json, ValueSchema
 
@@ -17,46 +18,77 @@ def accepts(value: ValueSchema, data: Json) -> bool:
 
 
 def problem(value: ValueSchema, data: Json) -> str | None:
-    """What is wrong with `data`, such as "must be at least 1"; None if nothing is."""
-    failed = (leaf for c in value.constraints if not holds(c, data) for leaf in v.leaves(c))
-    return next((requirement(leaf) for leaf in failed if not holds(leaf, data)), None)
+    """Return what is wrong with `data`, such as "must be at least 1"; None if nothing is."""
+    for constraint in value.constraints:
+        if holds(constraint, data):
+            continue
+        for leaf in v.leaves(constraint):
+            if not holds(leaf, data):
+                return requirement(leaf)
+    return None
 
 
 def given_problem(command: Command, given: dict[str, Json]) -> str | None:
-    """What is wrong with an object of given values, before any step runs."""
+    """Return what is wrong with an object of given values, before any step runs."""
     for name, data in given.items():
-        member = command.members.get(name)
-        if isinstance(member, Command):
-            found = given_problem(member, data) if isinstance(data, dict) else "must be an object"
-        elif member is None or not member.stores:
-            found = "is not an argument that can be given"
-        else:
-            found = problem(member.schema, data)
-        if found:
+        if found := _member_problem(command.members.get(name), data):
             return f"`{name}`: {found}"
+    return (
+        _missing_argument(command, given)
+        or _group_problem(command, given)
+        or _subcommand_problem(command, given)
+        or _broken_rule(command, given)
+    )
+
+
+def _member_problem(member: Argument | Command | None, data: Json) -> str | None:
+    if isinstance(member, Command):
+        return given_problem(member, data) if isinstance(data, dict) else "must be an object"
+    if member is None or not member.stores:
+        return "is not an argument that can be given"
+    return problem(member.schema, data)
+
+
+def _missing_argument(command: Command, given: dict[str, Json]) -> str | None:
     for argument in command.arguments:
         if argument.required and argument.name not in given and not command.conditions(argument):
             return f"{argument.label} is required"
+    return None
+
+
+def _group_problem(command: Command, given: dict[str, Json]) -> str | None:
+    arguments = [argument for argument in command.arguments if argument.name in given]
     for group in command.groups:
-        used = [a.label for a in command.arguments if a.group == group.name and a.name in given]
+        used = [argument.label for argument in arguments if argument.group == group.name]
         if group.exclusive and len(used) > 1:
             return f"{used[0]} cannot be used with {used[1]}"
         if group.required and not used and not group.when:
             return f"one argument of the group `{group.name}` is required"
-    chosen = [c.name for c in command.subcommands if c.name in given]
-    if len(chosen) > 1 or (command.subparsers and command.subparsers.required and not chosen):
+    return None
+
+
+def _subcommand_problem(command: Command, given: dict[str, Json]) -> str | None:
+    chosen = [subcommand for subcommand in command.subcommands if subcommand.name in given]
+    is_required = command.subparsers is not None and command.subparsers.required
+    if len(chosen) > 1 or (is_required and not chosen):
         return "exactly one subcommand is needed"
-    return next((rule.text for rule in command.rules if not accepts(rule.schema, given)), None)
+    return None
+
+
+def _broken_rule(command: Command, given: dict[str, Json]) -> str | None:
+    for rule in command.rules:
+        if not accepts(rule.schema, given):
+            return rule.text
+    return None
 
 
 def holds(constraint: v.Constraint, data: Json) -> bool:
+    """Return whether `data` meets the constraint. One about another type always holds."""
     kind = v.type_of(data)
     numeric = kind in ("integer", "number")
     match constraint:
         case v.Types(names):
-            return kind in names or (
-                numeric and ("number" in names or ("integer" in names and data == int(data)))
-            )
+            return _has_type(data, names)
         case v.Choices(choices):
             return any(v.same(data, choice) for choice in choices)
         case v.Bound(comparison, limit) if numeric:
@@ -74,10 +106,23 @@ def holds(constraint: v.Constraint, data: Json) -> bool:
         case v.OneOf(options):
             return sum(accepts(option, data) for option in options) == 1
         case v.Conditional(test, then, otherwise):
-            return accepts(then if accepts(test, data) else otherwise, data)
+            branch = then if accepts(test, data) else otherwise
+            return accepts(branch, data)
     if kind == "array":
         return _holds_for_array(constraint, data)
-    return kind != "object" or _holds_for_object(constraint, data)
+    if kind == "object":
+        return _holds_for_object(constraint, data)
+    return True
+
+
+def _has_type(data: Json, names: tuple[v.JsonType, ...]) -> bool:
+    """Return whether `data` has one of the types. An integer is a number, and `1.0` an integer."""
+    kind = v.type_of(data)
+    if kind in names:
+        return True
+    if kind == "integer":
+        return "number" in names
+    return kind == "number" and "integer" in names and data == int(data)
 
 
 def _holds_for_array(constraint: v.Constraint, items: list[Json]) -> bool:
@@ -105,10 +150,14 @@ def _holds_for_object(constraint: v.Constraint, members: dict[str, Json]) -> boo
         case v.Keys(value):
             return all(accepts(value, key) for key in members)
         case v.MatchingMembers(pattern, value):
-            return all(accepts(value, m) for key, m in members.items() if holds(pattern, key))
-        case v.OtherMembers(names, patterns, value):
-            return all(
-                key in names or any(holds(p, key) for p in patterns) or accepts(value, member)
-                for key, member in members.items()
-            )
+            return all(accepts(value, members[key]) for key in members if holds(pattern, key))
+        case v.OtherMembers(schema=value):
+            others = (key for key in members if _is_additional(key, constraint))
+            return all(accepts(value, members[key]) for key in others)
     return True
+
+
+def _is_additional(key: str, constraint: v.OtherMembers) -> bool:
+    if key in constraint.names:
+        return False
+    return not any(holds(pattern, key) for pattern in constraint.patterns)

@@ -16,10 +16,17 @@ _TYPES = {
     "array": "a list",
     "object": "an object",
 }
-_PLURALS = {name: f"{_TYPES[name].split()[1]}s" for name in v.JSON_TYPES[2:]}
+_PLURAL_TYPES = _TYPES | {
+    "integer": "integers",
+    "number": "numbers",
+    "string": "strings",
+    "array": "lists",
+    "object": "objects",
+}
 _COMPARISONS = {">=": "at least", ">": "greater than", "<=": "at most", "<": "less than"}
 _UNITS = {"string": "character", "array": "item", "object": "key"}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_ORDINAL_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
 class _Verbs(NamedTuple):
@@ -30,6 +37,7 @@ class _Verbs(NamedTuple):
 
 # After "must", after "it", after "items that", and straight after a noun.
 _Form = Literal["base", "one", "many", "attached"]
+# By form, and by whether the phrase affirms or denies.
 _VERBS: dict[tuple[_Form, bool], _Verbs] = {
     ("base", True): _Verbs("be ", "have ", "match "),
     ("base", False): _Verbs("not be ", "not have ", "not match "),
@@ -43,31 +51,31 @@ _VERBS: dict[tuple[_Form, bool], _Verbs] = {
 
 
 def join(words: Iterable[str], conjunction: str) -> str:
-    """`a`, `a or b`, `a, b or c`."""
+    """Return the words as a list in a sentence: `a`, `a or b`, `a, b or c`."""
     *first, last = words
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
 def show(value: Json) -> str:
-    """A value inside a sentence: a plain word as it is, anything else as JSON."""
+    """Return a value for a sentence: a plain word as it is, anything else as JSON."""
     if isinstance(value, str) and value[:1].isalpha() and value.replace("-", "_").isidentifier():
         return json.dumps(value) if value in ("true", "false", "null") else value
     return json.dumps(value, ensure_ascii=False)
 
 
 def type_names(types: Iterable[v.JsonType]) -> str:
-    """`an integer or null`."""
+    """Return the types in words: `an integer or null`."""
     return join([_TYPES[name] for name in types], "or")
 
 
 def requirement(constraint: v.Constraint) -> str:
-    """What follows a name: `must be at least 1`."""
+    """Return what follows a name: `must be at least 1`."""
     phrase = _phrase(constraint, "base")
     return "is not allowed" if phrase == "be absent" else f"must {phrase}"
 
 
 def complaint(constraint: v.Constraint, subject: str = "") -> str:
-    """What follows a name and a colon: `each item must be at least 1`."""
+    """Return what follows a name and a colon: `each item must be at least 1`."""
     of = f" of {subject}" if subject else ""
     match constraint:
         case v.Items(0, ValueSchema((only,)) as value) if value.types != ():
@@ -84,25 +92,27 @@ def complaint(constraint: v.Constraint, subject: str = "") -> str:
 
 
 def exact_size(of: Literal["string", "array", "object"], value: ValueSchema) -> str:
-    """For a value whose least and greatest size are the same."""
-    return f"must have exactly {_count(value.size(of)[0], _UNITS[of])}"
+    """Return the requirement of a value whose least and greatest size are the same."""
+    size, _ = value.size(of)
+    return f"must have exactly {_count(size, _UNITS[of])}"
 
 
 def predicate(value: ValueSchema) -> str:
-    """What follows "must" or "to": `be an integer and at least 1`."""
+    """Return what follows "must" or "to": `be an integer and at least 1`."""
     return _all(value, "base")
 
 
 def qualifier(value: ValueSchema) -> str:
-    """What follows a flag: `greater than 1`, `with at least 2 items`."""
+    """Return what follows a flag: `greater than 1`, `with at least 2 items`."""
     return _nested(value, "attached")
 
 
 def _all(value: ValueSchema, form: _Form, affirm: bool = True) -> str:
-    """Denied, it says that at least one of the constraints fails."""
+    """Return a phrase that says that all the constraints hold or, denied, that one fails."""
     if not value.constraints:
         return _VERBS[form, True].be + ("anything" if affirm else "absent")
-    phrases = [_phrase(c, form, affirm, bool(value.constraints[1:])) for c in value.constraints]
+    among_others = len(value.constraints) > 1
+    phrases = [_phrase(constraint, form, affirm, among_others) for constraint in value.constraints]
     return _merge(phrases, "and" if affirm else "or", form)
 
 
@@ -120,9 +130,9 @@ def _bracketed(text: str, form: _Form) -> str:
 
 
 def _nested(value: ValueSchema, form: _Form, affirm: bool = True) -> str:
-    """For a list of alternatives, in which a conjunction needs brackets."""
+    """Return the phrase for one of several alternatives, where a conjunction needs brackets."""
     text = _all(value, form, affirm)
-    return _bracketed(text, form) if value.constraints[1:] else text
+    return _bracketed(text, form) if len(value.constraints) > 1 else text
 
 
 def _count(number: int, unit: str) -> str:
@@ -132,19 +142,23 @@ def _count(number: int, unit: str) -> str:
 def _ordinal(index: int) -> str:
     if index < len(_ORDINALS):
         return _ORDINALS[index]
-    number, endings = index + 1, {1: "st", 2: "nd", 3: "rd"}
-    return f"{number}{'th' if number % 100 in (11, 12, 13) else endings.get(number % 10, 'th')}"
+    number = index + 1
+    if number % 100 in (11, 12, 13):
+        return f"{number}th"
+    ending = _ORDINAL_ENDINGS.get(number % 10, "th")
+    return f"{number}{ending}"
 
 
 def _phrase(
     constraint: v.Constraint, form: _Form, affirm: bool = True, among_others: bool = False
 ) -> str:
+    """Return one constraint in words. With `among_others`, a compound one gets brackets."""
     verbs = _VERBS[form, affirm]
     match constraint:
         case v.Types(()) | v.Choices(()):
             return _all(v.ANYTHING, form, not affirm)
         case v.Types(names) if form == "many":
-            return verbs.be + join([_PLURALS.get(name, _TYPES[name]) for name in names], "or")
+            return verbs.be + join([_PLURAL_TYPES[name] for name in names], "or")
         case v.Types(names):
             return verbs.be + type_names(names)
         case v.Choices(choices):
@@ -156,9 +170,12 @@ def _phrase(
         case v.Pattern(source):
             return f"{verbs.match}the pattern {source}"
         case v.Unique():
-            return f"{_VERBS[form, True].have}{'no' if affirm else 'some'} item twice"
+            amount = "no" if affirm else "some"
+            return f"{_VERBS[form, True].have}{amount} item twice"
+        case v.Not(value) if among_others:
+            return _nested(value, form, not affirm)
         case v.Not(value):
-            return (_nested if among_others else _all)(value, form, not affirm)
+            return _all(value, form, not affirm)
         case v.AnyOf() | v.OneOf() | v.Conditional() | v.Dependent():
             text = _compound(constraint, form, affirm)
             return _bracketed(text, form) if among_others else text
@@ -174,20 +191,34 @@ def _compound(
     if not affirm:
         return f"{_VERBS[form, False].be}a value that {_compound(constraint, 'one', True)}"
     if isinstance(constraint, v.OneOf):
-        either = _merge([_nested(option, form) for option in constraint.options], "or", form)
-        endings = {1: "", 2: ", but not both"}
-        return either + endings.get(len(constraint.options), ", but only one of these")
+        return _exactly_one(constraint.options, form)
     if isinstance(constraint, v.Dependent):
         return f"{_nested(constraint.then, form)} if it has the key {show(constraint.name)}"
-    test, then, otherwise = _all(constraint.test, "one"), constraint.then, constraint.otherwise
-    if not then.constraints:
-        return f"{_nested(otherwise, form)} unless it {test}"
-    rest = f", and otherwise {_nested(otherwise, form)}" if otherwise.constraints else ""
-    return f"{_nested(then, form)} if it {test}{rest}"
+    return _conditional(constraint, form)
+
+
+def _exactly_one(options: tuple[ValueSchema, ...], form: _Form) -> str:
+    either = _merge([_nested(option, form) for option in options], "or", form)
+    if len(options) == 1:
+        return either
+    if len(options) == 2:
+        return f"{either}, but not both"
+    return f"{either}, but only one of these"
+
+
+def _conditional(constraint: v.Conditional, form: _Form) -> str:
+    test = _all(constraint.test, "one")
+    then = _nested(constraint.then, form)
+    otherwise = _nested(constraint.otherwise, form)
+    if not constraint.then.constraints:
+        return f"{otherwise} unless it {test}"
+    if not constraint.otherwise.constraints:
+        return f"{then} if it {test}"
+    return f"{then} if it {test}, and otherwise {otherwise}"
 
 
 def _contents(constraint: v.Constraint) -> str:
-    """What follows "have"."""
+    """Return what follows "have"."""
     match constraint:
         case v.Size(of, comparison, limit):
             return f"{_COMPARISONS[comparison]} {_count(limit, _UNITS[of])}"
@@ -199,10 +230,7 @@ def _contents(constraint: v.Constraint) -> str:
             after = f", after the {_ordinal(start - 1)} item," if start else ""
             return f"only items{after} that {_all(value, 'many')}"
         case v.Contains(value, least, most):
-            last = least if most is None else most
-            amount = "at least" if most is None else "exactly" if least == most else f"{least} to"
-            kind = _all(value, "one" if last == 1 else "many")
-            return f"{amount} {_count(last, 'item')} that {kind}"
+            return _matching_items(value, least, most)
         case v.HasKey(name):
             return f"the key {show(name)}"
         case v.Member(name, value) if value.types == ():
@@ -212,14 +240,31 @@ def _contents(constraint: v.Constraint) -> str:
         case v.MatchingMembers(pattern, value):
             return _values_for(f" that match {pattern.source}", value)
         case v.OtherMembers(names, patterns, value):
-            known = [*map(show, names), *(f"those that match {p.source}" for p in patterns)]
-            return _values_for(f" other than {join(known, 'and')}" if known else "", value)
+            known = [show(name) for name in names]
+            known += [f"those that match {pattern.source}" for pattern in patterns]
+            which = f" other than {join(known, 'and')}" if known else ""
+            return _values_for(which, value)
         case v.Keys(value):
             return f"only keys that {_all(value, 'many')}"
     raise AssertionError(constraint)
 
 
+def _matching_items(value: ValueSchema, least: int, most: int | None) -> str:
+    """Return `contains` in words: `at least 2 items that are integers`."""
+    if most is None:
+        amount = f"at least {_count(least, 'item')}"
+    elif least == most:
+        amount = f"exactly {_count(most, 'item')}"
+    else:
+        amount = f"{least} to {_count(most, 'item')}"
+    last_number = least if most is None else most
+    form: _Form = "one" if last_number == 1 else "many"
+    return f"{amount} that {_all(value, form)}"
+
+
 def _values_for(which: str, value: ValueSchema) -> str:
+    """Return what some keys may hold. `which` follows the word "keys", and is empty for all."""
     if value.types == ():
         return f"no keys{which}"
-    return f"only values that {_all(value, 'many')}{which and f' for keys{which}'}"
+    values = f"only values that {_all(value, 'many')}"
+    return f"{values} for keys{which}" if which else values
