@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 
 from argsmith.analysis.types import enclosing_lists, stored_type
 from argsmith.analysis.validation import accepts
@@ -18,17 +20,17 @@ Keywords = dict[str, Json]
 _BOUNDS = {">=": "minimum", ">": "exclusiveMinimum", "<=": "maximum", "<": "exclusiveMaximum"}
 _SIZES = {"string": "Length", "array": "Items", "object": "Properties"}
 _NUMERAL = r"^[-+]?[0-9_]*\.?[0-9_]*[0-9]\.?(?:[eE][-+]?[0-9]+)?$"
-_STRING = ValueSchema((v.Types(("string",)),))
 _SYNTAX = re.compile(r"[\^$\\.*+?()[\]{}|/]")  # all that ECMA-262 lets a backslash quote
 
 
 def render(module: Module) -> dict[str, str]:
-    names = [module.name, *(f"{module.name}.{parser.name}" for parser in module.parsers)]
-    return {
-        f"{name}.config.json": _document(module, command)
-        for name, command in zip(names, module.commands, strict=True)
-        if command.options.config
-    }
+    """Return the schema of each command that reads config files, by file name."""
+    files = {}
+    for command in module.commands:
+        if command.options.config:
+            stem = module.name if command is module.command else f"{module.name}.{command.name}"
+            files[f"{stem}.config.json"] = _document(module, command)
+    return files
 
 
 def _document(module: Module, command: Command) -> str:
@@ -40,12 +42,17 @@ def _document(module: Module, command: Command) -> str:
 
 
 def _command(command: Command) -> Keywords:
-    """`required` and the rules are left out: a flag or another file may yet meet them."""
-    properties = {a.name: _argument(a) for a in command.arguments if a.stores}
+    """Return the schema of a command's section of a config file.
+
+    `required` and the rules are left out: a flag or another file may yet meet them.
+    """
+    settable = [argument for argument in command.arguments if argument.stores]
+    properties = {argument.name: _argument(argument) for argument in settable}
     for subcommand in command.subcommands:  # null is how YAML writes an empty section
         properties[subcommand.name] = _command(subcommand) | {"type": ["object", "null"]}
-    notes = _present(title=command.title, description=command.description)
-    notes |= _present(deprecated=command.deprecated)
+    notes = _present(
+        title=command.title, description=command.description, deprecated=command.deprecated
+    )
     return {**notes, "type": "object", "properties": properties, "additionalProperties": False}
 
 
@@ -65,12 +72,12 @@ def _setting(argument: Argument) -> ValueSchema:
     if not isinstance(reader, r.WordsReader):
         kind = stored_type(reader)
         if kind and argument.schema.types is None:
-            return argument.schema + ValueSchema((v.Types((kind,)),))
+            return argument.schema + _typed(kind)
         return argument.schema
     setting = _of_value(reader.value_reader, is_one_word=not isinstance(reader, r.Gather))
     const = reader.const.value if reader.const else None
     if argument.may_stand_alone and not isinstance(const, str) and not accepts(setting, const):
-        setting = ValueSchema((v.AnyOf((setting, ValueSchema((v.Choices((const,)),)))),))
+        setting = _any_of(setting, _enum(const))
     for outer in reversed(enclosing_lists(argument)):
         setting = _with_items(outer, [setting])
     return setting + argument.word_count_schema
@@ -82,34 +89,46 @@ def _of_value(reader: ValueReader, *, is_one_word: bool = True) -> ValueSchema:
     if isinstance(reader, r.ListReader):
         schema = _with_items(schema, [_of_value(part) for part in reader.parts])
     elif schema.types is None and reader.types:
-        schema += ValueSchema((v.Types(reader.types),))
+        schema += _typed(*reader.types)
     words = _word_forms(reader) if is_one_word else []
-    return ValueSchema((v.AnyOf((schema, *words)),)) if words else schema
+    return _any_of(schema, *words) if words else schema
 
 
 def _word_forms(reader: ValueReader) -> list[ValueSchema]:
     """Return the strings that are read as words of the command line."""
     forms = []
     if reader.named_words:
-        pattern = f"^(?:{'|'.join(map(_any_case, reader.named_words))})$"
+        alternatives = "|".join(map(_any_case, reader.named_words))
         # The choices are for completion: the pattern covers them.
-        forms += [ValueSchema((v.Choices(tuple(reader.named_words)),)), _matching(pattern)]
+        forms += [_enum(*reader.named_words), _matching(f"^(?:{alternatives})$")]
         if "integer" in reader.types or "number" in reader.types:
             forms.append(_matching(_NUMERAL))
     if isinstance(reader, r.ConverterReader) and not reader.checks_text:
-        forms.append(_STRING)
+        forms.append(_typed("string"))
     return forms
 
 
+def _typed(*names: v.JsonType) -> ValueSchema:
+    return ValueSchema((v.Types(names),))
+
+
+def _enum(*values: Json) -> ValueSchema:
+    return ValueSchema((v.Choices(values),))
+
+
+def _any_of(*options: ValueSchema) -> ValueSchema:
+    return ValueSchema((v.AnyOf(options),))
+
+
 def _matching(pattern: str) -> ValueSchema:
-    return _STRING + ValueSchema((v.Pattern(pattern, pattern),))
+    return _typed("string") + ValueSchema((v.Pattern(pattern, pattern),))
 
 
 def _with_items(value: ValueSchema, items: list[ValueSchema]) -> ValueSchema:
-    """A list like `value` with these first items, the last of which stands for all the rest."""
+    """Return a list like `value` with these first items. The last stands for all the rest."""
     kept = _without_items(value)
     if kept.types is None:
-        kept += ValueSchema((v.Types(("array",)),))
+        kept += _typed("array")
     *first, rest = items
     prefix = (v.Item(index, item) for index, item in enumerate(first))
     return kept + ValueSchema((*prefix, v.Items(len(first), rest)))
@@ -118,30 +137,34 @@ def _with_items(value: ValueSchema, items: list[ValueSchema]) -> ValueSchema:
 def _without_items(value: ValueSchema) -> ValueSchema:
     kept: list[v.Constraint] = []
     for constraint in value.constraints:
-        if isinstance(constraint, v.AnyOf | v.OneOf):
-            arrays = [o for o in constraint.options if o.types is None or "array" in o.types]
-            if len(arrays) == 1:  # as in `Value.item`, which has taken these items over
-                constraint = type(constraint)(tuple(map(_without_items, constraint.options)))
+        if isinstance(constraint, v.AnyOf | v.OneOf) and v.has_one_list_form(constraint):
+            # `ValueSchema.item` has taken over the items of that alternative too.
+            options = tuple(map(_without_items, constraint.options))
+            constraint = replace(constraint, options=options)
         if not isinstance(constraint, v.Item | v.Items):
             kept.append(constraint)
     return ValueSchema(tuple(kept))
 
 
 def _any_case(text: str) -> str:
-    return "".join(
-        f"[{c}{c.upper()}]"
-        if c != c.upper() and len(c.upper()) == 1
-        else _SYNTAX.sub(r"\\\g<0>", c)
-        for c in text
-    )
+    """Return a pattern that matches a lower-case text in any case: `[aA][lL][lL]`."""
+    pattern = ""
+    for character in text:
+        upper = character.upper()
+        if upper != character and len(upper) == 1:
+            pattern += f"[{character}{upper}]"
+        else:
+            pattern += _SYNTAX.sub(r"\\\g<0>", character)
+    return pattern
 
 
 def _present(**notes: Json) -> Keywords:
+    """Return the keywords whose values are neither empty nor false."""
     return {name: note for name, note in notes.items() if note}
 
 
 def keywords(value: ValueSchema) -> Keywords:
-    """The constraints as JSON Schema. Those that cannot share one object go into `allOf`."""
+    """Return the constraints as JSON Schema. Those that cannot share an object go into `allOf`."""
     schema: Keywords = {}
     extra = []
     for piece in _pieces(value):
@@ -157,41 +180,51 @@ def _subschema(value: ValueSchema) -> Json:
 
 
 def _pieces(value: ValueSchema) -> list[Keywords]:
-    """Sets of keywords, each right on its own. Keywords that affect each other are in one."""
-    keys = list(dict.fromkeys(c.name for c in value.all(v.HasKey)))
-    pieces = [*map(_piece, value.constraints), _items(value), *_members(value)]
-    return [piece for piece in (*pieces, _present(required=keys)) if piece]
+    """Return sets of keywords, each right on its own. Those that affect each other are in one."""
+    required = dict.fromkeys(key.name for key in value.all(v.HasKey))
+    pieces = [_piece(constraint) for constraint in value.constraints]
+    pieces.append(_items(value))
+    pieces += _members(value)
+    pieces.append(_present(required=list(required)))
+    return [piece for piece in pieces if piece]
 
 
 def _items(value: ValueSchema) -> Keywords:
-    starts = [c.start for c in value.all(v.Items)]
+    """Return `prefixItems` and `items`."""
+    starts = [items.start for items in value.all(v.Items)]
     length = max([value.prefix_length, *starts])
     own = ValueSchema(tuple(c for c in value.constraints if isinstance(c, v.Item | v.Items)))
-    prefix = _present(prefixItems=[_subschema(own.item(index)) for index in range(length)])
-    return prefix | ({"items": _subschema(own.item(length))} if starts else {})
+    piece = _present(prefixItems=[_subschema(own.item(index)) for index in range(length)])
+    if starts:
+        piece["items"] = _subschema(own.item(length))
+    return piece
 
 
 def _members(value: ValueSchema) -> list[Keywords]:
-    named: dict[str, ValueSchema] = {}
-    for member in value.all(v.Member):
-        named[member.name] = named.get(member.name, v.ANYTHING) + member.schema
-    matching: dict[str, ValueSchema] = {}
-    for match in value.all(v.MatchingMembers):
-        source = match.pattern.source
-        matching[source] = matching.get(source, v.ANYTHING) + match.schema
+    """Return the pieces that hold `properties`, `patternProperties` and `additionalProperties`."""
+    named = _merged((member.name, member.schema) for member in value.all(v.Member))
+    matching = _merged((each.pattern.source, each.schema) for each in value.all(v.MatchingMembers))
     listed = _object(named, matching)
     others = []
     for other in value.all(v.OtherMembers):
-        sources = [pattern.source for pattern in other.patterns]
+        known_names = dict.fromkeys(other.names, v.ANYTHING)
+        known_patterns = {pattern.source: v.ANYTHING for pattern in other.patterns}
         rest = {"additionalProperties": _subschema(other.schema)}
-        if set(other.names) == set(named) and set(sources) == set(matching):
+        if known_names.keys() == named.keys() and known_patterns.keys() == matching.keys():
             others.append(_object(named, matching) | rest)
             listed = {}
         else:
-            known = dict.fromkeys(other.names, v.ANYTHING), dict.fromkeys(sources, v.ANYTHING)
             # Beside other `properties`, it would take those for its own.
-            others.append({"anyOf": [_object(*known) | rest]})
+            others.append({"anyOf": [_object(known_names, known_patterns) | rest]})
     return [listed, *others]
+
+
+def _merged(schemas: Iterable[tuple[str, ValueSchema]]) -> dict[str, ValueSchema]:
+    """Return the schemas by key, with those of the same key made one."""
+    by_key: dict[str, ValueSchema] = {}
+    for key, schema in schemas:
+        by_key[key] = by_key.get(key, v.ANYTHING) + schema
+    return by_key
 
 
 def _object(named: dict[str, ValueSchema], matching: dict[str, ValueSchema]) -> Keywords:
@@ -202,7 +235,7 @@ def _object(named: dict[str, ValueSchema], matching: dict[str, ValueSchema]) -> 
 
 
 def _piece(constraint: v.Constraint) -> Keywords:
-    """The keywords of a constraint that stands alone; none for those about items and keys."""
+    """Return the keywords of a constraint that stands alone; none for one on items or keys."""
     match constraint:
         case v.Types(()) | v.Choices(()):
             return {"not": {}}
@@ -215,14 +248,17 @@ def _piece(constraint: v.Constraint) -> Keywords:
         case v.MultipleOf(factor):
             return {"multipleOf": factor}
         case v.Size(of, comparison, limit):
-            return {("min" if comparison == ">=" else "max") + _SIZES[of]: limit}
+            end = "min" if comparison == ">=" else "max"
+            return {end + _SIZES[of]: limit}
         case v.Pattern(source):
             return {"pattern": source}
         case v.Unique():
             return {"uniqueItems": True}
         case v.Contains(value, least, most):
-            counts = {"minContains": least} | ({} if most is None else {"maxContains": most})
-            return {"contains": _subschema(value), **counts}
+            piece = {"contains": _subschema(value), "minContains": least}
+            if most is not None:
+                piece["maxContains"] = most
+            return piece
         case v.Keys(value):
             return {"propertyNames": _subschema(value)}
         case v.Not(value):
