@@ -56,6 +56,11 @@ def join(words: Iterable[str], conjunction: str) -> str:
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
+def counted(number: int, noun: str) -> str:
+    """Return a number with its noun: `1 file`, `2 files`."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
 def show(value: Json) -> str:
     """Return a value for a sentence: a plain word as it is, anything else as JSON."""
     if isinstance(value, str) and value[:1].isalpha() and value.replace("-", "_").isidentifier():
@@ -94,7 +99,7 @@ def complaint(constraint: v.Constraint, subject: str = "") -> str:
 def exact_size(of: Literal["string", "array", "object"], value: ValueSchema) -> str:
     """Return the requirement of a value whose least and greatest size are the same."""
     size, _ = value.size(of)
-    return f"must have exactly {_count(size, _UNITS[of])}"
+    return f"must have exactly {counted(size, _UNITS[of])}"
 
 
 def predicate(value: ValueSchema) -> str:
@@ -133,10 +138,6 @@ def _nested(value: ValueSchema, form: _Form, affirm: bool = True) -> str:
     """Return the phrase for one of several alternatives, where a conjunction needs brackets."""
     text = _all(value, form, affirm)
     return _bracketed(text, form) if len(value.constraints) > 1 else text
-
-
-def _count(number: int, unit: str) -> str:
-    return f"{number} {unit}{'' if number == 1 else 's'}"
 
 
 def _ordinal(index: int) -> str:
@@ -221,9 +222,9 @@ def _contents(constraint: v.Constraint) -> str:
     """Return what follows "have"."""
     match constraint:
         case v.Size(of, comparison, limit):
-            return f"{_COMPARISONS[comparison]} {_count(limit, _UNITS[of])}"
+            return f"{_COMPARISONS[comparison]} {counted(limit, _UNITS[of])}"
         case v.Item(start, value) | v.Items(start, value) if value.types == ():
-            return f"at most {_count(start, 'item')}"
+            return f"at most {counted(start, 'item')}"
         case v.Item(index, value):
             return f"a {_ordinal(index)} item, if any, that {_all(value, 'one')}"
         case v.Items(start, value):
@@ -252,11 +253,11 @@ def _contents(constraint: v.Constraint) -> str:
 def _matching_items(value: ValueSchema, least: int, most: int | None) -> str:
     """Return `contains` in words: `at least 2 items that are integers`."""
     if most is None:
-        amount = f"at least {_count(least, 'item')}"
+        amount = f"at least {counted(least, 'item')}"
     elif least == most:
-        amount = f"exactly {_count(most, 'item')}"
+        amount = f"exactly {counted(most, 'item')}"
     else:
-        amount = f"{least} to {_count(most, 'item')}"
+        amount = f"{least} to {counted(most, 'item')}"
     last_number = least if most is None else most
     form: _Form = "one" if last_number == 1 else "many"
     return f"{amount} that {_all(value, form)}"

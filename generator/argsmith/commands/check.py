@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 
+from argsmith.analysis.wording import counted
 from argsmith.diagnostics import BadInput, Diagnostic
 from argsmith.lint import lint
 from argsmith.project.settings import schema_paths
@@ -26,12 +27,8 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps([diagnostic.as_json() for diagnostic in by_text.values()], indent=2))
     else:
         sys.stderr.write("".join(f"{text}\n\n" for text in by_text))
-        findings = f"{_count(errors, 'error')}, {_count(warnings, 'warning')}"
-        print(f"checked {_count(len(paths), 'schema')}: {findings}")
+        findings = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
+        print(f"checked {counted(len(paths), 'schema')}: {findings}")
     if errors:
         return 2
     return 1 if args.strict and warnings else 0
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from argsmith.analysis.wording import join
+from argsmith.analysis.wording import counted, join
 from argsmith.diagnostics import Diagnostic, printable
 from argsmith.importers.description.notes import Notes, Origin
 from argsmith.model.arguments import Argument
@@ -43,17 +43,13 @@ def _paragraph(lines: list[str]) -> str:
 
 def _counts(module: Module, notes: Notes) -> str:
     arguments = [argument for argument in _arguments(module) if not argument.read_only]
-    statements = _count(len(notes.carried | notes.uncarried), "post-processing statement")
+    statements = counted(len(notes.carried | notes.uncarried), "post-processing statement")
     counts = [
-        _count(len(arguments), "argument"),
-        _count(len(module.functions), "function"),
+        counted(len(arguments), "argument"),
+        counted(len(module.functions), "function"),
         f"{len(notes.carried)} of {statements}",
     ]
     return join(counts, "and")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _arguments(module: Module) -> list[Argument]:
