@@ -27,6 +27,13 @@ JSON_TYPES: tuple[JsonType, ...] = (
     "object",
 )
 
+_BOUND_KEYWORDS = {
+    ">=": "minimum",
+    ">": "exclusiveMinimum",
+    "<=": "maximum",
+    "<": "exclusiveMaximum",
+}
+
 
 def type_of(value: Json) -> JsonType:
     """Return the type as written: `1.0` is a number here, though it passes for an integer."""
@@ -65,6 +72,11 @@ class Choices:
 class Bound:
     operator: Literal[">=", ">", "<=", "<"]  # value OPERATOR limit
     limit: int | float
+
+    @property
+    def keyword(self) -> str:
+        """Return the keyword of JSON Schema that states it."""
+        return _BOUND_KEYWORDS[self.operator]
 
 
 @dataclass(frozen=True)

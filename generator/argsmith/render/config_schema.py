@@ -17,7 +17,6 @@ from argsmith.render.stamp import stamp
 
 Keywords = dict[str, Json]
 
-_BOUNDS = {">=": "minimum", ">": "exclusiveMinimum", "<=": "maximum", "<": "exclusiveMaximum"}
 _SIZES = {"string": "Length", "array": "Items", "object": "Properties"}
 _NUMERAL = r"^[-+]?[0-9_]*\.?[0-9_]*[0-9]\.?(?:[eE][-+]?[0-9]+)?$"
 _SYNTAX = re.compile(r"[\^$\\.*+?()[\]{}|/]")  # all that ECMA-262 lets a backslash quote
@@ -243,8 +242,8 @@ def _piece(constraint: v.Constraint) -> Keywords:
             return {"type": names[0] if len(names) == 1 else list(names)}
         case v.Choices(choices):
             return {"enum": list(choices)}
-        case v.Bound(comparison, limit):
-            return {_BOUNDS[comparison]: limit}
+        case v.Bound():
+            return {constraint.keyword: constraint.limit}
         case v.MultipleOf(factor):
             return {"multipleOf": factor}
         case v.Size(of, comparison, limit):

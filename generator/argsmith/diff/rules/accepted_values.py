@@ -16,7 +16,6 @@ from argsmith.model.values import ValueSchema
 
 _TIGHTER = "it may refuse values that it took"
 _LOOSER = "it takes more values"
-_BOUNDS = {">=": "minimum", ">": "exclusiveMinimum", "<=": "maximum", "<": "exclusiveMaximum"}
 _KEYWORDS: dict[type, str] = {
     v.Types: "type",
     v.Choices: "enum const",
@@ -97,8 +96,8 @@ def _only_types(constraint: v.Constraint) -> bool:
 def _keywords(constraint: v.Constraint) -> str:
     """Return the keywords that may have made the constraint."""
     match constraint:
-        case v.Bound(comparison):
-            return _BOUNDS[comparison]
+        case v.Bound():
+            return constraint.keyword
         case v.Size(_, comparison):
             end = "min" if comparison == ">=" else "max"
             return f"{end}Items {end}Length {end}Properties"
