@@ -17,6 +17,14 @@ _INVISIBLE = re.compile(
 )
 _SHORT_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _BARRED_FROM_FIELDS = re.compile(r'["\\#]')  # of an f-string, before Python 3.12
+_OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
+    ast.Is: ast.IsNot,
+    ast.IsNot: ast.Is,
+    ast.In: ast.NotIn,
+    ast.NotIn: ast.In,
+    ast.Eq: ast.NotEq,
+    ast.NotEq: ast.Eq,
+}
 
 
 def is_identifier(name: str) -> bool:
@@ -61,6 +69,16 @@ def literal(value: Json) -> str:
         entries = [f"{quote(key)}: {literal(item)}" for key, item in value.items()]
         return "{" + ", ".join(entries) + "}"
     return repr(value).replace("e+", "e")
+
+
+def negated(test: ast.expr) -> ast.expr:
+    """Return the plainest test that holds exactly when this one does not."""
+    match test:
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            return operand
+        case ast.Compare(left=left, ops=[kind], comparators=right) if type(kind) in _OPPOSITES:
+            return ast.Compare(left, [_OPPOSITES[type(kind)]()], right)
+    return ast.UnaryOp(ast.Not(), test)
 
 
 def unparse(tree: ast.expr, mark: str | None = None) -> str:

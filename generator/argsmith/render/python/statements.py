@@ -12,14 +12,6 @@ from argsmith.render.python.imports import Import
 from argsmith.render.python.local_types import evident_type, untyped_locals
 from argsmith.render.python.wrapping import Field, Text
 
-_OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
-    ast.Eq: ast.NotEq,
-    ast.NotEq: ast.Eq,
-    ast.In: ast.NotIn,
-    ast.NotIn: ast.In,
-    ast.Is: ast.IsNot,
-    ast.IsNot: ast.Is,
-}
 _SELF_TYPED = ast.Constant | ast.JoinedStr | ast.List | ast.ListComp | ast.Dict | ast.DictComp
 
 
@@ -138,7 +130,9 @@ class StatementWriter:
     ) -> _Code:
         assert step.condition
         imports = self.context.local_imports([step.condition], imported)
-        test = step.condition.tree if isinstance(step, s.If) else _negate(step.condition.tree)
+        test = step.condition.tree
+        if not isinstance(step, s.If):
+            test = pysource.negated(test)
         if when:
             test = ast.BoolOp(ast.And(), [*_conjuncts(when.tree), *_conjuncts(test)])
         if isinstance(step, s.Require):
@@ -237,15 +231,6 @@ class StatementWriter:
 
 def _conjuncts(test: ast.expr) -> list[ast.expr]:
     return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
-
-
-def _negate(test: ast.expr) -> ast.expr:
-    match test:
-        case ast.UnaryOp(op=ast.Not(), operand=operand):
-            return operand
-        case ast.Compare(left, [operator], [right]) if type(operator) in _OPPOSITES:
-            return ast.Compare(left, [_OPPOSITES[type(operator)]()], [right])
-    return ast.UnaryOp(ast.Not(), test)
 
 
 def _bare(expression: Expr) -> str:

@@ -10,10 +10,10 @@ from argsmith.importers.description.commands import Prose
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.residuals import quote_value
 from argsmith.importers.from_argparse.evaluator.symbols import Value
-from argsmith.importers.from_argparse.evaluator.trees import negated
 from argsmith.importers.from_argparse.parser_records import ArgumentRecord
 from argsmith.importers.from_argparse.steps.naming import code_of
 from argsmith.importers.from_argparse.steps.translation import Translation
+from argsmith.pysource import negated
 
 _FIELD = re.compile(r"%\((\w+)\)[-#0 +]*\d*(?:\.\d+)?[a-zA-Z]")  # such as `%(default)s`
 _GAP = "..."  # what the docs show for a part that is computed

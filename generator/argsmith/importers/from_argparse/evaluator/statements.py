@@ -16,7 +16,8 @@ from argsmith.importers.from_argparse.evaluator.repository import imported_modul
 from argsmith.importers.from_argparse.evaluator.residuals import either, quote_value
 from argsmith.importers.from_argparse.evaluator.skipping import RUNS_TOO_EARLY, made_unknown
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
-from argsmith.importers.from_argparse.evaluator.trees import negated, reference
+from argsmith.importers.from_argparse.evaluator.trees import reference
+from argsmith.pysource import negated
 from argsmith.scripts import STOP, syntax
 
 

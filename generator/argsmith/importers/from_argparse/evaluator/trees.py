@@ -7,15 +7,6 @@ from typing import Any
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.symbols import Value
 
-_OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
-    ast.Is: ast.IsNot,
-    ast.IsNot: ast.Is,
-    ast.In: ast.NotIn,
-    ast.NotIn: ast.In,
-    ast.Eq: ast.NotEq,
-    ast.NotEq: ast.Eq,
-}
-
 
 def reference(value: Value) -> ast.expr:
     """Return a node that stands for a value until the schema gives it a name."""
@@ -31,16 +22,6 @@ def call_of(function: str, *arguments: ast.expr) -> ast.Call:
     """Return a call of a built-in, or of `module:attribute`."""
     module, _, name = function.rpartition(":")
     return ast.Call(reference(sym.Imported(module or "builtins", name)), list(arguments), [])
-
-
-def negated(test: ast.expr) -> ast.expr:
-    """Return the plainest test that holds exactly when this one does not."""
-    match test:
-        case ast.UnaryOp(op=ast.Not(), operand=operand):
-            return operand
-        case ast.Compare(left=left, ops=[kind], comparators=right) if type(kind) in _OPPOSITES:
-            return ast.Compare(left, [_OPPOSITES[type(kind)]()], right)
-    return ast.UnaryOp(ast.Not(), test)
 
 
 def rebuilt(node: Any, change: Callable[[Any], Any]) -> Any:

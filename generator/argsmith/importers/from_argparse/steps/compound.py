@@ -10,9 +10,10 @@ from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.expressions import evaluate
 from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
 from argsmith.importers.from_argparse.evaluator.repository import imported_module
-from argsmith.importers.from_argparse.evaluator.trees import call_of, negated
+from argsmith.importers.from_argparse.evaluator.trees import call_of
 from argsmith.importers.from_argparse.steps import simple
 from argsmith.importers.from_argparse.steps.simple import Phrasing
+from argsmith.pysource import negated
 from argsmith.scripts import syntax
 
 _OPPOSITE_ORDERINGS: dict[type[ast.cmpop], type[ast.cmpop]] = {
