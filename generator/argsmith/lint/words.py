@@ -153,12 +153,9 @@ def ignored_unknown_flags(subject: Subject) -> Iterator[Finding]:
 def _converters(argument: Argument) -> list[Expr]:
     """Return the converters that are handed a single word."""
     reader = argument.value_reader
-    if isinstance(reader, r.ListReader):
-        found = [part.converter for part in reader.parts if isinstance(part, r.ConverterReader)]
-        return list(dict.fromkeys(found))
-    if isinstance(reader, r.ConverterReader) and not isinstance(argument.reader, r.Gather):
-        return [reader.converter]
-    return []
+    if isinstance(reader, r.ConverterReader) and isinstance(argument.reader, r.Gather):
+        return []  # it is handed the list of words
+    return list(dict.fromkeys(r.converters_of(reader)))
 
 
 def _callee(converter: Expr) -> str:

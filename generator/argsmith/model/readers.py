@@ -58,6 +58,12 @@ class ListReader(ValueReader):
     separator: str | None  # splits one word; None under `Gather`, which has a list
 
 
+def converters_of(reader: ValueReader | None) -> list[Expr]:
+    """Return the converter of a reader, or those of its list's items, but none of a nested list."""
+    readers = reader.parts if isinstance(reader, ListReader) else (reader,)
+    return [each.converter for each in readers if isinstance(each, ConverterReader)]
+
+
 @dataclass(frozen=True, kw_only=True)
 class WordsReader:
     """The base of the readers whose use takes words."""

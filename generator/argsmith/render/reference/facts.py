@@ -8,12 +8,12 @@ from argsmith.analysis.wording import exact_size, requirement, type_names
 from argsmith.model import readers as r
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
+from argsmith.model.readers import converters_of
 from argsmith.model.secrets import WHOLE, holds_a_secret
 from argsmith.model.steps import Expr
 from argsmith.model.values import Json, ValueSchema
 from argsmith.render.reference.chapters import Chapter
 from argsmith.render.reference.document import Code, Fact, Span, Text, listed, separated
-from argsmith.render.reference.impacts import converters_of
 from argsmith.render.reference.usage import shell_word, shell_words
 
 DEPRECATED = Fact("Deprecated", ["it still works, with a warning"])

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import Enum
 
 from argsmith.analysis.effects import Access, Effects, Space, Verb, expressions_in
-from argsmith.model import readers as r
 from argsmith.model import steps as s
 from argsmith.model.arguments import Argument
+from argsmith.model.readers import converters_of
 from argsmith.model.steps import Expr, Step
 from argsmith.render.reference.hidden import Hidden
 
@@ -91,12 +91,6 @@ def expressions_of(argument: Argument) -> dict[str, list[Expr]]:
     if converters := converters_of(argument.value_reader):
         found["converter"] = converters
     return found
-
-
-def converters_of(reader: r.ValueReader | None) -> list[Expr]:
-    """Return the converter of a reader, or those of the items of its list."""
-    readers = reader.parts if isinstance(reader, r.ListReader) else (reader,)
-    return [each.converter for each in readers if isinstance(each, r.ConverterReader)]
 
 
 def _tests(step: Step) -> list[Expr]:
