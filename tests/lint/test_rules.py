@@ -30,6 +30,14 @@ def described(default, text, **more):
         ({"x-converter": "lambda word: bool(int(word))"}, None),
         ({"type": "array", "items": BOOLEAN, "x-converter": "bool"}, "bool-converter"),
         ({"type": "array", "x-separator": ",", "items": BAD}, "bool-converter"),
+        (
+            {
+                "type": "array",
+                "x-separator": ";",
+                "items": {"type": "array", "x-separator": ",", "items": BAD},
+            },
+            "bool-converter",
+        ),
         ({"x-converter": "dict"}, "container-converter"),
         ({"x-converter": "tuple"}, "container-converter"),
         ({"x-converter": "lambda word: tuple(word.split())"}, None),

@@ -101,22 +101,8 @@ def is_opaque(argument: Argument) -> bool:
     """Return whether only the schema's own code knows which words it takes, or what they become."""
     if argument.choices_expr and literal_items(argument.choices_expr) is None:
         return True
-    return any(converter.code not in _KNOWN_CONVERTERS for converter in converters(argument))
-
-
-def converters(argument: Argument) -> list[Expr]:
-    """Return each `x-converter` that reads the argument's words, or parts of them."""
-    readers = nested_readers(argument.value_reader) if argument.value_reader else []
-    return [reader.converter for reader in readers if isinstance(reader, r.ConverterReader)]
-
-
-def nested_readers(reader: r.ValueReader) -> list[r.ValueReader]:
-    """Return the reader, and those of its parts at any depth."""
-    found = [reader]
-    if isinstance(reader, r.ListReader):
-        for part in reader.parts:
-            found += nested_readers(part)
-    return found
+    converters = r.converters_of(argument.value_reader)
+    return any(converter.code not in _KNOWN_CONVERTERS for converter in converters)
 
 
 def reader_words(reader: r.ValueReader) -> Iterator[str]:

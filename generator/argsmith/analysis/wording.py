@@ -150,6 +150,11 @@ def _ordinal(index: int) -> str:
     return f"{number}{ending}"
 
 
+def _with_article(ordinal: str) -> str:
+    starts_with_a_vowel = ordinal in ("eighth", "11th", "18th") or ordinal.startswith("8")
+    return f"an {ordinal}" if starts_with_a_vowel else f"a {ordinal}"
+
+
 def _phrase(
     constraint: v.Constraint, form: _Form, affirm: bool = True, among_others: bool = False
 ) -> str:
@@ -226,7 +231,7 @@ def _contents(constraint: v.Constraint) -> str:
         case v.Item(start, value) | v.Items(start, value) if value.types == ():
             return f"at most {counted(start, 'item')}"
         case v.Item(index, value):
-            return f"a {_ordinal(index)} item, if any, that {_all(value, 'one')}"
+            return f"{_with_article(_ordinal(index))} item, if any, that {_all(value, 'one')}"
         case v.Items(start, value):
             after = f", after the {_ordinal(start - 1)} item," if start else ""
             return f"only items{after} that {_all(value, 'many')}"

@@ -58,9 +58,18 @@ class ListReader(ValueReader):
     separator: str | None  # splits one word; None under `Gather`, which has a list
 
 
+def nested_readers(reader: ValueReader) -> list[ValueReader]:
+    """Return the reader, and those of its parts at any depth."""
+    found = [reader]
+    if isinstance(reader, ListReader):
+        for part in reader.parts:
+            found += nested_readers(part)
+    return found
+
+
 def converters_of(reader: ValueReader | None) -> list[Expr]:
-    """Return the converter of a reader, or those of its list's items, but none of a nested list."""
-    readers = reader.parts if isinstance(reader, ListReader) else (reader,)
+    """Return each `x-converter` that reads the value, or a part of it."""
+    readers = nested_readers(reader) if reader else []
     return [each.converter for each in readers if isinstance(each, ConverterReader)]
 
 

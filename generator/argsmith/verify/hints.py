@@ -8,10 +8,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from argsmith.analysis.samples import converters, words_around, words_like
+from argsmith.analysis.samples import words_around, words_like
 from argsmith.diagnostics import BadInput
 from argsmith.model import steps as s
 from argsmith.model.arguments import Argument
+from argsmith.model.readers import converters_of
 from argsmith.model.steps import Function, Step
 from argsmith.scripts import syntax
 
@@ -76,7 +77,7 @@ class Hints:
 
 def converter_words(argument: Argument, functions: Sequence[Function]) -> Iterator[str]:
     """Yield words for the constants in an argument's converters, and in the functions they name."""
-    for converter in converters(argument):
+    for converter in converters_of(argument.value_reader):
         yield from _constant_words(converter.tree, {})
         named = [function for function in functions if function.name in converter.names]
         for step in s.walk(step for function in named for step in function.steps):

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from argsmith.analysis.samples import converters
 from argsmith.diff.change import Change, Side, code, listing
 from argsmith.diff.pairing import CommandPair, place
 from argsmith.model import steps as s
 from argsmith.model.commands import Command, Enum, HostImport, Module
+from argsmith.model.readers import converters_of
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr, Function, Step
 
@@ -222,7 +222,7 @@ def _reachable(module: Module) -> list[Expr]:
 def _command_expressions(command: Command) -> list[Expr]:
     found = _step_expressions(command.steps)
     for argument in command.arguments:
-        found += [*converters(argument), *command.conditions(argument)]
+        found += [*converters_of(argument.value_reader), *command.conditions(argument)]
         found += filter(None, [argument.default_expr, argument.choices_expr])
     return found
 

@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Iterator
 
-from argsmith.analysis.samples import nested_readers
 from argsmith.analysis.validation import accepts
 from argsmith.analysis.wording import type_names
 from argsmith.diff import probes
@@ -13,7 +12,7 @@ from argsmith.diff.change import Change, Probe, code, listing
 from argsmith.diff.pairing import ArgumentPair, positionals
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
-from argsmith.model.readers import Nargs, ValueReader
+from argsmith.model.readers import Nargs, ValueReader, nested_readers
 from argsmith.model.values import JSON_TYPES, JsonType
 
 _SCALAR = re.compile(r"null|true|false|\s*[-+]?(nan|inf(inity)?|[\d.][\d._e+-]*)\s*", re.IGNORECASE)

@@ -83,12 +83,10 @@ class Converters:
 
     def opens_file(self, reader: ValueReader) -> bool:
         """Return whether the schema shows that reading a word opens or makes a file."""
-        if isinstance(reader, r.ListReader):
-            return any(map(self.opens_file, reader.parts))
-        if not isinstance(reader, r.ConverterReader):
+        pending = r.converters_of(reader)
+        if not pending:
             return False
         unseen = {function.name: function for function in self.context.module.functions}
-        pending = [reader.converter]
         while pending:
             expression = pending.pop()
             if not _FILE_OPENERS.isdisjoint(_words_in(expression)):
