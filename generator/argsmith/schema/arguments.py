@@ -40,7 +40,7 @@ def expression_of(scope: ExpressionScope, stack: SchemaStack, keyword: str) -> E
 def check_flag(scope: ExpressionScope, flag: str, place: Location) -> None:
     if not _FLAG.fullmatch(flag):
         hint = "a flag starts with `-` or `--` and has no space or `=`; set it with `x-flags`"
-        scope.documents.error(f"`{flag}` cannot be a flag", place, hint)
+        scope.errors.add(f"`{flag}` cannot be a flag", place, hint)
 
 
 class ArgumentLoader:
@@ -52,7 +52,7 @@ class ArgumentLoader:
         self.env_prefix = env_prefix
 
     def _error(self, message: str, place: Location, help: str | None = None) -> None:
-        self.scope.documents.error(message, place, help)
+        self.scope.errors.add(message, place, help)
 
     def _expression(self, stack: SchemaStack, keyword: str) -> Expr | None:
         return expression_of(self.scope, stack, keyword)
@@ -73,7 +73,7 @@ class ArgumentLoader:
             reader=reader,
             dest=stack.get("x-dest", name.replace("-", "_")),
             schema=value,
-            location=replace(stack.nodes[0].location, key=True),
+            location=replace(stack.location, key=True),
             keywords=stack.locations | ({"required": required} if required else {}),
             secrets=(WHOLE,) if stack.get("writeOnly") else secret_parts(value),
             default=_default(stack, reader),

@@ -1,13 +1,16 @@
 """Standard JSON Schema keywords, turned into the model's constraints."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from argsmith.model import values as v
 from argsmith.model.source import Location
 from argsmith.model.values import ANYTHING, NOTHING, ValueSchema
 from argsmith.schema.alternatives import simplified
-from argsmith.schema.documents import Documents, Node
+from argsmith.schema.budget import check_nesting, check_size
+from argsmith.schema.documents import Documents
+from argsmith.schema.nodes import Node
 from argsmith.schema.patterns import translate
 from argsmith.schema.stack import SchemaStack, may_enter
 
@@ -49,17 +52,25 @@ KEYWORDS = (
 _ORDER = {keyword: position for position, keyword in enumerate(KEYWORDS)}
 
 
+@dataclass(frozen=True)
+class _Built:
+    """A schema's value, and what each further `$ref` to it counts towards the limits."""
+
+    value: ValueSchema
+    size: int  # its subschemas, itself included
+    depth: int  # the levels of subschemas below it
+    weight: int  # its characters
+
+
 class Constraints:
-    """Builds each schema's Value once, however many `$ref`s lead to it."""
+    """Builds each schema's ValueSchema once, however many `$ref`s lead to it."""
 
     def __init__(self, documents: Documents) -> None:
         self.documents = documents
-        self._built: dict[
-            Node, tuple[ValueSchema, int, int, int]
-        ] = {}  # with size, depth and weight
-        self._path: list[Node] = []
+        self._built: dict[Node, _Built] = {}
+        self._path: list[Node] = []  # the schemas being built, outermost first
         self._size = 0  # subschemas met so far under the outermost one
-        self._depth = 0  # the deepest level met so far under the current one
+        self._deepest = 0  # the deepest level met so far under the current one
         self._weight = 0  # characters met so far
 
     def of(self, stack: SchemaStack) -> ValueSchema:
@@ -67,10 +78,10 @@ class Constraints:
         return sum(map(self._value, stack.tops), ANYTHING)
 
     def of_keyword(self, node: Node, keyword: str) -> list[v.Constraint]:
-        """The rules of one keyword, each of which is held to the limit alone."""
+        """Return the rules of one keyword, each of which is held to the limit alone."""
         self._size = 0
         found = []
-        for constraint in self._keyword(node, keyword, node.data[keyword]):
+        for constraint in self._keyword(node, keyword):
             found.append(constraint)
             self._size = 0
         return found
@@ -78,33 +89,48 @@ class Constraints:
     def _value(self, node: Node) -> ValueSchema:
         if not may_enter(self.documents, node, self._path):
             return ANYTHING
-        level, top = len(self._path), (*self._path, node)[0]
         if node in self._built:
-            value, size, depth, weight = self._built[node]
-            may_enter(self.documents, node, [*self._path, *[Node({}, node.location)] * depth])
-            self._depth = max(self._depth, level + depth)
-            self._count(size, weight, top)
-            return value
-        size, weight, outer, self._depth = self._size, self._weight, self._depth, level
-        self._count(1, node.weight, top)
+            self._count_again(node)
+        else:
+            self._built[node] = self._build_and_measure(node)
+        return self._built[node].value
+
+    def _build_and_measure(self, node: Node) -> _Built:
+        level = len(self._path)
+        size_before = self._size
+        weight_before = self._weight
+        deepest_before = self._deepest
+
+        self._deepest = level
+        self._count(node, size=1, weight=node.weight)
         self._path.append(node)
         value = NOTHING if node.never else self._build(node)
         self._path.pop()
-        self._built[node] = value, self._size - size, self._depth - level, self._weight - weight
-        self._depth = max(outer, self._depth)
-        return value
 
-    def _count(self, size: int, weight: int, top: Node) -> None:
+        depth = self._deepest - level
+        self._deepest = max(deepest_before, self._deepest)
+        return _Built(value, self._size - size_before, depth, self._weight - weight_before)
+
+    def _count_again(self, node: Node) -> None:
+        """Count a schema that is already built as if it were written out here."""
+        built = self._built[node]
+        deepest = len(self._path) + built.depth
+        check_nesting(deepest, node.location)
+        self._deepest = max(self._deepest, deepest)
+        self._count(node, size=built.size, weight=built.weight)
+
+    def _count(self, node: Node, *, size: int, weight: int) -> None:
         self._size += size
         self._weight += weight
-        self.documents.count(self._size, size, top.location)
-        self.documents.count_text(weight, top.location)
+        outermost = self._path[0] if self._path else node
+        check_size(self._size, outermost.location)
+        self.documents.budget.count_subschemas(size, outermost.location)
+        self.documents.budget.count_text(weight, outermost.location)
 
     def _build(self, node: Node) -> ValueSchema:
-        keywords = sorted(_ORDER.keys() & node.data.keys(), key=_ORDER.__getitem__)
-        found = [
-            c for keyword in keywords for c in self._keyword(node, keyword, node.data[keyword])
-        ]
+        found: list[v.Constraint] = []
+        for keyword in sorted(_ORDER.keys() & node.data.keys(), key=_ORDER.__getitem__):
+            found += self._keyword(node, keyword)
         secret = False
         default_at = node.at("default") if "default" in node.data else None
         for inner in (self.documents.target(node), *self.documents.children(node, "allOf")):
@@ -113,7 +139,7 @@ class Constraints:
                 found += included.constraints
                 secret = secret or included.secret
                 default_at = default_at or included.default_at
-        types_first = sorted(found, key=lambda c: not isinstance(c, v.Types))
+        types_first = sorted(found, key=lambda constraint: not isinstance(constraint, v.Types))
         secret = node.data.get("writeOnly", secret)
         return ValueSchema(tuple(types_first), secret=secret, default_at=default_at)
 
@@ -127,85 +153,132 @@ class Constraints:
             return v.Pattern(source, translate(source), place)
         except ValueError as error:
             hint = "patterns are ECMA-262, without Unicode properties or inline flags"
-            self.documents.error(f"`{keyword}` cannot be used: {error}", place, hint)
+            self.documents.errors.add(f"`{keyword}` cannot be used: {error}", place, hint)
             return v.Pattern(source, "")
 
     def _key_patterns(self, node: Node) -> list[v.Pattern]:
         keyword = "patternProperties"
         sources = node.data.get(keyword, ())
-        return [self._pattern(s, node.at(keyword, s, key=True), keyword) for s in sources]
+        return [self._pattern(key, node.at(keyword, key, key=True), keyword) for key in sources]
 
-    def _keyword(self, node: Node, keyword: str, data: Any) -> Iterator[v.Constraint]:
+    def _keyword(self, node: Node, keyword: str) -> Iterator[v.Constraint]:
+        """Yield the constraints of one keyword, building each only when it is asked for."""
+        data = node.data[keyword]
         if keyword in _BOUNDS:
             yield v.Bound(_BOUNDS[keyword], data)
         elif keyword in _SIZES:
-            yield v.Size(*_SIZES[keyword], int(data))
+            kind, operator = _SIZES[keyword]
+            yield v.Size(kind, operator, int(data))
+        elif keyword in ("unevaluatedItems", "unevaluatedProperties"):
+            yield from self._unevaluated(node, keyword)
+        elif SUBJECTS.get(keyword) == "array":
+            yield from self._array_keyword(node, keyword, data)
+        elif SUBJECTS.get(keyword) == "object":
+            yield from self._object_keyword(node, keyword, data)
+        else:
+            yield from self._other_keyword(node, keyword, data)
+
+    def _array_keyword(self, node: Node, keyword: str, data: Any) -> Iterator[v.Constraint]:
         match keyword:
-            case "type":
-                yield v.Types((data,) if isinstance(data, str) else tuple(data))  # type: ignore[arg-type]
-            case "enum" | "const":
-                yield v.Choices(tuple(data) if keyword == "enum" else (data,))
-            case "multipleOf":
-                yield v.MultipleOf(data)
-            case "pattern":
-                yield self._pattern(data, node.at(keyword), keyword)
             case "prefixItems":
-                yield from (v.Item(i, self._inner(node, keyword, i)) for i in range(len(data)))
+                for index in range(len(data)):
+                    yield v.Item(index, self._inner(node, keyword, index))
             case "items":
-                yield v.Items(len(node.data.get("prefixItems", ())), self._inner(node, keyword))
+                yield v.Items(_prefix_length(node), self._inner(node, keyword))
             case "uniqueItems" if data:
                 yield v.Unique()
             case "contains":
-                least, most = node.data.get("minContains", 1), node.data.get("maxContains")
-                yield v.Contains(
-                    self._inner(node, keyword), int(least), None if most is None else int(most)
-                )
+                least = int(node.data.get("minContains", 1))
+                most = int(node.data["maxContains"]) if "maxContains" in node.data else None
+                yield v.Contains(self._inner(node, keyword), least, most)
+
+    def _object_keyword(self, node: Node, keyword: str, data: Any) -> Iterator[v.Constraint]:
+        match keyword:
             case "required":
                 yield from map(v.HasKey, data)
             case "properties":
-                yield from (v.Member(name, self._inner(node, keyword, name)) for name in data)
+                for name in data:
+                    yield v.Member(name, self._inner(node, keyword, name))
             case "patternProperties":
                 for pattern in self._key_patterns(node):
                     yield v.MatchingMembers(pattern, self._inner(node, keyword, pattern.source))
             case "additionalProperties":
                 yield self._other_members([node], self._inner(node, keyword))
-            case "unevaluatedItems" | "unevaluatedProperties":
-                yield from self._unevaluated(node, keyword)
             case "propertyNames":
                 yield v.Keys(self._inner(node, keyword))
             case "dependentRequired":
-                yield from (
-                    v.Dependent(n, ValueSchema(tuple(map(v.HasKey, data[n])))) for n in data
-                )
+                for name, needed in data.items():
+                    yield v.Dependent(name, ValueSchema(tuple(map(v.HasKey, needed))))
             case "dependentSchemas":
-                yield from (v.Dependent(name, self._inner(node, keyword, name)) for name in data)
+                for name in data:
+                    yield v.Dependent(name, self._inner(node, keyword, name))
+
+    def _other_keyword(self, node: Node, keyword: str, data: Any) -> Iterator[v.Constraint]:
+        match keyword:
+            case "type":
+                yield v.Types(stated_types(node))
+            case "enum":
+                yield v.Choices(tuple(data))
+            case "const":
+                yield v.Choices((data,))
+            case "multipleOf":
+                yield v.MultipleOf(data)
+            case "pattern":
+                yield self._pattern(data, node.at(keyword), keyword)
             case "not":
                 yield v.Not(self._inner(node, keyword))
             case "anyOf" | "oneOf":
                 options = tuple(self._inner(node, keyword, i) for i in range(len(data)))
                 yield from simplified(v.AnyOf(options) if keyword == "anyOf" else v.OneOf(options))
             case "if":
-                yield v.Conditional(*(self._inner(node, part) for part in ("if", "then", "else")))
+                test = self._inner(node, "if")
+                yield v.Conditional(test, self._inner(node, "then"), self._inner(node, "else"))
 
     def _other_members(self, nodes: list[Node], value: ValueSchema) -> v.OtherMembers:
-        names = dict.fromkeys(name for node in nodes for name in node.data.get("properties", ()))
-        patterns = [pattern for node in nodes for pattern in self._key_patterns(node)]
-        return v.OtherMembers(tuple(names), tuple(patterns), value)
+        names: list[str] = []
+        patterns: list[v.Pattern] = []
+        for node in nodes:
+            names += node.data.get("properties", ())
+            patterns += self._key_patterns(node)
+        return v.OtherMembers(tuple(dict.fromkeys(names)), tuple(patterns), value)
 
     def _unevaluated(self, node: Node, keyword: str) -> Iterator[v.Constraint]:
-        """Where the other keywords cover the same items or keys whatever the value is."""
+        """Yield a constraint on the items or keys that the other keywords leave.
+
+        That is supported only where they leave the same ones whatever the value is.
+        """
         nodes = SchemaStack(self.documents, [node]).nodes
         value = self._inner(node, keyword)
-        items = keyword == "unevaluatedItems"
-        rest = "items" if items else "additionalProperties"
-        covered = any(rest in n.data or (n is not node and keyword in n.data) for n in nodes)
-        if covered or not value.constraints:
+        of_items = keyword == "unevaluatedItems"
+        catch_all = "items" if of_items else "additionalProperties"
+        has_catch_all = any(catch_all in each.data for each in nodes)
+        is_repeated = any(keyword in each.data for each in nodes if each is not node)
+        if has_catch_all or is_repeated or not value.constraints:
             return
-        varying = (*_CONDITIONAL, "contains") if items else _CONDITIONAL
-        if other := next((k for n in nodes for k in varying if k in n.data), None):
+        varying = (*_CONDITIONAL, "contains") if of_items else _CONDITIONAL
+        if other := _first_keyword(nodes, varying):
             message = f"`{keyword}` is not supported beside `{other}`"
-            self.documents.error(message, node.at(keyword, key=True), f"use `{rest}`")
-        elif items:
-            yield v.Items(max(len(n.data.get("prefixItems", ())) for n in nodes), value)
+            self.documents.errors.add(message, node.at(keyword, key=True), f"use `{catch_all}`")
+        elif of_items:
+            yield v.Items(max(map(_prefix_length, nodes)), value)
         else:
             yield self._other_members(nodes, value)
+
+
+def stated_types(node: Node) -> tuple[v.JsonType, ...]:
+    """Return the types that the schema's own `type` names."""
+    stated = node.data.get("type", [])
+    return tuple(stated) if isinstance(stated, list) else (stated,)
+
+
+def _prefix_length(node: Node) -> int:
+    return len(node.data.get("prefixItems", ()))
+
+
+def _first_keyword(nodes: list[Node], keywords: tuple[str, ...]) -> str | None:
+    """Return the first of the keywords in the nearest schema that has any."""
+    for node in nodes:
+        for keyword in keywords:
+            if keyword in node.data:
+                return keyword
+    return None

@@ -13,6 +13,7 @@ from argsmith.model.source import Location
 from argsmith.model.steps import Expr, Function, attribute_name
 from argsmith.schema import limits, vocabulary
 from argsmith.schema.documents import Documents
+from argsmith.schema.errors import ErrorLog
 
 _FORBIDDEN = {
     ast.NamedExpr: "`:=`",
@@ -35,6 +36,10 @@ class ExpressionScope:
     attributes: Collection[str] | None = None  # of `args`; None if they are not checked
     signatures: dict[str, Function] = field(default_factory=dict)
 
+    @property
+    def errors(self) -> ErrorLog:
+        return self.documents.errors
+
     def having(
         self, *variables: str, attributes: Collection[str] | None = None
     ) -> "ExpressionScope":
@@ -51,7 +56,7 @@ class ExpressionScope:
         converter = self.expression(text, place)
         if converter.written and isinstance(converter.tree, _DATA):
             hint = "name a function, such as `pathlib.Path`"
-            self.documents.error("`x-converter` must be something to call", place, hint)
+            self.errors.add("`x-converter` must be something to call", place, hint)
         return converter
 
     def text(self, text: str, place: Location) -> Expr:
@@ -76,8 +81,8 @@ class ExpressionScope:
         return Expr(written, code, tree, names, modules, place)
 
     def failed(self, bad: BadInput, place: Location) -> Expr:
-        for diagnostic in bad.diagnostics:
-            self.documents.report(diagnostic)
+        """Report the errors, and return a harmless stand-in that has no written text."""
+        self.errors.extend(bad.diagnostics)
         return Expr("", "None", ast.Constant(None), (), (), place)
 
 
@@ -177,7 +182,7 @@ class _Checker:
     def problem(self, message: str, help: str | None = None, *, unknown: str = "") -> None:
         """`unknown` is the name that is not declared, if that is the problem."""
         self.failed = True
-        if not (unknown and self.scope.documents.damage.hides(unknown)):
+        if not (unknown and self.scope.errors.damage.hides(unknown)):
             self.problems.append(Diagnostic(message, self.place, help))
 
     def visit(self, node: ast.AST, bound: frozenset[str], dotted: str = "") -> None:

@@ -1,25 +1,38 @@
 """From a schema file to the model, or to everything that is wrong with it."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from argsmith.diagnostics import BadInput, Diagnostic
 from argsmith.files import real_path
 from argsmith.model import names
-from argsmith.model.commands import Command, Module, Parameter
+from argsmith.model.commands import Command, ExportKind, Module, Parameter
+from argsmith.model.source import Location
 from argsmith.pysource import is_identifier
 from argsmith.schema import limits, metaschema
-from argsmith.schema.commands import CommandLoader, attributes_of, check_argument_count
+from argsmith.schema.budget import check_argument_count
+from argsmith.schema.commands import CommandLoader, all_attributes
 from argsmith.schema.constraints import Constraints
 from argsmith.schema.declarations import Declarations, read_body, read_signature
-from argsmith.schema.documents import Documents, Node
+from argsmith.schema.documents import Documents
 from argsmith.schema.expressions import ExpressionScope
-from argsmith.schema.stack import SchemaStack
+from argsmith.schema.nodes import Node
+from argsmith.schema.stack import Entry, SchemaStack
+
+
+@dataclass(frozen=True)
+class _TopCommand:
+    """The schema's own command, or an entry of `x-parsers`."""
+
+    parser: str | None  # its key in `x-parsers`
+    stack: SchemaStack
+    exports: tuple[tuple[str, ExportKind], ...]
 
 
 def load(path: Path) -> Module:
-    """Raises BadInput with every error, in the order of the files."""
+    """Return the model of a schema. Raises BadInput with every error, in the order of the files."""
     documents = Documents()
     stopped: tuple[Diagnostic, ...] = ()
     module = None
@@ -39,10 +52,11 @@ def load(path: Path) -> Module:
 
 
 def load_all(paths: Iterable[Path]) -> list[Module]:
-    """Schemas whose outputs go side by side. Raises BadInput with the errors of all."""
+    """Return the models of schemas whose outputs go side by side, or raise the errors of all."""
     modules: dict[str, Module] = {}
     errors: dict[str, Diagnostic] = {}  # by text: a shared fragment's errors come once
-    for path in {real_path(path): path for path in paths}.values():
+    distinct = {real_path(path): path for path in paths}
+    for path in distinct.values():
         try:
             module = load(path)
         except BadInput as bad:
@@ -65,87 +79,128 @@ def _order(diagnostic: Diagnostic) -> tuple[bool, str, tuple[int, int]]:
 def _read(documents: Documents, root: Node, path: Path) -> Module:
     name = path.name.partition(".")[0]
     if not name:
-        documents.error("the file's name must not start with a dot", root.location)
-    if "x-argsmith" not in root.data and not _lost_its_version(documents):
-        hint = f'add `"x-argsmith": {metaschema.FORMAT_VERSION}`'
-        documents.error("the format version `x-argsmith` is missing", root.location, hint)
-    root.used.add("x-argsmith")
+        documents.errors.add("the file's name must not start with a dot", root.location)
+    _check_version(documents, root)
     own = SchemaStack(documents, [root])
+    parsers = _named_parsers(own)
+
+    declared = Declarations(documents, _with_subcommands(documents, [own, *parsers.values()]))
+    imports = declared.imports()
+    enums = declared.enums()
+    definitions = declared.entries("x-functions")
+    tops = [_TopCommand(None, own, declared.exports(own, None))]
+    for parser, stack in parsers.items():
+        tops.append(_TopCommand(parser, stack, declared.exports(stack, parser)))
+
+    scope = _module_scope(declared, tops, definitions)
+    commands = _read_commands(name, tops, declared, scope)
+    attributes: set[str] = set()
+    for command in commands:
+        attributes |= all_attributes(command)
+    functions = tuple(
+        read_body(scope, signature, definitions[signature.name].value, attributes)
+        for signature in scope.signatures.values()
+    )
+    main, *others = commands
+    return Module(name, path.name, main, tuple(others), functions, enums, imports)
+
+
+def _check_version(documents: Documents, root: Node) -> None:
+    was_dropped = any(name.startswith("x-args") for name in documents.errors.damage.names)
+    if "x-argsmith" not in root.data and not was_dropped:
+        hint = f'add `"x-argsmith": {metaschema.FORMAT_VERSION}`'
+        documents.errors.add("the format version `x-argsmith` is missing", root.location, hint)
+    root.used.add("x-argsmith")
+
+
+def _named_parsers(own: SchemaStack) -> dict[str, SchemaStack]:
     parsers = dict(own.named("x-parsers"))
     for parser, stack in parsers.items():
         if not is_identifier(parser) or parser.startswith("_"):
-            documents.error(f"`{parser}` is not a Python name", replace(stack.at(""), key=True))
+            own.errors.add(f"`{parser}` is not a Python name", replace(stack.at(""), key=True))
+    return parsers
 
-    declared = Declarations(documents, list(_with_subcommands([own, *parsers.values()])))
-    imports, enums = declared.imports(), declared.enums()
-    bodies = declared.entries("x-functions")
-    tops: list[tuple[str | None, SchemaStack]] = [(None, own), *parsers.items()]
-    exports = [declared.exports(stack, parser) for parser, stack in tops]
-    absent = {name for key, stack in tops for name in _absent_names(key, stack, own)}
-    scope = ExpressionScope(documents, frozenset(declared.names).union(names.STANDARD) - absent)
-    scope.signatures.update({n: read_signature(scope, n, *entry) for n, entry in bodies.items()})
 
-    constraints = Constraints(documents)
-    reader = CommandLoader(constraints)
-    commands: list[Command] = []
-    for (key, stack), exported in zip(tops, exports, strict=True):
-        parameters = declared.parameters(stack, constraints)
-        inner = scope.having(*(parameter.name for parameter in parameters))
-        command = reader.read(key or name, stack, inner, commands[0].options if commands else None)
-        command = reader.with_steps(command, inner, set())
-        inherited = commands[0].keywords if commands else {}
-        keywords = {k: place for k, place in inherited.items() if k.startswith("x-parser.")}
-        keywords |= command.keywords
-        if commands and commands[0].options.first == key:
-            _check_first(documents, commands[0], parameters)
-        commands.append(
-            replace(command, parameters=parameters, exports=exported, keywords=keywords)
-        )
+def _with_subcommands(documents: Documents, tops: list[SchemaStack]) -> list[SchemaStack]:
+    """Return the schema of each command once, however often it is used."""
+    commands = []
+    queue = deque(tops)
+    seen: set[tuple[Node, ...]] = set()
+    members = 0
+    subschemas = 0
+    while queue:
+        stack = queue.popleft()
+        commands.append(stack)
+        if any(map(documents.has_bad_ref, stack.nodes)):
+            documents.errors.damage.fragment = True
+        for _, member in stack.named("properties"):
+            members += 1
+            subschemas += member.size
+            check_argument_count(members, member.location)
+            if subschemas > limits.SUBSCHEMAS:  # reading the commands would count all of these
+                documents.budget.count_subschemas(subschemas, member.location)
+            if "x-command" in member and tuple(member.tops) not in seen:
+                seen.add(tuple(member.tops))
+                queue.append(member)
+    return commands
 
-    attributes = {
-        a for command in commands for way in command.walk() for a in attributes_of(way[-1])
+
+def _module_scope(
+    declared: Declarations, tops: list[_TopCommand], functions: dict[str, Entry]
+) -> ExpressionScope:
+    """Return the scope that every expression of the module starts from."""
+    visible = declared.names.union(names.STANDARD)
+    for top in tops:
+        visible.difference_update(_absent_names(top, tops[0]))
+    scope = ExpressionScope(declared.documents, frozenset(visible))
+    signatures = {
+        name: read_signature(scope, name, entry.value, entry.place)
+        for name, entry in functions.items()
     }
-    functions = [read_body(scope, f, bodies[n][0], attributes) for n, f in scope.signatures.items()]
-    return Module(
-        name, path.name, commands[0], tuple(commands[1:]), tuple(functions), enums, imports
-    )
+    return replace(scope, signatures=signatures)
+
+
+def _absent_names(top: _TopCommand, main: _TopCommand) -> Iterator[str]:
+    """Yield the entry points that this command could have, but does not."""
+    settings = main.stack.entries("x-parser") | top.stack.entries("x-parser")
+    has_config = "config" in settings and settings["config"].value
+    if not has_config:
+        yield "from_config" if top.parser is None else names.config_function(top.parser)
+    if top.parser:
+        kinds = [export.value for export in top.stack.entries("x-exports").values()]
+        if "build" not in kinds:
+            yield names.finish_function(top.parser)
+
+
+def _read_commands(
+    name: str, tops: list[_TopCommand], declared: Declarations, scope: ExpressionScope
+) -> list[Command]:
+    """Return the schema's own command, and then the entries of `x-parsers`."""
+    constraints = Constraints(scope.documents)
+    loader = CommandLoader(constraints)
+    commands: list[Command] = []
+    for top in tops:
+        main = commands[0] if commands else None
+        parameters = declared.parameters(top.stack, constraints)
+        inner = scope.having(*(parameter.name for parameter in parameters))
+        command = loader.read(top.parser or name, top.stack, inner, main.options if main else None)
+        command = loader.with_steps(command, inner, set())
+        if main:
+            command = replace(command, keywords=_setting_places(main) | dict(command.keywords))
+            if main.options.first == top.parser:
+                _check_first(scope.documents, main, parameters)
+        commands.append(replace(command, parameters=parameters, exports=top.exports))
+    return commands
+
+
+def _setting_places(command: Command) -> dict[str, Location]:
+    return {key: place for key, place in command.keywords.items() if key.startswith("x-parser.")}
 
 
 def _check_first(documents: Documents, main: Command, parameters: tuple[Parameter, ...]) -> None:
-    """The first parser gets the values of the command's parameters that it also declares."""
+    """Refuse a parameter of the first parser that has no default and no value from the command."""
     known = {parameter.name for parameter in main.parameters}
     for parameter in parameters:
         if parameter.default is None and parameter.name not in known:
             message = f"the first parser needs `{parameter.name}`, which this command lacks"
-            documents.error(message, main.keywords["x-parser.first"], "give it a default")
-
-
-def _lost_its_version(documents: Documents) -> bool:
-    return any(name.startswith("x-args") for name in documents.damage.names)
-
-
-def _absent_names(parser: str | None, stack: SchemaStack, first: SchemaStack) -> Iterator[str]:
-    """The entry points that this command could have, but does not."""
-    settings = first.entries("x-parser") | stack.entries("x-parser")
-    if not settings.get("config", (False,))[0]:
-        yield "from_config" if parser is None else names.config_function(parser)
-    if parser and all(kind != "build" for kind, _ in stack.entries("x-exports").values()):
-        yield names.finish_function(parser)
-
-
-def _with_subcommands(commands: list[SchemaStack]) -> Iterator[SchemaStack]:
-    """Each command's schema once, however often it is used."""
-    seen: set[tuple[Node, ...]] = set()
-    members = subschemas = 0
-    for stack in commands:  # grows on the way
-        yield stack
-        documents = stack.documents
-        documents.damage.fragment |= any(map(documents.has_bad_ref, stack.nodes))
-        for _, member in stack.named("properties"):
-            members, subschemas = members + 1, subschemas + member.size
-            check_argument_count(members, member)
-            if subschemas > limits.SUBSCHEMAS:  # reading the commands would count all of these
-                documents.count(0, subschemas, member.nodes[0].location)
-            if "x-command" in member and tuple(member.tops) not in seen:
-                seen.add(tuple(member.tops))
-                commands.append(member)
+            documents.errors.add(message, main.keywords["x-parser.first"], "give it a default")

@@ -8,8 +8,8 @@ import functools
 import importlib.resources
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError, validators
@@ -20,6 +20,7 @@ from argsmith.diagnostics import Diagnostic, suggest
 from argsmith.model.source import Location, Pointer
 from argsmith.model.values import Json, identity, type_of
 from argsmith.schema import limits
+from argsmith.schema.errors import Damage
 
 FORMAT_VERSION = 1
 FILE_NAME = f"argsmith-{FORMAT_VERSION}.json"
@@ -53,7 +54,7 @@ def keywords() -> dict[str, Any]:
 
 
 def _unique(_validator: Any, _wanted: Any, data: Json, _schema: Any) -> Iterator[ValidationError]:
-    """jsonschema's own takes quadratic time on items that it cannot sort."""
+    """Check `uniqueItems`. jsonschema takes quadratic time on items that it cannot sort."""
     if isinstance(data, list) and len(set(map(identity, data))) < len(data):
         yield ValidationError("an item appears twice")
 
@@ -67,33 +68,14 @@ def _validator(keyword: str) -> Any:
     return _Validator({**keywords()[keyword], "$defs": definitions}, registry=Registry())
 
 
-@dataclass
-class Damage:
-    """What was dropped as faulty. An error that may only follow from it is not reported."""
-
-    objects: set[int] = field(default_factory=set)  # the ids of those that lost a key
-    names: set[str] = field(default_factory=set)  # that what was dropped may have declared
-    fragment: bool = False  # a command lacks a whole schema, which may have declared anything
-
-    def hides(self, name: str) -> bool:
-        return self.fragment or name in self.names
-
-    def remove(self, schema: dict[str, Json], pointer: Pointer) -> None:
-        """Delete the innermost key on the way to `pointer`, if it is still there."""
-        last = max(i for i, step in enumerate(pointer) if isinstance(step, str))
-        owner: Any = schema
-        for step in pointer[:last]:
-            if isinstance(step, str) and step not in owner:
-                return
-            owner = owner[step]
-        lost = owner.pop(pointer[last], None)
-        names = [pointer[last], *(lost if isinstance(lost, dict | list) else [lost])]
-        self.names.update(name for name in names if isinstance(name, str))
-        self.objects.add(id(owner))
+@dataclass(frozen=True)
+class _Fault:
+    pointer: Pointer  # from the schema to what has to be removed
+    diagnostic: Diagnostic
 
 
 def clean(schema: dict[str, Json], place: Location, damage: Damage) -> Iterator[Diagnostic]:
-    """Report each bad key, and remove it."""
+    """Yield an error for each bad key, and remove the key."""
     for keyword in list(schema):
         if keyword not in keywords():
             yield _unknown_keyword(keyword, place.child(keyword, key=True))
@@ -101,21 +83,29 @@ def clean(schema: dict[str, Json], place: Location, damage: Damage) -> Iterator[
             continue
         first = True  # a removal may leave another fault behind, which is not the user's
         while keyword in schema:
-            errors = islice(_validator(keyword).iter_errors(schema[keyword]), limits.DIAGNOSTICS)
-            found = (item for error in errors for item in _explain(error, keyword, place))
-            faults = list(islice(found, limits.DIAGNOSTICS))
+            faults = _faults(keyword, schema[keyword], place)
             if not faults:
                 break
-            for pointer, diagnostic in faults:
-                if first and not _follows_from_another(pointer, faults):
-                    yield diagnostic
-                damage.remove(schema, pointer)
+            for fault in faults:
+                if first and not _follows_from_another(fault, faults):
+                    yield fault.diagnostic
+                damage.remove(schema, fault.pointer)
             first = False
 
 
-def _follows_from_another(pointer: Pointer, faults: list[tuple[Pointer, Diagnostic]]) -> bool:
-    """Whether an object's fault may be a key in it that is misspelt, and so missing."""
-    return any(other[:-1] == pointer and isinstance(other[-1], str) for other, _ in faults)
+def _faults(keyword: str, data: Json, place: Location) -> list[_Fault]:
+    """Return what is wrong with the value of one keyword, up to the limit of errors."""
+    errors = islice(_validator(keyword).iter_errors(data), limits.DIAGNOSTICS)
+    faults = chain.from_iterable(_explain(error, keyword, place) for error in errors)
+    return list(islice(faults, limits.DIAGNOSTICS))
+
+
+def _follows_from_another(fault: _Fault, faults: list[_Fault]) -> bool:
+    """Return whether an object's fault may be a key in it that is misspelt, and so missing."""
+    return any(
+        other.pointer[:-1] == fault.pointer and isinstance(other.pointer[-1], str)
+        for other in faults
+    )
 
 
 def _unknown_keyword(keyword: str, place: Location) -> Diagnostic:
@@ -126,9 +116,7 @@ def _unknown_keyword(keyword: str, place: Location) -> Diagnostic:
     return Diagnostic(f"unknown keyword `{keyword}`", place, hint)
 
 
-def _explain(
-    error: ValidationError, keyword: str, place: Location
-) -> Iterator[tuple[Pointer, Diagnostic]]:
+def _explain(error: ValidationError, keyword: str, place: Location) -> Iterator[_Fault]:
     pointer: Pointer = (keyword, *error.absolute_path)
     name = next(step for step in reversed(pointer) if isinstance(step, str))
     subject = f"`{name}`" if pointer[-1] == name else f"an item of `{name}`"
@@ -142,17 +130,18 @@ def _explain(
                 hint = suggest(key, schema["properties"])
                 hint = hint or f"the keys are {_listing(schema['properties'], 'and')}"
                 where = place.child(*pointer, key, key=True)
-                yield (*pointer, key), Diagnostic(f"unknown key `{key}` in {subject}", where, hint)
+                message = f"unknown key `{key}` in {subject}"
+                yield _Fault((*pointer, key), Diagnostic(message, where, hint))
             return
         case "type":
             names: Any = [rule] if isinstance(rule, str) else rule
-            wanted = type_names(names)
-            wanted = "a schema" if rule == ["object", "boolean"] else wanted
+            wanted = "a schema" if rule == ["object", "boolean"] else type_names(names)
             message = f"{subject} must be {wanted}, not {type_names([type_of(data)])}"
             hint = _type_hint(pointer, names, data, schema.get("description", ""))
         case "enum":
             shown = data if isinstance(data, str) else json.dumps(data)
-            message, hint = f"{subject} cannot be `{shown[:60]}`", f"use {_listing(rule, 'or')}"
+            message = f"{subject} cannot be `{shown[:60]}`"
+            hint = f"use {_listing(rule, 'or')}"
         case "minItems" | "minLength" | "minProperties":
             message = f"{subject} is empty"
         case "uniqueItems":
@@ -163,10 +152,11 @@ def _explain(
             least = "at least" if error.validator == "minimum" else "greater than"
             message = f"{subject} must be {least} {rule}"
         case "pattern":
-            message, hint = f"{subject} is not a valid name", f"it must match {rule}"
+            message = f"{subject} is not a valid name"
+            hint = f"it must match {rule}"
         case _:
             message = f"{subject} must be {json.dumps(rule)}"  # `const`
-    yield pointer, Diagnostic(message, place.child(*pointer), hint)
+    yield _Fault(pointer, Diagnostic(message, place.child(*pointer), hint))
 
 
 def _type_hint(pointer: Pointer, wanted: list[str], data: Json, description: str) -> str | None:

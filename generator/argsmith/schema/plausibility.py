@@ -23,12 +23,12 @@ def check_argument(stack: SchemaStack, argument: Argument, *, modern: bool) -> A
     """Report what is wrong. Under stock a bad default is only noted, in the result."""
     documents, value = stack.documents, argument.schema
     if contradiction := _contradiction(value) or (modern and _unusable_choices(value)):
-        documents.error(f"`{argument.name}` {contradiction}", argument.location)
+        documents.errors.add(f"`{argument.name}` {contradiction}", argument.location)
         return argument
     check_subjects(stack, value)
     if "items" in stack:
         check_subjects(stack.item(), value.item())
-    if any(name.startswith("x-") for name in documents.damage.names) and stack.damaged:
+    if any(name.startswith("x-") for name in documents.errors.damage.names) and stack.damaged:
         return argument  # it may have lost the word or converter that its default relies on
     for index, example in enumerate(argument.examples):
         if found := _problem(argument, example):
@@ -63,7 +63,7 @@ def check_subjects(stack: SchemaStack, value: ValueSchema) -> None:
             hint = f"it is about {type_names([SUBJECTS[keyword]])}; remove it, or change the `type`"
             if "array" in types and SUBJECTS[keyword] in _widened(value.item().types or ()):
                 hint = "to check each item, move it into `items`"
-            stack.documents.error(message, node.at(keyword, key=True), hint)
+            stack.errors.add(message, node.at(keyword, key=True), hint)
 
 
 def _widened(types: Iterable[str]) -> set[str]:
@@ -114,7 +114,7 @@ def _report(
         if isinstance(data, str):
             hint = suggest(data, [c for c in argument.choices or () if isinstance(c, str)])
     message = f"{subject} does not fit: `{argument.label}` {found}"
-    documents.error(message, place, hint or f"change the {what}, or the constraint")
+    documents.errors.add(message, place, hint or f"change the {what}, or the constraint")
 
 
 def _problem(argument: Argument, data: Json, *, whole: bool = True) -> str | None:

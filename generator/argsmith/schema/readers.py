@@ -43,12 +43,12 @@ class ReaderLoader:
         needed = stored_type(reader)
         if needed and schema.types is not None and needed not in schema.types:
             message = f"`{action}` needs the type `{needed}`"
-            self.scope.documents.error(message, self.own.at("x-action"))
+            self.scope.errors.add(message, self.own.at("x-action"))
         return reader
 
     def _error(self, message: str, keyword: str, help: str | None = None) -> None:
         if not self.own.damaged:
-            self.scope.documents.error(message, self.own.at(keyword), help)
+            self.scope.errors.add(message, self.own.at(keyword), help)
 
     def _usual_action(self, schema: ValueSchema) -> str:
         reads_a_word = any(keyword in self.own for keyword in _WORD_KEYWORDS)
@@ -90,9 +90,7 @@ class ReaderLoader:
             kind = r.Gather
         elif use.gathers:
             hint = "give all items one type, or use `x-separator`"
-            self.scope.documents.error(
-                f"`{action}` reads each word alike", own.at("x-action"), hint
-            )
+            self.scope.errors.add(f"`{action}` reads each word alike", own.at("x-action"), hint)
         const = JsonLiteral(own.get("x-const")) if use.nargs == "?" and "x-const" in own else None
         choices = None
         if "x-choices" in own:
@@ -191,7 +189,7 @@ class ReaderLoader:
             other = next((k for k in ("x-converter", "x-separator") if k in stack), None)
             if other and stack.get("x-json"):
                 message = f"`x-json` and `{other}` are two ways to read the word"
-                self.scope.documents.error(message, stack.at("x-json"), "keep one")
+                self.scope.errors.add(message, stack.at("x-json"), "keep one")
 
     def _check_separator(self, schema: ValueSchema) -> None:
         if is_only(schema, "array"):
@@ -210,12 +208,12 @@ class ReaderLoader:
             if unsuited and not stack.damaged and not self.own.damaged:
                 message = f'with no `type` this is a string, so "{requirement(unsuited[0])}"'
                 hint = "add a `type`, or `x-json`"
-                self.scope.documents.error(f"{message} would never apply", place, hint)
+                self.scope.errors.add(f"{message} would never apply", place, hint)
             return ("string",)
         containers = {"array", "object"} & set(schema.types)
         if containers and "string" in schema.types:
             message = f"a word cannot be read as {type_names(schema.types)}"
-            self.scope.documents.error(message, place, 'add `"x-json": true`, or keep one type')
+            self.scope.errors.add(message, place, 'add `"x-json": true`, or keep one type')
         return None if containers else schema.types or ("string",)
 
     def _named_words(self, stacks: list[SchemaStack]) -> dict[str, v.Json]:
@@ -226,7 +224,7 @@ class ReaderLoader:
         for text, value in holder.get("x-words").items():
             if not v.same(values.setdefault(text.lower(), value), value):
                 message = f"`{text}` is listed twice with different values, as case is ignored"
-                self.scope.documents.error(message, holder.at("x-words", text))
+                self.scope.errors.add(message, holder.at("x-words", text))
         return values
 
 

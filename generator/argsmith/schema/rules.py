@@ -10,7 +10,7 @@ from argsmith.model.commands import Command, Rule
 from argsmith.model.source import Location
 from argsmith.model.values import ValueSchema
 from argsmith.schema.constraints import KEYWORDS, Constraints
-from argsmith.schema.documents import Node
+from argsmith.schema.nodes import Node
 from argsmith.schema.plausibility import check_subjects
 from argsmith.schema.stack import SchemaStack
 
@@ -46,13 +46,15 @@ class RuleReader:
                             tuple(dict.fromkeys(participants(part))),
                         )
                         place, text = node.at(keyword, key=True), sentences.rule(value)
-                        self.documents.count(0, len(names), place)  # each part repeats its `if`
-                        self.documents.count_text(len(text), place)
+                        self.documents.budget.count_subschemas(
+                            len(names), place
+                        )  # each part repeats its `if`
+                        self.documents.budget.count_text(len(text), place)
                         yield Rule(value, text, names, place, nolint)
 
     def _error(self, message: str, place: Location, help: str | None = None) -> None:
         self._mistakes += 1
-        self.documents.error(message, place, help)
+        self.documents.errors.add(message, place, help)
 
     def _check_keywords(self, command: Command, node: Node, *, is_layer: bool) -> None:
         node.acts = True
@@ -120,7 +122,7 @@ class RuleReader:
         if member is None:
             hint = suggest(name, command.members) or "rules use the names in `properties`"
             self._mistakes += 1
-            self.documents.unknown(
+            self.documents.errors.add_unknown(
                 name, f"`{name}` is not an argument of this command", place, hint
             )
         elif not isinstance(member, Command) and not member.stores:

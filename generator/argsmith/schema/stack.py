@@ -1,25 +1,37 @@
 """One argument or command, as the stack of schemas that `$ref` and `allOf` make of it."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-from argsmith.diagnostics import refusal
 from argsmith.model.source import Location
-from argsmith.schema import limits
-from argsmith.schema.documents import Documents, Node
+from argsmith.schema.budget import check_nesting, check_size
+from argsmith.schema.documents import Documents
+from argsmith.schema.errors import ErrorLog
+from argsmith.schema.nodes import Node
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The value of one key of an object-valued keyword, such as `x-parser`."""
+
+    value: Any
+    place: Location
 
 
 def may_enter(documents: Documents, node: Node, path: list[Node]) -> bool:
-    """Refuse a cycle, and nesting past the limit. `path` holds the schemas on the way here."""
-    if len(path) >= limits.NESTING:
-        message = f"nesting is deeper than the limit of {limits.NESTING} after `$ref`s are followed"
-        raise refusal(message, node.location)
-    if node in path:
-        closing = next((step for step in reversed(path) if "$ref" in step.data), node)
-        documents.has_cycle = True
-        hint = "a schema cannot contain itself"
-        documents.error("this `$ref` closes a cycle", closing.at("$ref"), hint)
-    return node not in path
+    """Return whether the node closes no cycle. `path` holds the schemas on the way here.
+
+    A cycle is reported, and nesting past the limit raises BadInput.
+    """
+    check_nesting(len(path), node.location)
+    if node not in path:
+        return True
+    closing = next((step for step in reversed(path) if "$ref" in step.data), node)
+    documents.has_cycle = True
+    hint = "a schema cannot contain itself"
+    documents.errors.add("this `$ref` closes a cycle", closing.at("$ref"), hint)
+    return False
 
 
 class SchemaStack:
@@ -27,10 +39,13 @@ class SchemaStack:
 
     def __init__(self, documents: Documents, nodes: list[Node], *, fragments: bool = True) -> None:
         self.documents = documents
-        self.tops = nodes
+        self.tops = nodes  # the schemas that bring in all the others
         self._fragments = fragments
         self.size = 0  # with each `$ref` counted as often as it is met
-        self.nodes = list(dict.fromkeys(n for node in nodes for n in self._flatten(node, [])))
+        flattened: list[Node] = []
+        for node in nodes:
+            flattened += self._flatten(node, [])
+        self.nodes = list(dict.fromkeys(flattened))
         self._holders: dict[str, list[Node]] = {}
         for node in self.nodes:
             for keyword in node.data:
@@ -38,23 +53,34 @@ class SchemaStack:
 
     def _flatten(self, node: Node, path: list[Node]) -> Iterator[Node]:
         self.size += 1
-        self.documents.count(self.size, 0, (*path, node)[0].location)
-        if may_enter(self.documents, node, path):
-            yield node
-            fragments = self.documents.children(node, "allOf") if self._fragments else []
-            for inner in (self.documents.target(node), *fragments):
-                if inner is not None:
-                    yield from self._flatten(inner, [*path, node])
+        outermost = path[0] if path else node
+        check_size(self.size, outermost.location)
+        if not may_enter(self.documents, node, path):
+            return
+        yield node
+        fragments = self.documents.children(node, "allOf") if self._fragments else []
+        for inner in (self.documents.target(node), *fragments):
+            if inner is not None:
+                yield from self._flatten(inner, [*path, node])
+
+    @property
+    def errors(self) -> ErrorLog:
+        return self.documents.errors
+
+    @property
+    def location(self) -> Location:
+        """Return where the nearest schema is."""
+        return self.nodes[0].location
 
     def without_fragments(self) -> "SchemaStack":
-        """For a command's own title and description, which `allOf` entries do not supply."""
+        """Return it without the `allOf` entries, which give a command no title or description."""
         return SchemaStack(self.documents, self.tops, fragments=False)
 
     def __contains__(self, keyword: str) -> bool:
         return keyword in self._holders
 
     def holders(self, keyword: str) -> list[Node]:
-        """The schemas that have the keyword, which now counts as having had an effect."""
+        """Return the schemas that have the keyword, which now counts as having had an effect."""
         for node in self._holders.get(keyword, ()):
             node.used.add(keyword)
         return self._holders.get(keyword, [])
@@ -64,20 +90,21 @@ class SchemaStack:
         return holders[0].data[keyword] if holders else fallback
 
     def at(self, keyword: str, *steps: str | int) -> Location:
-        """Where the keyword's value is; where the schema is, if it has no such keyword."""
+        """Return where the keyword's value is; where the schema is, if it has no such keyword."""
         holders = self._holders.get(keyword)
-        return holders[0].at(keyword, *steps) if holders else self.nodes[0].location
+        return holders[0].at(keyword, *steps) if holders else self.location
 
-    def entries(self, keyword: str) -> dict[str, tuple[Any, Location]]:
-        """The keys of an object-valued keyword across all stack, each with its place."""
-        merged: dict[str, tuple[Any, Location]] = {}
+    def entries(self, keyword: str) -> dict[str, Entry]:
+        """Return the keys of an object-valued keyword in all the schemas. The nearest wins."""
+        merged: dict[str, Entry] = {}
         for node in self.holders(keyword):
             for name, value in node.data[keyword].items():
-                merged.setdefault(name, (value, node.at(keyword, name)))
+                if name not in merged:
+                    merged[name] = Entry(value, node.at(keyword, name))
         return merged
 
     def named(self, keyword: str) -> Iterator[tuple[str, "SchemaStack"]]:
-        """For a map of schemas: each name, with every schema that the stack give it."""
+        """Yield each name in a map of schemas, with every schema that the stack gives it."""
         owners: dict[str, list[Node]] = {}
         for node in self.holders(keyword):
             for name in node.data[keyword]:
@@ -87,18 +114,18 @@ class SchemaStack:
             yield name, SchemaStack(self.documents, schemas)
 
     def item(self, index: int | None = None) -> "SchemaStack":
-        """The schemas of one item of an array; with no index, of one past the prefix."""
+        """Return the schemas of one item of an array; with no index, of one past the prefix."""
         nodes = []
         for node in self.nodes:
             if index is not None and index < len(node.data.get("prefixItems", ())):
                 nodes.append(self.documents.child(node, "prefixItems", index))
             elif "items" in node.data:
                 nodes.append(self.documents.child(node, "items"))
-        return SchemaStack(self.documents, nodes or [Node({}, self.nodes[0].location)])
+        return SchemaStack(self.documents, nodes or [Node({}, self.location)])
 
     @property
     def damaged(self) -> bool:
-        """Whether something in it was dropped as faulty, so that the rest may not make sense."""
+        """Return whether something was dropped as faulty, so that the rest may not make sense."""
         return any(map(self.documents.is_damaged, self.nodes))
 
     @property
@@ -107,4 +134,7 @@ class SchemaStack:
 
     @property
     def nolint(self) -> frozenset[str]:
-        return frozenset(name for n in self.holders("x-nolint") for name in n.data["x-nolint"])
+        names: set[str] = set()
+        for node in self.holders("x-nolint"):
+            names.update(node.data["x-nolint"])
+        return frozenset(names)

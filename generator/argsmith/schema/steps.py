@@ -66,7 +66,7 @@ class StepReader:
                 self._error(message, target.location, f"did you mean `args.{target.code}`?")
 
     def _error(self, message: str, place: Location, help: str | None = None) -> None:
-        self.scope.documents.error(message, place, help)
+        self.scope.errors.add(message, place, help)
 
     def _kind(self, data: dict[str, Any], place: Location) -> str | None:
         kind = next((name for name in _KINDS if name in data), None)
@@ -83,7 +83,7 @@ class StepReader:
                 faults.append(("`set` needs either `to` or `text`", place))
             if kind == "require" and not data.keys() & {"message", "raise"}:
                 faults.append(("`require` needs a `message`", place))
-        for message, where in faults if id(data) not in self.scope.documents.damage.objects else ():
+        for message, where in faults if id(data) not in self.scope.errors.damage.objects else ():
             self._error(message, where, hint or None)
         if faults and kind == "set":
             self._target(data["set"], place.child("set"))  # spares later steps an unknown name

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from argsmith.diagnostics import Diagnostic
-from argsmith.model.source import Location
-from argsmith.model.values import Json
+from argsmith.schema.nodes import Node
 
 # A keyword -> those of which it needs one beside it.
 _PARTNERS = {
@@ -34,17 +33,16 @@ _HINTS = {
 }
 
 
-def unused_keywords(
-    schema: dict[str, Json], place: Location, used: set[str], acts: bool
-) -> Iterator[Diagnostic]:
-    for keyword in schema:
-        where = place.child(keyword, key=True)
-        if keyword in _PARTNERS and not schema.keys() & _PARTNERS[keyword]:
+def unused_keywords(node: Node) -> Iterator[Diagnostic]:
+    is_root = not node.location.pointer
+    for keyword in node.data:
+        where = node.at(keyword, key=True)
+        if keyword in _PARTNERS and not node.data.keys() & _PARTNERS[keyword]:
             partners = " or ".join(f"`{name}`" for name in _PARTNERS[keyword])
             yield Diagnostic(f"`{keyword}` has no {partners} beside it", where)
-        elif keyword in used or (keyword == "x-argsmith" and not place.pointer):
+        elif keyword in node.used or (keyword == "x-argsmith" and is_root):
             continue
-        elif keyword.startswith("x-") or (acts and keyword in _OF_ARGUMENTS):
+        elif keyword.startswith("x-") or (node.acts and keyword in _OF_ARGUMENTS):
             usual = "remove it, or move it to the argument or command that it is meant for"
             hint = _OF_ARGUMENTS.get(keyword) or _HINTS.get(keyword, usual)
             yield Diagnostic(f"`{keyword}` has no effect here", where, hint)
