@@ -21,7 +21,7 @@ def simplified(alternatives: v.AnyOf | v.OneOf) -> list[v.Constraint]:
     distinct = {v.identity(value): value for value in candidates}.values()
     choices = tuple(value for value in distinct if holds(alternatives, value))
     has_choices = bool(choices) and any(option.choices for option in options)
-    if not has_choices or any(map(_breaks_a_line, choices)):
+    if not has_choices or any(map(breaks_a_line, choices)):
         return [alternatives]
     types = ValueSchema((alternatives,)).types or ()
     return [v.Types(types), v.Choices(choices, from_alternatives=True)]
@@ -39,6 +39,6 @@ def _listed_values(option: ValueSchema) -> list[Json] | None:
     return [value for name in option.types for value in _VALUES_OF_TYPE[name]]
 
 
-def _breaks_a_line(value: Json) -> bool:
+def breaks_a_line(value: Json) -> bool:
     """Return whether argparse could not show it among the choices of a usage line."""
     return isinstance(value, str) and re.search(r"[^\S ]", value) is not None

@@ -12,6 +12,7 @@ from argsmith.model.secrets import WHOLE, secret_parts
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr
 from argsmith.model.values import JsonLiteral, ValueSchema
+from argsmith.schema.alternatives import breaks_a_line
 from argsmith.schema.expressions import ExpressionScope
 from argsmith.schema.plausibility import check_argument
 from argsmith.schema.readers import ReaderLoader, is_only
@@ -23,7 +24,7 @@ _METAVAR = re.compile(r"\S+( \S+)*")
 
 
 def condition(scope: ExpressionScope, data: bool | str | None, place: Location) -> Expr | None:
-    """An `x-when`; None if it always holds."""
+    """Return the expression of an `x-when`; None if it always holds."""
     return None if data in (None, True) else scope.expression(str(data), place)
 
 
@@ -60,7 +61,7 @@ class ArgumentLoader:
     def read(
         self, name: str, stack: SchemaStack, value: ValueSchema, required: Location | None
     ) -> Argument:
-        """`required` is its entry in the command's `required`, if it has one."""
+        """Return the argument. `required` is its entry in the command's `required`, if any."""
         stack.nodes[0].acts = True
         annotation = None
         if "x-annotation" in stack:
@@ -68,13 +69,16 @@ class ArgumentLoader:
         reader: Reader = r.ReadOnly()
         if not stack.get("readOnly"):
             reader = ReaderLoader(self.scope, stack).load(value)
+        keywords = stack.locations
+        if required:
+            keywords["required"] = required
         argument = Argument(
             path=(name,),
             reader=reader,
             dest=stack.get("x-dest", name.replace("-", "_")),
             schema=value,
             location=replace(stack.location, key=True),
-            keywords=stack.locations | ({"required": required} if required else {}),
+            keywords=keywords,
             secrets=(WHOLE,) if stack.get("writeOnly") else secret_parts(value),
             default=_default(stack, reader),
             default_expr=self._expression(stack, "x-default"),
@@ -89,26 +93,27 @@ class ArgumentLoader:
             hint = "give it an `x-dest` with no spaces"
             self._error(f"`{argument.dest}` cannot be an attribute", argument.location, hint)
         if not argument.read_only:
-            argument = self._flags(argument, stack, required=required is not None)
-            argument = self._presentation(argument, stack)
+            argument = self._with_flags(argument, stack, required=required is not None)
+            argument = self._with_presentation(argument, stack)
         return check_argument(stack, argument, modern=self.options.style == "modern")
 
-    def _flags(self, argument: Argument, stack: SchemaStack, *, required: bool) -> Argument:
+    def _with_flags(self, argument: Argument, stack: SchemaStack, *, required: bool) -> Argument:
         if stack.get("x-positional"):
-            return self._positional(argument, stack, required=required)
-        wrong, right = "_-" if self.options.spelling == "dash" else "-_"
-        flags = tuple(stack.get("x-flags") or [f"--{argument.name.replace(wrong, right)}"])
+            return self._as_positional(argument, stack, required=required)
+        flags = tuple(stack.get("x-flags") or [self._usual_flag(argument.name)])
         for flag in flags:
             check_flag(self.scope, flag, argument.keywords.get("x-flags", argument.location))
         reader = argument.reader
         if isinstance(reader, r.Switch) and _has_negative_flags(stack):
-            plain = [
-                f for f in flags if f.startswith("--") and not f.startswith(("--no-", "--no_"))
-            ]
-            reader = replace(reader, negative_flags=tuple(f"--no-{flag[2:]}" for flag in plain))
+            reader = replace(reader, negative_flags=_negative_flags(flags))
         return replace(argument, flags=flags, reader=reader, required=required)
 
-    def _positional(self, argument: Argument, stack: SchemaStack, *, required: bool) -> Argument:
+    def _usual_flag(self, name: str) -> str:
+        if self.options.spelling == "dash":
+            return "--" + name.replace("_", "-")
+        return "--" + name.replace("-", "_")
+
+    def _as_positional(self, argument: Argument, stack: SchemaStack, *, required: bool) -> Argument:
         if argument.dest.startswith("-"):
             self._error("a positional's name cannot start with `-`", argument.location)
         if not isinstance(argument.reader, r.WordsReader):
@@ -124,32 +129,37 @@ class ArgumentLoader:
         reader = replace(argument.reader, nargs=nargs)
         return replace(argument, positional=True, reader=reader, required=required)
 
-    def _presentation(self, argument: Argument, stack: SchemaStack) -> Argument:
-        hidden: Any = stack.get("x-hidden", False)
-        env = stack.get("x-env") if argument.stores else None
-        if env is None and self.env_prefix and argument.stores:
-            env = self.env_prefix + variable_name(argument.name)
-        complete = stack.get("x-complete") if argument.value_reader else None
-        if complete is None and is_only(argument.schema, "array"):
-            complete = stack.item().get("x-complete")
+    def _with_presentation(self, argument: Argument, stack: SchemaStack) -> Argument:
         return replace(
             argument,
+            env=self._variable(argument, stack),
+            complete=_completion(argument, stack),
             description_expr=self._expression(stack, "x-description"),
             metavar=self._metavar(argument, stack),
             group=stack.get("x-group"),
             deprecated=stack.get("deprecated", False),
-            hidden=self._expression(stack, "x-hidden") or False
-            if isinstance(hidden, str)
-            else hidden,
-            env=env,
-            complete=complete,
+            hidden=self._hidden(stack),
         )
+
+    def _variable(self, argument: Argument, stack: SchemaStack) -> str | None:
+        """Return the environment variable that the argument reads, if any."""
+        if not argument.stores:
+            return None
+        name: str | None = stack.get("x-env")
+        if name is None and self.env_prefix:
+            return self.env_prefix + variable_name(argument.name)
+        return name
+
+    def _hidden(self, stack: SchemaStack) -> Expr | bool:
+        hidden: str | bool = stack.get("x-hidden", False)
+        if isinstance(hidden, str):
+            return self.scope.expression(hidden, stack.at("x-hidden"))
+        return hidden
 
     def _metavar(self, argument: Argument, stack: SchemaStack) -> str | tuple[str, ...] | None:
         metavar = stack.get("x-metavar") if argument.value_reader else None
         if metavar is None:
-            texts = [choice for choice in argument.choices or () if isinstance(choice, str)]
-            if self.options.style == "stock" and any(re.search(r"[^\S ]", t) for t in texts):
+            if self.options.style == "stock" and any(map(breaks_a_line, argument.choices or ())):
                 hint = "stock argparse cannot print it in the usage line; add an `x-metavar`"
                 self._error("a choice holds a line break or a tab", stack.at("enum"), hint)
             return None
@@ -170,6 +180,22 @@ def _default(stack: SchemaStack, reader: Reader) -> JsonLiteral | None:
     if "default" in stack:
         return JsonLiteral(stack.get("default"))
     return JsonLiteral(not reader.const) if isinstance(reader, r.Switch) else None
+
+
+def _completion(argument: Argument, stack: SchemaStack) -> Any:
+    """Return the `x-complete` of the argument, or else that of its items."""
+    complete = stack.get("x-complete") if argument.value_reader else None
+    if complete is None and is_only(argument.schema, "array"):
+        return stack.item().get("x-complete")
+    return complete
+
+
+def _negative_flags(flags: tuple[str, ...]) -> tuple[str, ...]:
+    negative = []
+    for flag in flags:
+        if flag.startswith("--") and not flag.startswith(("--no-", "--no_")):
+            negative.append("--no-" + flag.removeprefix("--"))
+    return tuple(negative)
 
 
 def _has_negative_flags(stack: SchemaStack) -> bool:

@@ -14,23 +14,19 @@ from argsmith.model.commands import Command
 from argsmith.model.source import Location
 from argsmith.schema.errors import ErrorLog
 
+_RENAME_DEST = "set another `dest` in `x-parser.commands`"
+
 
 def check_command(errors: ErrorLog, command: Command, outer_dests: frozenset[str]) -> None:
-    """`outer_dests` are the attributes in which the parents note their subcommand."""
+    """Report each clash. The parents note their subcommands in the attributes `outer_dests`."""
     _check_flags(errors, command)
-    _check_names(errors, command, outer_dests)
+    _check_attributes(errors, command, outer_dests)
+    _check_subcommand_names(errors, command)
     _check_groups(errors, command)
     if command.modern:
         _check_shared_defaults(errors, command)
     _check_split_texts(errors, command)
-    if command.subparsers and command.options.formatter == "metavar_type":
-        message = "argparse's `metavar_type` formatter cannot print subcommands"
-        place = command.keywords.get("x-parser.formatter", command.location)
-        errors.add(message, place, "use another `formatter`")
-    for argument in command.arguments:
-        if isinstance(argument.reader, r.ShowVersion) and command.options.version is None:
-            hint = "set `version` in `x-parser`"
-            errors.add("there is no version to print", argument.keywords["x-action"], hint)
+    _check_settings(errors, command)
 
 
 def check_examples(errors: ErrorLog, command: Command, place: Location) -> None:
@@ -43,10 +39,12 @@ def check_examples(errors: ErrorLog, command: Command, place: Location) -> None:
 
 
 def check_variables(errors: ErrorLog, command: Command, outer: ChainMap[str, Argument]) -> None:
-    """`outer` are the readers of each environment variable in the commands above."""
+    """Refuse two readers of one environment variable. `outer` are those of the commands above."""
     readers = outer.new_child()
     for argument in command.arguments:
-        other = readers.setdefault(argument.env, argument) if argument.env else argument
+        if not argument.env:
+            continue
+        other = readers.setdefault(argument.env, argument)
         inherited = argument.env in outer and other.dest == argument.dest
         if other is not argument and not inherited:
             message = f"`{other.name}` already reads the variable `{argument.env}`"
@@ -56,12 +54,22 @@ def check_variables(errors: ErrorLog, command: Command, outer: ChainMap[str, Arg
         check_variables(errors, subcommand, readers)
 
 
+def _check_settings(errors: ErrorLog, command: Command) -> None:
+    if command.subparsers and command.options.formatter == "metavar_type":
+        message = "argparse's `metavar_type` formatter cannot print subcommands"
+        place = command.keywords.get("x-parser.formatter", command.location)
+        errors.add(message, place, "use another `formatter`")
+    for argument in command.arguments:
+        if isinstance(argument.reader, r.ShowVersion) and command.options.version is None:
+            hint = "set `version` in `x-parser`"
+            errors.add("there is no version to print", argument.keywords["x-action"], hint)
+
+
 def _check_shared_defaults(errors: ErrorLog, command: Command) -> None:
     stated: dict[object, tuple[Argument, object]] = {}
     for argument in command.arguments:
         place = argument.keywords.get("x-default") or argument.keywords.get("default")
-        value = argument.default.value if argument.default else None
-        default = argument.default_expr or (None if value is None else v.identity(value))
+        default = _comparable_default(argument)
         if place and default:
             key = argument.dest, command.conditions(argument)
             other, its_default = stated.setdefault(key, (argument, default))
@@ -70,63 +78,101 @@ def _check_shared_defaults(errors: ErrorLog, command: Command) -> None:
                 errors.add(message, place, "state it on one of them only")
 
 
-def _check_flags(errors: ErrorLog, command: Command) -> None:
-    owners: dict[str, list[Argument | str]] = {}
+def _comparable_default(argument: Argument) -> object:
+    if argument.default_expr:
+        return argument.default_expr
+    if argument.default and argument.default.value is not None:
+        return v.identity(argument.default.value)
+    return None
 
-    def claim(flag: str, owner: Argument | str, place: Location) -> None:
-        same = flag.replace("_", "-") if command.modern and flag.startswith("--") else flag
-        for other in owners.setdefault(same, []):
+
+def _check_flags(errors: ErrorLog, command: Command) -> None:
+    flags = _FlagTable(errors, command)
+    for builtin in command.builtin_flags:
+        setting = "add_help" if builtin.kind == "help" else builtin.kind
+        place = command.keywords.get("x-parser", command.location)
+        for flag in builtin.flags:
+            flags.claim(flag, f"x-parser.{setting}", place)
+    for argument in command.arguments:
+        place = argument.keywords.get("x-flags", argument.location)
+        for flag in (*argument.flags, *argument.negative_flags):
+            flags.claim(flag, argument, place)
+
+
+class _FlagTable:
+    """The owners of each flag of one command: arguments, or the names of parser settings."""
+
+    def __init__(self, errors: ErrorLog, command: Command) -> None:
+        self.errors = errors
+        self.command = command
+        self._owners: dict[str, list[Argument | str]] = {}
+
+    def claim(self, flag: str, owner: Argument | str, place: Location) -> None:
+        key = flag.replace("_", "-") if self.command.modern and flag.startswith("--") else flag
+        others = self._owners.setdefault(key, [])
+        for other in others:
             if isinstance(owner, Argument) and isinstance(other, Argument):
-                conditions = command.conditions(owner), command.conditions(other)
-                respelled = other is owner and command.modern and flag != owner.label
-                if respelled:
+                is_respelling = other is owner and self.command.modern and flag != owner.label
+                if is_respelling:
                     continue
-                if all(conditions) and conditions[0] != conditions[1]:  # they need not meet
-                    if other.label == owner.label and _checks(other) != _checks(owner):
-                        message = f"`{other.name}` is also `{owner.label}`, with other constraints"
-                        errors.add(message, owner.location, "check them with `require` steps")
+                if self._may_never_meet(owner, other):
+                    self._check_same_constraints(owner, other)
                     continue
             name = other if isinstance(other, str) else other.name
             hint = "rename one, or give it other `x-flags`"
-            errors.add(f"the flag `{flag}` is already taken by `{name}`", place, hint)
-        owners[same].append(owner)
+            self.errors.add(f"the flag `{flag}` is already taken by `{name}`", place, hint)
+        others.append(owner)
 
-    for builtin in command.builtin_flags:
-        for flag in builtin.flags:
-            setting = "add_help" if builtin.kind == "help" else builtin.kind
-            claim(flag, f"x-parser.{setting}", command.keywords.get("x-parser", command.location))
-    for argument in command.arguments:
-        for flag in (*argument.flags, *argument.negative_flags):
-            claim(flag, argument, argument.keywords.get("x-flags", argument.location))
+    def _may_never_meet(self, argument: Argument, other: Argument) -> bool:
+        """Return whether each exists only under an `x-when`, and not under the same ones."""
+        conditions = self.command.conditions(argument)
+        other_conditions = self.command.conditions(other)
+        return bool(conditions and other_conditions) and conditions != other_conditions
+
+    def _check_same_constraints(self, argument: Argument, other: Argument) -> None:
+        if other.label == argument.label and _late_checks(other) != _late_checks(argument):
+            message = f"`{other.name}` is also `{argument.label}`, with other constraints"
+            self.errors.add(message, argument.location, "check them with `require` steps")
 
 
-def _checks(argument: Argument) -> list[v.Constraint]:
-    """The constraints that are left for after parsing, when only the flag tells what was given."""
+def _late_checks(argument: Argument) -> list[v.Constraint]:
+    """Return the constraints left for after parsing, when only the flag tells what was given."""
     value = argument.value_reader.schema if argument.value_reader else argument.schema
-    own = [c for c in value.constraints if not isinstance(c, v.Types | v.Choices)]
-    whole = argument.schema.constraints if value is not argument.schema else ()
-    counted = v.Size if argument.takes_many else v.Types  # `nargs` sees to the size
-    return [*own, *(c for c in whole if not isinstance(c, v.Types | v.Items | counted))]
+    checks: list[v.Constraint] = [
+        each for each in value.constraints if not isinstance(each, v.Types | v.Choices)
+    ]
+    if value is not argument.schema:
+        for constraint in argument.schema.constraints:
+            counted_by_nargs = argument.takes_many and isinstance(constraint, v.Size)
+            if not counted_by_nargs and not isinstance(constraint, v.Types | v.Items):
+                checks.append(constraint)
+    return checks
 
 
-def _check_names(errors: ErrorLog, command: Command, outer_dests: frozenset[str]) -> None:
+def _check_attributes(errors: ErrorLog, command: Command, outer_dests: frozenset[str]) -> None:
     own_dest = command.subparsers.dest if command.subparsers else None
-    rename = "set another `dest` in `x-parser.commands`"
     if own_dest in outer_dests:
         message = f"a parent command already notes its subcommand in `{own_dest}`"
-        errors.add(message, command.location, rename)
-    implied: dict[str, str] = {}
-    labels = {subcommand.name: subcommand.name for subcommand in command.subcommands}
+        errors.add(message, command.location, _RENAME_DEST)
+    implied: dict[str, str] = {}  # by attribute: the first argument that has it with no `x-dest`
+    positionals = {subcommand.name: subcommand.name for subcommand in command.subcommands}
     for argument in command.arguments:
-        name, place = argument.name, argument.location
-        if argument.dest == own_dest or argument.dest in outer_dests:
-            errors.add(f"`{argument.dest}` already holds the subcommand", place, rename)
-        if "x-dest" not in argument.keywords and implied.setdefault(argument.dest, name) != name:
-            message = f"`{name}` and `{implied[argument.dest]}` both become `args.{argument.dest}`"
-            errors.add(message, place, "rename one; to share an attribute, use `x-dest`")
-        if argument.positional and labels.setdefault(argument.dest, name) != name:
-            message = f"the positional `{name}` would be mistaken for `{labels[argument.dest]}`"
-            errors.add(message, place, "give it an attribute of its own")
+        name, dest, place = argument.name, argument.dest, argument.location
+        if dest == own_dest or dest in outer_dests:
+            errors.add(f"`{dest}` already holds the subcommand", place, _RENAME_DEST)
+        if "x-dest" not in argument.keywords:
+            first = implied.setdefault(dest, name)
+            if first != name:
+                message = f"`{name}` and `{first}` both become `args.{dest}`"
+                errors.add(message, place, "rename one; to share an attribute, use `x-dest`")
+        if argument.positional:
+            first = positionals.setdefault(dest, name)
+            if first != name:
+                message = f"the positional `{name}` would be mistaken for `{first}`"
+                errors.add(message, place, "give it an attribute of its own")
+
+
+def _check_subcommand_names(errors: ErrorLog, command: Command) -> None:
     words: set[str] = set()
     for subcommand in command.subcommands:
         for word in (subcommand.name, *subcommand.aliases):
@@ -138,22 +184,35 @@ def _check_names(errors: ErrorLog, command: Command, outer_dests: frozenset[str]
 
 
 def _check_split_texts(errors: ErrorLog, command: Command) -> None:
-    """Where one word is split and its parts are converted, their texts are checked one by one."""
-    checks = [(a, c, a.location) for a in command.arguments for c in a.schema.constraints]
+    """Refuse a constraint that needs texts which are gone.
+
+    Where one word is split and its parts are converted, their texts are checked one by one.
+    """
+    for argument in command.arguments:
+        for constraint in argument.schema.constraints:
+            if _converts_parts(argument) and v.looks_at_items(constraint, jointly=True):
+                _report_lost_texts(errors, argument, constraint, argument.location)
     for rule in command.rules:
-        checks += [(a, c, rule.location) for a, c in _value_tests(command, rule.schema)]
-    for argument, constraint, place in checks:
-        reader = argument.value_reader
-        converts = isinstance(reader, r.ListReader) and any(p.checks_text for p in reader.parts)
-        is_own = place is argument.location
-        if converts and v.looks_at_items(constraint, jointly=is_own):
-            message = f'"{requirement(constraint)}" needs the texts of `{argument.name}`'
-            hint = "use a `require` step, or give the items as words of their own"
-            errors.add(f"{message}, which its `x-converter` replaces", place, hint)
+        for argument, constraint in _value_tests(command, rule.schema):
+            if _converts_parts(argument) and v.looks_at_items(constraint, jointly=False):
+                _report_lost_texts(errors, argument, constraint, rule.location)
+
+
+def _converts_parts(argument: Argument) -> bool:
+    reader = argument.value_reader
+    return isinstance(reader, r.ListReader) and any(part.checks_text for part in reader.parts)
+
+
+def _report_lost_texts(
+    errors: ErrorLog, argument: Argument, constraint: v.Constraint, place: Location
+) -> None:
+    message = f'"{requirement(constraint)}" needs the texts of `{argument.name}`'
+    hint = "use a `require` step, or give the items as words of their own"
+    errors.add(f"{message}, which its `x-converter` replaces", place, hint)
 
 
 def _value_tests(command: Command, value: v.ValueSchema) -> Iterator[tuple[Argument, v.Constraint]]:
-    """What a rule asks about the values of arguments."""
+    """Yield what a rule asks about the values of arguments."""
     for constraint in value.constraints:
         for branch in branches(constraint):
             yield from _value_tests(command, branch)
@@ -187,5 +246,6 @@ def _check_groups(errors: ErrorLog, command: Command) -> None:
             errors.add("a positional list in an exclusive group needs a default", place, hint)
     used = {argument.group for argument in command.arguments}
     for group in command.groups:
-        if group.exclusive and group.required and group.name not in used and not errors.diagnostics:
+        cannot_be_met = group.exclusive and group.required and group.name not in used
+        if cannot_be_met and not errors.diagnostics:
             errors.add(f"the required group `{group.name}` has no arguments", group.location)

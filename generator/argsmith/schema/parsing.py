@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from argsmith.diagnostics import BadInput, Diagnostic, refusal
@@ -46,8 +47,7 @@ def read_json(path: Path) -> tuple[Source, Json]:
             "JSON takes double quotes, no comments and no comma after the last item",
         ) from None
     if hooks.faulty or _SURROGATE_ESCAPE.search(source.text):
-        faults = _faults(source, data, ())
-        found = [fault for fault, _ in zip(faults, range(limits.DIAGNOSTICS), strict=False)]
+        found = list(islice(_faults(source, data, ()), limits.DIAGNOSTICS))
         if found:
             raise BadInput(*found)
     return source, data
@@ -56,13 +56,18 @@ def read_json(path: Path) -> tuple[Source, Json]:
 def _check_nesting(source: Source) -> None:
     depth = 0
     for token in _STRING_OR_BRACKET.finditer(source.text):
-        depth += (token[0] in "[{") - (token[0] in "]}")
+        if token[0] in "[{":
+            depth += 1
+        elif token[0] in "]}":
+            depth -= 1
         if depth > limits.NESTING:
             message = f"nesting is deeper than the limit of {limits.NESTING}"
             raise refusal(message, Location(source, at=token.start()))
 
 
 class _Hooks:
+    """The callbacks of `json.loads`, which put a `_Fault` in place of what is refused."""
+
     faulty = False
 
     def fault(self, message: str, *, key: bool = False) -> _Fault:
@@ -97,7 +102,8 @@ def _faults(source: Source, data: Json, pointer: Pointer) -> Iterator[Diagnostic
     elif isinstance(data, str) and _SURROGATE.search(data):
         yield Diagnostic(half, Location(source, pointer))
     elif isinstance(data, dict | list):
-        for step, item in data.items() if isinstance(data, dict) else enumerate(data):
+        children = data.items() if isinstance(data, dict) else enumerate(data)
+        for step, item in children:
             if isinstance(step, str) and _SURROGATE.search(step):
                 yield Diagnostic(half, Location(source, (*pointer, step), key=True))
             yield from _faults(source, item, (*pointer, step))

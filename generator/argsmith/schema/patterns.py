@@ -36,8 +36,9 @@ def tokens_of(pattern: str) -> list[str]:
 
 
 def translate(pattern: str) -> str:
-    """Raises ValueError, with the reason, for a pattern that is invalid or has no equivalent."""
-    parts, repeated = [], False
+    """Return the pattern for `re`. Raises ValueError if it is invalid or has no equivalent."""
+    parts = []
+    repeated = False
     for token in _TOKEN.finditer(pattern):
         if token["times"] and repeated:
             raise ValueError(f"`{token[0]}` has nothing to repeat")
@@ -55,12 +56,16 @@ def translate(pattern: str) -> str:
 
 
 def _check_references(tokens: list[str]) -> None:
-    """ECMA-262 forgets what a group took when a group around it repeats, and `re` does not."""
+    """Refuse a back reference in a pattern that has a group inside a repeated group.
+
+    ECMA-262 forgets what a group took when a group around it repeats, and `re` does not.
+    """
     reference = next((token for token in tokens if re.match(r"\\[1-9k]", token)), None)
     captures = [0]  # how many groups capture inside each open one
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
         if token.startswith("("):
-            captures[-1] += token == "(" or token.endswith(">")
+            if token == "(" or token.endswith(">"):
+                captures[-1] += 1
             captures.append(0)
         elif token == ")" and len(captures) > 1:
             inner = captures.pop()
@@ -87,16 +92,23 @@ def _translate(token: str) -> str:
 
 
 def _character_class(body: str) -> str:
-    negated = body.startswith("^")
-    atoms = _CLASS_ATOM.findall(body[negated:])
+    opening = "[^" if body.startswith("^") else "["
+    atoms = _CLASS_ATOM.findall(body.removeprefix("^"))
     parts = []
     while atoms:
-        is_range = len(atoms) > 2 and atoms[1] == "-"
-        ends = atoms[0:3:2] if is_range else atoms[:1]
-        has_set = any(re.fullmatch(r"\\[dDsSwW]", end) for end in ends)
-        parts.append((r"\-" if has_set else "-").join(map(_class_atom, ends)))
-        del atoms[: 3 if is_range else 1]
-    return f"[{'^' * negated}{''.join(parts)}]"
+        if len(atoms) > 2 and atoms[1] == "-":
+            parts.append(_class_range(atoms[0], atoms[2]))
+            del atoms[:3]
+        else:
+            parts.append(_class_atom(atoms.pop(0)))
+    return f"{opening}{''.join(parts)}]"
+
+
+def _class_range(low: str, high: str) -> str:
+    r"""Return a range; but beside a set such as `\d`, the dash stands for itself."""
+    has_set = any(re.fullmatch(r"\\[dDsSwW]", end) for end in (low, high))
+    dash = r"\-" if has_set else "-"
+    return f"{_class_atom(low)}{dash}{_class_atom(high)}"
 
 
 def _class_atom(atom: str) -> str:
@@ -112,7 +124,8 @@ def _escape(token: str) -> str:
     if kind == "u" and rest.startswith("{"):
         return f"\\U{int(rest[1:-1], 16):08x}"
     if kind == "u" and len(rest) == 10:
-        return f"\\U{ord(bytes.fromhex(rest[:4] + rest[6:]).decode('utf-16-be')):08x}"
+        surrogate_pair = bytes.fromhex(rest[:4] + rest[6:])
+        return f"\\U{ord(surrogate_pair.decode('utf-16-be')):08x}"
     if kind == "c" and rest:
         return f"\\x{ord(rest) % 32:02x}"
     if token == r"\0":

@@ -7,6 +7,7 @@ from argsmith.analysis.wording import requirement, type_names
 from argsmith.model import readers as r
 from argsmith.model import values as v
 from argsmith.model.readers import Nargs, Reader, ValueReader
+from argsmith.model.steps import Expr
 from argsmith.model.values import JsonLiteral, JsonType, ValueSchema
 from argsmith.schema.expressions import ExpressionScope
 from argsmith.schema.stack import SchemaStack
@@ -30,7 +31,11 @@ class _Use:
 
 
 class ReaderLoader:
-    """Builds the reader of one argument. A `stacks` of stack starts with the innermost schema."""
+    """Builds the reader of one argument.
+
+    In its methods, `stacks` is where to look for an `x-` keyword: first in the schemas of the
+    value being read, then in those of the lists around it.
+    """
 
     def __init__(self, scope: ExpressionScope, own: SchemaStack) -> None:
         self.scope = scope
@@ -91,7 +96,9 @@ class ReaderLoader:
         elif use.gathers:
             hint = "give all items one type, or use `x-separator`"
             self.scope.errors.add(f"`{action}` reads each word alike", own.at("x-action"), hint)
-        const = JsonLiteral(own.get("x-const")) if use.nargs == "?" and "x-const" in own else None
+        const = None
+        if use.nargs == "?" and "x-const" in own:
+            const = JsonLiteral(own.get("x-const"))
         choices = None
         if "x-choices" in own:
             choices = self.scope.expression(own.get("x-choices"), own.at("x-choices"))
@@ -133,14 +140,17 @@ class ReaderLoader:
             hint = "name a function that takes the list of words"
             self._error("an object with `x-nargs` needs an `x-converter`", "x-nargs", hint)
             return r.ScalarReader(schema=schema, types=("object",))
-        converter = self.scope.converter(holder.get("x-converter"), holder.at("x-converter"))
+        converter = self._converter(holder)
         return r.ConverterReader(schema=schema, types=("object",), converter=converter)
+
+    def _converter(self, holder: SchemaStack) -> Expr:
+        return self.scope.converter(holder.get("x-converter"), holder.at("x-converter"))
 
     def _nargs(self, schema: ValueSchema, stacks: list[SchemaStack]) -> Nargs:
         if holder := _holder(stacks, "x-nargs"):
             nargs: Nargs | float = holder.get("x-nargs")
             return int(nargs) if isinstance(nargs, float) else nargs
-        one_word = any(stack.get(k) for stack in stacks for k in ("x-json", "x-separator"))
+        one_word = any(stack.get("x-json") or stack.get("x-separator") for stack in stacks)
         if one_word or not is_only(schema, "array"):
             return None
         least, most = schema.size("array")
@@ -154,14 +164,16 @@ class ReaderLoader:
         """Return a reader for each prefix item, and one for the rest."""
         parts = []
         for index in (*range(schema.prefix_length), None):
-            stacks = [outer[0].item(index), *(outer if inherit_keywords else [])]
+            stacks = [outer[0].item(index)]
+            if inherit_keywords:
+                stacks += outer
             parts.append(self._value_reader(schema.item(index), stacks, outer))
         return tuple(parts)
 
     def _value_reader(
         self, schema: ValueSchema, stacks: list[SchemaStack], outer: list[SchemaStack] | None = None
     ) -> ValueReader:
-        """`outer` holds the stack of a list whose `x-converter` also reads this item."""
+        """Return the reader of one value. An `x-converter` in `outer`, its list, also reads it."""
         self._refuse_two_readings(stacks)
         named = self._named_words(stacks)
         if holder := _holder(stacks, "x-separator"):
@@ -174,7 +186,7 @@ class ReaderLoader:
                 separator=holder.get("x-separator"),
             )
         if holder := _holder([*stacks, *(outer or ())], "x-converter"):
-            converter = self.scope.converter(holder.get("x-converter"), holder.at("x-converter"))
+            converter = self._converter(holder)
             return r.ConverterReader(
                 schema=schema, types=schema.types or (), named_words=named, converter=converter
             )
@@ -214,7 +226,9 @@ class ReaderLoader:
         if containers and "string" in schema.types:
             message = f"a word cannot be read as {type_names(schema.types)}"
             self.scope.errors.add(message, place, 'add `"x-json": true`, or keep one type')
-        return None if containers else schema.types or ("string",)
+        if containers:
+            return None
+        return schema.types or ("string",)
 
     def _named_words(self, stacks: list[SchemaStack]) -> dict[str, v.Json]:
         holder = _holder(stacks, "x-words")
@@ -222,13 +236,15 @@ class ReaderLoader:
             return {}
         values: dict[str, v.Json] = {}
         for text, value in holder.get("x-words").items():
-            if not v.same(values.setdefault(text.lower(), value), value):
+            first = values.setdefault(text.lower(), value)
+            if not v.same(first, value):
                 message = f"`{text}` is listed twice with different values, as case is ignored"
                 self.scope.errors.add(message, holder.at("x-words", text))
         return values
 
 
 def _holder(stacks: list[SchemaStack], keyword: str) -> SchemaStack | None:
+    """Return the first of the stacks that has the keyword."""
     return next((stack for stack in stacks if keyword in stack), None)
 
 

@@ -53,7 +53,9 @@ _MODULES = {
     "warnings": "warn",
 }
 MODULES = frozenset(_MODULES)
-STANDARD_NAMES = frozenset(f"{m}.{name}" for m, names in _MODULES.items() for name in names.split())
+STANDARD_NAMES = frozenset(
+    f"{module}.{name}" for module, names in _MODULES.items() for name in names.split()
+)
 
 # A generated module relies on these, so a schema cannot give them another meaning.
 RELIED_ON = frozenset(("argparse", "float", "int", "print", "str", "super"))
