@@ -65,6 +65,7 @@ def test_the_oldest_and_newest_python_agree(version):
         (r"^(?:(a)|b)*\1$", "repeated group"),
         ("a\\", "ends in a backslash"),
         ("[a", "unterminated"),
+        ("[[a", "unterminated"),
     ],
 )
 def test_refused(pattern, reason):

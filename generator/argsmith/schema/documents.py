@@ -52,7 +52,8 @@ class Documents:
             return None
         self._bytes += path.stat().st_size
         if self._bytes > limits.TEXT_BYTES:
-            raise refusal(f"{path}: schema text is over the limit of 8 MiB", wanted_at)
+            limit = limits.TEXT_BYTES // limits.MIB
+            raise refusal(f"{path}: schema text is over the limit of {limit} MiB", wanted_at)
         if b'"writeOnly"' in path.read_bytes():
             self.has_secrets = True
         try:

@@ -1,6 +1,7 @@
 """Translate an ECMA-262 pattern into one that means the same to `re` on Python 3.8 and up."""
 
 import re
+import warnings
 
 _SPACE = r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
 _NOT_SPACE = (
@@ -49,7 +50,8 @@ def translate(pattern: str) -> str:
     if re.search(r"\\[dDwWb]", python):
         python = f"(?a){python}"
     try:
-        re.compile(python)
+        with warnings.catch_warnings(action="ignore"):  # `re` warns of a `[[` that is never closed
+            re.compile(python)
     except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(getattr(error, "msg", str(error))) from None
     return python
