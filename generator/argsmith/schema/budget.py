@@ -20,7 +20,7 @@ class Budget:
     def count_text(self, added: int, place: Location) -> None:
         self._characters += added
         if self._characters > limits.EXPANDED_TEXT:
-            limit = limits.EXPANDED_TEXT // limits.MIB
+            limit = limits.EXPANDED_TEXT // 2**20
             message = f"schema text is over the limit of {limit} MiB after `$ref`s are followed"
             raise refusal(message, place, "look for a large schema that many `$ref`s name")
 

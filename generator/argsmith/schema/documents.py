@@ -52,7 +52,7 @@ class Documents:
             return None
         self._bytes += path.stat().st_size
         if self._bytes > limits.TEXT_BYTES:
-            limit = limits.TEXT_BYTES // limits.MIB
+            limit = limits.TEXT_BYTES // 2**20
             raise refusal(f"{path}: schema text is over the limit of {limit} MiB", wanted_at)
         if b'"writeOnly"' in path.read_bytes():
             self.has_secrets = True

@@ -1,8 +1,6 @@
 """The stated limits. Past one, a schema is refused at once."""
 
-MIB = 1024 * 1024
-
-TEXT_BYTES = 8 * MIB  # of one schema and the files that it refers to
+TEXT_BYTES = 8 * 1024 * 1024  # of one schema and the files that it refers to
 NESTING = 64
 ARGUMENTS = 10_000  # subcommands count too
 EXPRESSION_LENGTH = 2_000
@@ -12,5 +10,5 @@ DIGITS = 1_000
 # Counted as if every `$ref` were replaced by its target.
 SUBSCHEMAS_EACH = 5_000  # in one argument, rule or command's fragments
 SUBSCHEMAS = 100_000
-EXPANDED_TEXT = 16 * MIB  # characters
+EXPANDED_TEXT = 16 * 1024 * 1024  # characters
 DIAGNOSTICS = 500
