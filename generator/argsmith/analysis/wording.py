@@ -56,6 +56,11 @@ def join(words: Iterable[str], conjunction: str) -> str:
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
+def listing(names: Iterable[str], conjunction: str) -> str:
+    """Return the names as a list in a sentence, each in backticks."""
+    return join([f"`{name}`" for name in names], conjunction)
+
+
 def counted(number: int, noun: str) -> str:
     """Return a number with its noun: `1 file`, `2 files`."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

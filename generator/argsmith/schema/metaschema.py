@@ -15,7 +15,7 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 
-from argsmith.analysis.wording import join, type_names
+from argsmith.analysis.wording import listing, type_names
 from argsmith.diagnostics import Diagnostic, suggest
 from argsmith.model.source import Location, Pointer
 from argsmith.model.values import Json, identity, type_of
@@ -128,7 +128,7 @@ def _explain(error: ValidationError, keyword: str, place: Location) -> Iterator[
         case "additionalProperties":
             for key in [key for key in data if key not in schema["properties"]]:
                 hint = suggest(key, schema["properties"])
-                hint = hint or f"the keys are {_listing(schema['properties'], 'and')}"
+                hint = hint or f"the keys are {listing(schema['properties'], 'and')}"
                 where = place.child(*pointer, key, key=True)
                 message = f"unknown key `{key}` in {subject}"
                 yield _Fault((*pointer, key), Diagnostic(message, where, hint))
@@ -141,7 +141,7 @@ def _explain(error: ValidationError, keyword: str, place: Location) -> Iterator[
         case "enum":
             shown = data if isinstance(data, str) else json.dumps(data)
             message = f"{subject} cannot be `{shown[:60]}`"
-            hint = f"use {_listing(rule, 'or')}"
+            hint = f"use {listing(rule, 'or')}"
         case "minItems" | "minLength" | "minProperties":
             message = f"{subject} is empty"
         case "uniqueItems":
@@ -169,7 +169,3 @@ def _type_hint(pointer: Pointer, wanted: list[str], data: Json, description: str
     if "array" in wanted and isinstance(data, str):
         return f"put it in a list: `[{json.dumps(data, ensure_ascii=False)[:60]}]`"
     return None
-
-
-def _listing(names: Any, conjunction: str) -> str:
-    return join([f"`{name}`" for name in names], conjunction)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from argsmith.analysis.rules import Sentences, participants, split
-from argsmith.analysis.wording import join
+from argsmith.analysis.wording import listing
 from argsmith.diagnostics import suggest
 from argsmith.model import values as v
 from argsmith.model.commands import Command, Rule
@@ -76,7 +76,7 @@ class RuleReader:
             elif keyword in _CLOSING and data is False and not in_rule:
                 self._check_closed(command, node, keyword)
             elif keyword in _NOT_FOR_COMMANDS:
-                hint = f"a command's rules are {join([f'`{k}`' for k in _RULES], 'and')}"
+                hint = f"a command's rules are {listing(_RULES, 'and')}"
                 self._error(f"`{keyword}` is not supported on a command", place, hint)
 
     def _check_closed(self, command: Command, node: Node, keyword: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from argsmith import pysource
-from argsmith.analysis.wording import join
+from argsmith.analysis.wording import listing
 from argsmith.diagnostics import BadInput, Diagnostic, refusal
 from argsmith.model import steps as s
 from argsmith.model.source import Location
@@ -286,7 +286,7 @@ class StepReader:
 def _key_faults(kind: str | None, data: dict[str, Any], place: Location) -> list[Diagnostic]:
     """Return an error for each key that a step lacks or should not have."""
     if kind is None:
-        kinds = join([f"`{name}`" for name in _KINDS], "or")
+        kinds = listing(_KINDS, "or")
         return [Diagnostic("this step does nothing", place, f"give it {kinds}")]
     keys = _KINDS[kind]
     extra = [key for key in data if key not in (kind, *keys.needed, *keys.optional, *_ANYWHERE)]

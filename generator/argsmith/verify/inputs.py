@@ -71,7 +71,9 @@ class Input:
 
     def filled(self, word: str) -> list[str]:
         """Return the word as often as one use needs it."""
-        return [word] * (self.nargs if isinstance(self.nargs, int) else 1)
+        if isinstance(self.nargs, int):
+            return [word] * self.nargs
+        return [word]
 
     def uses(self) -> list[Use]:
         """Return a use for each word and list. The first is the likeliest to be accepted."""
