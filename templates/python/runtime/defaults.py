@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Mapping
 from typing import Any
 
-from .parser import _BaseParser
+from .parser import _BaseParser, _copying_back
 from .state import _Parse
 
 
@@ -86,10 +86,12 @@ def _read_first(first: argparse.ArgumentParser) -> Any:
 
         early, rest = first.parse_known_args(words)
         # The parser may be shared, so a copy gets them. Values are not copied.
-        kept = {id(value): value for value in parser._defaults.values()}
+        public = [value for name, value in vars(parser).items() if name[0] != "_"]
+        kept = {id(value): value for value in [*public, *parser._defaults.values()]}
         kept.update((id(action), copy.copy(action)) for action in parser._actions)
         own = copy.deepcopy(parser, kept)
         own.set_defaults(**vars(early))
+        own._copy_back = _copying_back(own, parser)
         return own, rest
 
     return stage

@@ -14,10 +14,11 @@ from .state import _Command, _Given, _Parse
 class _BaseParser(argparse.ArgumentParser):
     """Notes what is given, checks it and runs the steps, in each parse method.
 
-    A parse changes nothing here: argparse works on a copy, which has a `_state`.
+    A parse keeps no state here: argparse works on a copy, which has a `_state`.
     """
 
     _state: _Parse
+    _copy_back: Any
 
     def __init__(self, *args: Any, **options: Any) -> None:
         self._command: _Command = options.pop("command", None) or _Command()
@@ -67,10 +68,16 @@ class _BaseParser(argparse.ArgumentParser):
     def _read(self, words: list[str]) -> None:
         """Let argparse read the words."""
         parse = self._state
-        if "intermixed" in parse.requests:
-            _, unknown = super().parse_known_intermixed_args(words, parse.args)
-        else:
-            _, unknown = super().parse_known_args(words, parse.args)
+        copy_back = _copying_back(self, parse.parser)
+        try:
+            if "intermixed" in parse.requests:
+                _, unknown = super().parse_known_intermixed_args(words, parse.args)
+            else:
+                _, unknown = super().parse_known_args(words, parse.args)
+        finally:
+            copy_back()
+            if parse.command.first:  # which has made a copy of its own
+                parse.parser._copy_back()
         parse.unknown = [*map(str, unknown), *parse.unknown]
         parse.note_stored()
 
@@ -124,6 +131,19 @@ def _changed_copy(model: Any, **changes: Any) -> Any:
     twin = object.__new__(type(model))  # `import copy` would slow the start
     vars(twin).update(vars(model), **changes)
     return twin
+
+
+def _copying_back(twin: Any, parser: Any) -> Any:
+    """Return a function that gives a parser what actions then set on its copy."""
+    before = dict(vars(twin))
+
+    def copy_back() -> None:
+        for name, value in vars(twin).items():
+            is_ours = name in ("_copy_back", "_option_string_actions")
+            if not is_ours and (name not in before or before[name] is not value):
+                setattr(parser, name, value)
+
+    return copy_back
 
 
 def _check_given(parse: _Parse) -> None:

@@ -10,6 +10,8 @@ from typing import Any
 class _StockParser(argparse.ArgumentParser):
     """Runs the steps once, whichever parse method is called."""
 
+    _copy_back: Any
+
     def __init__(self, *args: Any, **options: Any) -> None:
         self._first = options.pop("first", None)
         self._steps = options.pop("steps", None)
@@ -45,6 +47,8 @@ class _StockParser(argparse.ArgumentParser):
             args, unknown = read(parser, words, args)
         finally:
             parser._busy_threads.remove(thread)
+            if self._first:  # which has made a copy
+                parser._copy_back()
         if unknown and strict and not self._ignore_unknown:
             self.error(f"unrecognized arguments: {' '.join(unknown)}")
         return self.finish(args), unknown
