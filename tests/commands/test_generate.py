@@ -207,10 +207,10 @@ def test_init_writes_a_starter_that_works_and_never_overwrites(tmp_path):
         run(sys.executable, "-c", code, cwd=tmp_path / "generated/parsers", env={"WORLD_SIZE": "2"})
         == "2.0\n"
     )
-    meta = "schemas/meta/argsmith-1.json"
+    meta = "schemas/meta/argsmith-2.json"
     assert (tmp_path / meta).read_bytes() == (needs.ROOT / meta).read_bytes()
     assert (
-        '"$schema": "./meta/argsmith-1.json"'
+        '"$schema": "./meta/argsmith-2.json"'
         in (tmp_path / "schemas/train.schema.json").read_text()
     )
     before = snapshot(tmp_path)

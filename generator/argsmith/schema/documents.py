@@ -161,7 +161,7 @@ class Documents:
         node.checked = True
         self.errors.extend(metaschema.clean(node.data, node.location, self.errors.damage))
         dialect = node.data.get("$schema", "2020-12/schema").rstrip("#")
-        if "://" in dialect and not dialect.endswith(("2020-12/schema", metaschema.FILE_NAME)):
+        if "://" in dialect and not dialect.endswith(("2020-12/schema", *metaschema.FILE_NAMES)):
             message = "`$schema` names a dialect that is not supported"
             self.errors.add(message, node.at("$schema"), f"use {DIALECT}")
         if "#" in node.data.get("$id", "").rstrip("#"):

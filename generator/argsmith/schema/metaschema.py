@@ -22,8 +22,9 @@ from argsmith.model.values import Json, identity, type_of
 from argsmith.schema import limits
 from argsmith.schema.errors import Damage
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = f"argsmith-{FORMAT_VERSION}.json"
+FILE_NAMES = tuple(f"argsmith-{version}.json" for version in range(1, FORMAT_VERSION + 1))
 
 _UNSUPPORTED = {
     "$dynamicRef": "use `$ref`",
