@@ -68,7 +68,7 @@ def participants(constraint: v.Constraint) -> Iterator[str]:
 def argument_paths(
     command: Command, schema: ValueSchema, *, values_only: bool = False
 ) -> list[ArgumentPath]:
-    """Return the path of each argument and subcommand in a rule, also below a subcommand.
+    """Return the name of each argument and subcommand in a rule, after those of its commands.
 
     With `values_only`, leave out those of which the rule asks only whether they were given.
     """
@@ -122,6 +122,8 @@ class Sentences:
             return f"{label} cannot be used"
         if isinstance(member, Command):
             return f"for {label}, {Sentences(member).rule(value)}"
+        if member.section:
+            return f"{label} must be {'off' if value.types == ('null',) else 'on'}"
         if len(value.constraints) == 1:
             return complaint(value.constraints[0], label)
         return f"{label} must {predicate(value)}"
@@ -211,6 +213,8 @@ class Sentences:
         label = self._label(name)
         if isinstance(member, Command):
             return f"{label} with {Sentences(member)._bracketed_facts(value)}"
+        if member.section:
+            return f"{label} null" if value.types == ("null",) else label
         only_lists_values = all(isinstance(c, v.Choices | v.Types) for c in value.constraints)
         if value.choices and only_lists_values:
             return _with_choices(member, value.choices)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
+from argsmith.analysis.tree import nested, present_arguments
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
@@ -23,6 +24,8 @@ def spell_word(reader: ValueReader, value: Json) -> str | None:
     if named:
         usual = json.dumps(value)
         return usual if usual in named else named[0]
+    if reader.null_words and (value is None or value in reader.null_words):
+        return reader.null_words[0] if value is None else None
     if isinstance(reader, r.JsonReader):
         return json.dumps(value, ensure_ascii=False)
     if isinstance(reader, r.ListReader) and reader.separator is not None:
@@ -61,6 +64,10 @@ def spell_argument(argument: Argument, value: Json, *, modern: bool) -> list[str
             if negative_flags:
                 return [negative_flags[0]]
             return [f"{flag}=false"] if modern else None
+        case r.Switch(takes_null=True) if value is None:
+            return [f"{flag}=null"]
+        case r.WordsReader(null_words=(word, *_)) if value is None:
+            return spell_use(None if argument.positional else flag, [word])
         case r.StoreConst(const) if same(value, const.value):
             return [flag]
         case r.Count() if type(value) is int:
@@ -89,18 +96,26 @@ def spell_variable(argument: Argument, value: Json) -> str | None:
 
 def spell_config(path: Sequence[Command], given: Mapping[str, Json]) -> str:
     """Return the text of a config file that gives these values to the last command of the path."""
-    nested = dict(given)
+    keys = {name: _as_key(path[-1].members.get(name), value) for name, value in given.items()}
+    config = nested(path[-1], keys)
     for subcommand in reversed(path[1:]):
-        nested = {subcommand.name: nested}
-    return json.dumps(nested, ensure_ascii=False)
+        config = {subcommand.name: config}
+    return json.dumps(config, ensure_ascii=False)
+
+
+def _as_key(member: Argument | Command | None, value: Json) -> Json:
+    """Return what a config file holds in order to give a value."""
+    if isinstance(member, Argument) and member.key_means_given and member.const:
+        return same(value, member.const.value)
+    return value
 
 
 def spell_command(command: Command, given: Mapping[str, Json]) -> list[str] | None:
-    """Return the command line, without the program, that gives these values (by property name)."""
+    """Return the command line, without the program, that gives these values (by dotted name)."""
     positionals: list[str] = []
     greedy_flags: list[str] = []  # these would swallow a word after them
     flags: list[str] = []
-    arguments = [argument for argument in command.arguments if argument.name in given]
+    arguments = [each for each in present_arguments(command, given) if each.name in given]
     for argument in arguments:
         words = spell_argument(argument, given[argument.name], modern=command.modern)
         if words is None:

@@ -154,6 +154,8 @@ def _word_type(module: Module, reader: ValueReader) -> Union:
                 union = (result,)
             else:
                 union = (ANY,) if reader.checks_text else schema_type(reader.schema)
+        case r.SectionReader() | r.RecordReader():
+            union = (ANY,)
         case r.JsonReader():
             union = schema_type(reader.schema)
         case _:

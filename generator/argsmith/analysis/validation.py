@@ -2,12 +2,17 @@
 
 import operator
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 
+from argsmith.analysis.tree import is_present, with_implied
+from argsmith.analysis.types import enclosing_lists
 from argsmith.analysis.wording import requirement
+from argsmith.model import readers as r
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
-from argsmith.model.commands import Command
+from argsmith.model.commands import Command, Rule
+from argsmith.model.readers import ValueReader
 from argsmith.model.values import Json, ValueSchema
 
 _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
@@ -29,16 +34,66 @@ def problem(value: ValueSchema, data: Json) -> str | None:
 
 
 def given_problem(command: Command, given: dict[str, Json]) -> str | None:
-    """Return what is wrong with an object of given values, before any step runs."""
+    """Return what is wrong with a flat object of given values, before any step runs."""
+    values = with_implied(command, given)
     for name, data in given.items():
-        if found := _member_problem(command.members.get(name), data):
+        namesakes = command.namesakes.get(name, ())
+        present = [argument for argument in namesakes if is_present(argument, values)]
+        if namesakes and not present:
+            return f"`{name}`: belongs to a variant or a section that is not in use"
+        if found := _member_problem(present[0] if present else command.members.get(name), data):
             return f"`{name}`: {found}"
     return (
-        _missing_argument(command, given)
-        or _group_problem(command, given)
+        _missing_argument(command, values)
+        or _group_clash(command, given)
+        or _missing_group(command, values)
         or _subcommand_problem(command, given)
-        or _broken_rule(command, given)
+        or _broken_rule(command.rules, values)
     )
+
+
+def clash_in(command: Command, given: dict[str, Json]) -> str | None:
+    """Return a clash between two of these values, which no further value could settle."""
+    pairs = [rule for rule in command.rules if isinstance(rule.schema.constraints[0], v.Not)]
+    about_presence = [rule for rule in pairs if _only_forbids_keys(rule)]
+    return _group_clash(command, given) or _broken_rule(about_presence, given)
+
+
+def _only_forbids_keys(rule: Rule) -> bool:
+    [negation] = rule.schema.all(v.Not)
+    return all(isinstance(each, v.HasKey) for each in negation.schema.constraints)
+
+
+def literal_problem(reader: ValueReader, data: Json) -> str | None:
+    """Return what is wrong with a value that this reader reads."""
+    return _unknown_key(reader, data) or problem(reader.schema, data)
+
+
+def unknown_key(argument: Argument, data: Json) -> str | None:
+    """Return a complaint about a key, at any depth of the value, that its record does not have."""
+    reader = argument.value_reader
+    if reader is None:
+        return None
+    values = [data]
+    for _ in enclosing_lists(argument):
+        values = [item for value in values if isinstance(value, list) for item in value]
+    return next(filter(None, (_unknown_key(reader, value) for value in values)), None)
+
+
+def _unknown_key(reader: ValueReader, data: Json) -> str | None:
+    parts: list[tuple[ValueReader, Json]] = []
+    match reader, data:
+        case r.ListReader(parts=readers) | r.ItemsReader(parts=readers), list():
+            parts = [(readers[min(i, len(readers) - 1)], item) for i, item in enumerate(data)]
+        case r.MapReader(item=item_reader), dict():
+            parts = [(item_reader, item) for item in data.values()]
+        case r.RecordReader() as record, dict():
+            fields = {each.key: each.reader for each in record.fields_of(data.get(record.selector))}
+            unknown = [key for key in data if key not in fields]
+            if unknown and not record.is_open:
+                return f"has no key `{unknown[0]}`"
+            parts = [(fields[key], item) for key, item in data.items() if key in fields]
+    return next(filter(None, (_unknown_key(*part) for part in parts)), None)
 
 
 def _member_problem(member: Argument | Command | None, data: Json) -> str | None:
@@ -56,14 +111,27 @@ def _missing_argument(command: Command, given: dict[str, Json]) -> str | None:
     return None
 
 
-def _group_problem(command: Command, given: dict[str, Json]) -> str | None:
-    arguments = [argument for argument in command.arguments if argument.name in given]
+def _group_clash(command: Command, given: dict[str, Json]) -> str | None:
+    arguments = [each for each in command.arguments if each.name in given]
+    active = [each for each in arguments if not _is_off(each, given[each.name])]
     for group in command.groups:
-        used = [argument.label for argument in arguments if argument.group == group.name]
+        used = [argument.label for argument in active if argument.group == group.name]
         if group.exclusive and len(used) > 1:
             return f"{used[0]} cannot be used with {used[1]}"
-        if group.required and not used and not group.when:
-            return f"one argument of the group `{group.name}` is required"
+    return None
+
+
+def _is_off(argument: Argument, value: Json) -> bool:
+    return isinstance(argument.reader, r.Switch) and value is not argument.reader.const
+
+
+def _missing_group(command: Command, values: dict[str, Json]) -> str | None:
+    for group in command.groups:
+        if group.required and not group.when:
+            members = [each for each in command.arguments if each.group == group.name]
+            present = [each for each in members if is_present(each, values)]
+            if (present or not members) and not any(each.name in values for each in present):
+                return f"one argument of the group `{group.name}` is required"
     return None
 
 
@@ -75,8 +143,8 @@ def _subcommand_problem(command: Command, given: dict[str, Json]) -> str | None:
     return None
 
 
-def _broken_rule(command: Command, given: dict[str, Json]) -> str | None:
-    for rule in command.rules:
+def _broken_rule(rules: Iterable[Rule], given: dict[str, Json]) -> str | None:
+    for rule in rules:
         if not accepts(rule.schema, given):
             return rule.text
     return None

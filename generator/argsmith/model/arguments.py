@@ -15,22 +15,52 @@ ArgumentPath = tuple[str, ...]
 
 
 @dataclass(frozen=True)
+class Guard:
+    """A condition for an argument to exist: a section is on or, with a selector, has a variant."""
+
+    section: str  # the name of an argument, as is `selector`
+    selector: str | None = None
+    variant: Json = None
+
+
+@dataclass(frozen=True)
+class OldName:
+    """What an argument used to be called. It has only the flags and the variable that changed."""
+
+    name: str  # dotted
+    flags: tuple[str, ...]
+    env: str | None
+    location: Location = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
 class Argument:
-    """One entry of `properties`. Its path is its identity; flags and `dest` only spell it."""
+    """One entry of `properties`, at any depth. A section is one too, and comes before its members.
+
+    Its path and its `variants` are its identity; flags and `dest` only spell it.
+    """
 
     path: ArgumentPath
-    dest: str  # the attribute, which several arguments may share
+    dest: str  # the attribute, which several arguments may share; dotted inside a section
     schema: ValueSchema  # what the whole value must meet
     reader: Reader
     location: Location = field(compare=False, repr=False)
     # Where each keyword that applies was written, which may be in a fragment.
     keywords: Mapping[str, Location] = field(compare=False, repr=False)
 
+    # Its place among the sections.
+    guards: tuple[Guard, ...] = ()  # outermost first
+    # It is declared beside the variants, one of which refines it. So its value outlasts a variant.
+    outlasts_variant: bool = False
+
     # Where a value can come from.
     flags: tuple[str, ...] = ()  # none for a positional or a read-only one
     positional: bool = False
     env: str | None = None  # from `x-env` or the prefix
     required: bool = False
+    required_if_present: bool = False  # wherever its guards hold; one of the rules says so
+    formerly: tuple[OldName, ...] = ()
+    key_means_given: bool = False  # in a config file `true` stands for the flag, not for a value
     when: Expr | None = None
     default: JsonLiteral | None = None  # a switch that states none has false
     default_expr: Expr | None = None  # wins over `default`
@@ -52,8 +82,46 @@ class Argument:
 
     @property
     def name(self) -> str:
+        """Return its dotted path, by which rules know it. Variants may each have one of a name."""
+        return ".".join(self.path)
+
+    @property
+    def key(self) -> str:
         """Return its key in the object that holds it."""
         return self.path[-1]
+
+    @property
+    def variants(self) -> tuple[Guard, ...]:
+        """Return the variants that it is inside, outermost first."""
+        return tuple(guard for guard in self.guards if guard.selector)
+
+    @property
+    def section(self) -> r.SectionReader | None:
+        """Return what it has as a section; None if it is no section."""
+        reader = self.value_reader
+        return reader if isinstance(reader, r.SectionReader) else None
+
+    @property
+    def is_on_by_default(self) -> bool:
+        """Return whether it is a section that is there though nothing is given."""
+        return bool(self.section and self.default and self.default.value is not None)
+
+    @property
+    def map(self) -> r.MapReader | None:
+        """Return what it has as a map whose keys each have a flag; None if it is no such map."""
+        reader = self.value_reader
+        is_keyed = isinstance(self.reader, r.Store) and self.nargs is None and bool(self.flags)
+        return reader if is_keyed and isinstance(reader, r.MapReader) else None
+
+    def holds(self, other: "Argument") -> bool:
+        """Return whether this is the section that the other argument is directly inside."""
+        same_variants = other.variants[: len(self.variants)] == self.variants
+        return other.path[:-1] == self.path and same_variants
+
+    def excludes(self, other: "Argument") -> bool:
+        """Return whether the two are in different variants of one section, and so never meet."""
+        pairs = zip(self.variants, other.variants, strict=False)
+        return any(a.section == b.section and a != b for a, b in pairs)
 
     @property
     def label(self) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from argsmith.model.arguments import Argument, default_owner
+from argsmith.model.arguments import Argument, ArgumentPath, OldName, default_owner
+from argsmith.model.readers import holds_records
 from argsmith.model.secrets import Part
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr, Function, Step
@@ -16,7 +17,10 @@ ExportKind = Literal["parse", "build", "class"]
 
 @dataclass(frozen=True)
 class Rule:
-    """One condition on the object of given values, whose keys are property names.
+    """One condition on the object of given values, whose keys are the names of arguments.
+
+    That object is flat: a member of a section has a dotted name. A section that is on is in it as
+    `{}`, with its selector, and one that was turned off as null.
 
     A plain `required` is not a rule: see `Argument.required`. Nor is an exclusive group.
     """
@@ -26,6 +30,27 @@ class Rule:
     names: tuple[str, ...]  # the arguments and subcommands that take part
     location: Location = field(compare=False, repr=False)
     nolint: frozenset[str] = frozenset()
+    # The arguments whose value is set aside if a higher layer breaks the rule: the one that needs
+    # something, or two that exclude each other.
+    giving_way: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Preset:
+    """An entry of `x-presets`."""
+
+    name: str
+    description: str | None
+    values: Json  # as a config file would hold them
+    location: Location = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Removal:
+    """An entry of `x-removed`."""
+
+    old: OldName
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -38,6 +63,7 @@ class Group:
     parent: str | None  # of an exclusive group: the help section that it is in
     when: Expr | None  # its arguments exist only if this holds
     location: Location = field(compare=False, repr=False)
+    is_heading: bool = False  # of a section or a variant, and not an entry of `x-groups`
 
 
 @dataclass(frozen=True)
@@ -70,6 +96,12 @@ class Options:
     config: tuple[str, ...] = ()
     print_config: tuple[str, ...] = ()
     explain: tuple[str, ...] = ()
+    presets: tuple[Preset, ...] = ()  # that `--preset` takes: its own, and those of its parents
+
+    # What the schema's format decides.
+    gives_way: bool = False  # in a clash, a lower layer is set aside
+    raises_usage_error: bool = False  # `from_config` does, and prints nothing
+    exact_types: bool = False  # `Args` has literals for choices, and a union for subcommands
 
 
 @dataclass(frozen=True)
@@ -89,10 +121,10 @@ class Subparsers:
 class BuiltinFlag:
     """A flag that `x-parser` adds. It stays out of the namespace."""
 
-    kind: Literal["help", "version", "config", "print_config", "explain"]
+    kind: Literal["help", "version", "config", "print_config", "explain", "preset"]
     flags: tuple[str, ...]
     description: str
-    metavar: str | None = None  # set if it takes a word, which is a file
+    metavar: str | None = None  # set if it takes a word: a file, or the name of a preset
 
 
 @dataclass(frozen=True)
@@ -109,7 +141,7 @@ class Command:
     title: str | None = None
     description: str | None = None
     description_expr: Expr | None = None  # replaces `description` in --help alone
-    examples: tuple[Json, ...] = ()  # objects of given values, each valid
+    examples: tuple[Json, ...] = ()  # flat objects of given values, as in a Rule; each is valid
     builtin_flags: tuple[BuiltinFlag, ...] = ()
     groups: tuple[Group, ...] = ()
     rules: tuple[Rule, ...] = ()
@@ -117,6 +149,9 @@ class Command:
     subparsers: Subparsers | None = None
     subcommands: tuple["Command", ...] = ()
     nolint: frozenset[str] = frozenset()
+    presets: tuple[Preset, ...] = ()  # its own
+    removals: tuple[Removal, ...] = ()
+    is_open: bool = False  # unknown keys of files and mappings are kept
 
     # Of a subcommand only.
     aliases: tuple[str, ...] = ()
@@ -138,10 +173,24 @@ class Command:
             return True
         return any(subcommand.has_variables for subcommand in self.subcommands)
 
+    @cached_property
+    def has_tree(self) -> bool:
+        """Return whether it, or a subcommand, has a section, a map or a list of objects."""
+        for argument in self.arguments:
+            if argument.section or argument.map or holds_records(argument.value_reader):
+                return True
+        return any(subcommand.has_tree for subcommand in self.subcommands)
+
+    @cached_property
+    def has_keys(self) -> bool:
+        """Return whether it, or a subcommand, is given values by key: in a file or otherwise."""
+        has_presets = any(path[-1].presets for path in self.walk())
+        return bool(self.options.config) or has_presets or self.has_tree
+
     @property
     def has_other_sources(self) -> bool:
-        """Return whether values also come from config files or variables."""
-        return bool(self.options.config) or self.has_variables
+        """Return whether values also come from elsewhere than their own flags."""
+        return self.has_keys or self.has_variables
 
     @property
     def summary(self) -> str | None:
@@ -150,10 +199,52 @@ class Command:
 
     @cached_property
     def members(self) -> Mapping[str, "Argument | Command"]:
-        """Return the arguments and subcommands by property name."""
-        arguments = {argument.name: argument for argument in self.arguments}
+        """Return the arguments and subcommands by name; of those in `namesakes`, the first."""
+        arguments = {name: sharing[0] for name, sharing in self.namesakes.items()}
         subcommands = {subcommand.name: subcommand for subcommand in self.subcommands}
         return arguments | subcommands
+
+    @cached_property
+    def namesakes(self) -> Mapping[str, tuple[Argument, ...]]:
+        """Return the arguments by name. A name has several if several variants have it."""
+        found: dict[str, tuple[Argument, ...]] = {}
+        for argument in self.arguments:
+            found[argument.name] = (*found.get(argument.name, ()), argument)
+        return found
+
+    @cached_property
+    def renamed(self) -> Mapping[str, str]:
+        """Return today's name by each old one that is no longer in use."""
+        names = {old.name: each.name for each in self.arguments for old in each.formerly}
+        return {old: new for old, new in names.items() if old not in self.members}
+
+    @cached_property
+    def moved_into_sections(self) -> Mapping[str, str]:
+        """Return today's name by each old one that a section around the argument now has."""
+        names = {old.name: each.name for each in self.arguments for old in each.formerly}
+        return {old: new for old, new in names.items() if old in self.members}
+
+    @cached_property
+    def _by_parent_path(self) -> Mapping[ArgumentPath, list[Argument]]:
+        found: dict[ArgumentPath, list[Argument]] = {}
+        for argument in self.arguments:
+            found.setdefault(argument.path[:-1], []).append(argument)
+        return found
+
+    def inside(self, section: Argument | None) -> list[Argument]:
+        """Return the arguments directly inside a section, in any variant; or those in none."""
+        nearby = self._by_parent_path.get(section.path if section else (), [])
+        return [each for each in nearby if section is None or section.holds(each)]
+
+    def holder_of(self, argument: Argument) -> Argument | None:
+        """Return the section that the argument is directly inside."""
+        candidates = self.namesakes.get(".".join(argument.path[:-1]), ())
+        return next((each for each in candidates if each.holds(argument)), None)
+
+    def attribute_of(self, argument: Argument) -> str:
+        """Return the argument's attribute in the namespace of its own section."""
+        holder = self.holder_of(argument)
+        return argument.dest.removeprefix(f"{holder.dest}.") if holder else argument.dest
 
     @cached_property
     def _groups(self) -> Mapping[str | None, Group]:

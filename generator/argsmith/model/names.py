@@ -3,6 +3,7 @@
 from argsmith.model.commands import ExportKind
 
 STANDARD = ("parse_args", "build_parser", "finish", "from_config", "Args")
+OPTIONAL = ("resolve", "UsageError", "to_dict")  # a schema may take these for its own
 
 
 def args_type(parser: str) -> str:
@@ -23,3 +24,8 @@ def finish_function(parser: str) -> str:
 def config_function(parser: str) -> str:
     """Return the name of `from_config` for an entry of `x-parsers` that reads config files."""
     return f"{parser}_from_config"
+
+
+def resolve_function(parser: str) -> str:
+    """Return the name of `resolve` for an entry of `x-parsers` that reads config files."""
+    return f"{parser}_resolve"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from argsmith.model import readers as r
-from argsmith.model.arguments import Argument
+from argsmith.model.arguments import Argument, OldName
 from argsmith.model.commands import Options
 from argsmith.model.readers import Reader
 from argsmith.model.secrets import WHOLE, secret_parts
@@ -14,9 +14,12 @@ from argsmith.model.steps import Expr
 from argsmith.model.values import JsonLiteral, ValueSchema
 from argsmith.schema.alternatives import breaks_a_line
 from argsmith.schema.expressions import ExpressionScope
+from argsmith.schema.literals import LiteralLoader
+from argsmith.schema.names import Naming, negative_flags
 from argsmith.schema.plausibility import check_argument
+from argsmith.schema.positions import Position
 from argsmith.schema.readers import ReaderLoader, is_only
-from argsmith.schema.stack import SchemaStack
+from argsmith.schema.stack import Entry, SchemaStack
 
 _FLAG = re.compile(r"--?[^\s=\x00-\x1f-][^\s=\x00-\x1f]*")
 _NAME = re.compile(r"[^\s\x00-\x1f]+")
@@ -47,10 +50,17 @@ def check_flag(scope: ExpressionScope, flag: str, place: Location) -> None:
 class ArgumentLoader:
     """Reads the arguments of one command."""
 
-    def __init__(self, scope: ExpressionScope, options: Options, env_prefix: str | None) -> None:
+    def __init__(
+        self,
+        scope: ExpressionScope,
+        options: Options,
+        naming: Naming,
+        literals: LiteralLoader | None,
+    ) -> None:
         self.scope = scope
         self.options = options
-        self.env_prefix = env_prefix
+        self.naming = naming
+        self.literals = literals
 
     def _error(self, message: str, place: Location, help: str | None = None) -> None:
         self.scope.errors.add(message, place, help)
@@ -59,59 +69,131 @@ class ArgumentLoader:
         return expression_of(self.scope, stack, keyword)
 
     def read(
-        self, name: str, stack: SchemaStack, value: ValueSchema, required: Location | None
+        self,
+        position: Position,
+        key: str,
+        stack: SchemaStack,
+        value: ValueSchema,
+        required: Location | None,
     ) -> Argument:
-        """Return the argument. `required` is its entry in the command's `required`, if any."""
+        """Return an argument that is no section. `required` is the entry that makes it so."""
+        reader: Reader = r.ReadOnly()
+        if not stack.get("readOnly"):
+            reader = ReaderLoader(self.scope, stack, self.literals).load(value)
+        argument = replace(
+            self._named(position, key, stack, value, reader),
+            default=_default(stack, reader),
+            default_expr=self._expression(stack, "x-default"),
+            examples=tuple(stack.get("examples", ())),
+            format=stack.get("format"),
+            when=condition(self.scope, stack.get("x-when"), stack.at("x-when")),
+        )
+        if overrides := position.defaults_of(key):
+            argument = _with_default(argument, overrides[-1])
+        if not argument.read_only:
+            argument = self._as_given(position, argument, stack, required)
+        return check_argument(stack, argument, modern=self.options.style == "modern")
+
+    def read_section(
+        self,
+        position: Position,
+        key: str,
+        stack: SchemaStack,
+        reader: r.SectionReader,
+        required: Location | None,
+    ) -> Argument:
+        """Return a section itself, without its default and its members."""
+        argument = self._named(position, key, stack, reader.schema, r.Store(value_reader=reader))
+        return self._as_given(position, argument, stack, required)
+
+    def _named(
+        self, position: Position, key: str, stack: SchemaStack, value: ValueSchema, reader: Reader
+    ) -> Argument:
+        """Return an argument with what every one has."""
         stack.nodes[0].acts = True
         annotation = None
         if "x-annotation" in stack:
             annotation = self.scope.annotation(stack.get("x-annotation"), stack.at("x-annotation"))
-        reader: Reader = r.ReadOnly()
-        if not stack.get("readOnly"):
-            reader = ReaderLoader(self.scope, stack).load(value)
-        keywords = stack.locations
-        if required:
-            keywords["required"] = required
-        argument = Argument(
-            path=(name,),
-            reader=reader,
-            dest=stack.get("x-dest", name.replace("-", "_")),
-            schema=value,
-            location=replace(stack.location, key=True),
-            keywords=keywords,
-            secrets=(WHOLE,) if stack.get("writeOnly") else secret_parts(value),
-            default=_default(stack, reader),
-            default_expr=self._expression(stack, "x-default"),
-            description=text_of(stack),
-            examples=tuple(stack.get("examples", ())),
-            format=stack.get("format"),
-            when=condition(self.scope, stack.get("x-when"), stack.at("x-when")),
-            annotation=annotation,
-            nolint=stack.nolint,
-        )
-        if not _NAME.fullmatch(argument.dest) or argument.dest.startswith("__"):
+        attribute = stack.get("x-dest", key.replace("-", "_"))
+        location = replace(stack.location, key=True)
+        if not _NAME.fullmatch(attribute) or attribute.startswith("__"):
             hint = "give it an `x-dest` with no spaces"
-            self._error(f"`{argument.dest}` cannot be an attribute", argument.location, hint)
-        if not argument.read_only:
-            argument = self._with_flags(argument, stack, required=required is not None)
-            argument = self._with_presentation(argument, stack)
-        return check_argument(stack, argument, modern=self.options.style == "modern")
+            self._error(f"`{attribute}` cannot be an attribute", location, hint)
+        is_secret = bool(stack.get("writeOnly")) or position.is_secret
+        return Argument(
+            path=(*position.path, key),
+            reader=reader,
+            dest=position.dest_prefix + attribute,
+            schema=value,
+            location=location,
+            keywords=stack.locations,
+            guards=position.guards,
+            secrets=(WHOLE,) if is_secret else secret_parts(value),
+            description=text_of(stack),
+            annotation=annotation,
+            nolint=stack.nolint | position.nolint,
+        )
+
+    def _as_given(
+        self, position: Position, argument: Argument, stack: SchemaStack, required: Location | None
+    ) -> Argument:
+        """Return the argument with the ways in which a user gives it."""
+        if required:
+            argument = replace(argument, keywords={**argument.keywords, "required": required})
+        is_required = required is not None and not position.guards
+        argument = self._with_flags(argument, stack, required=is_required)
+        argument = replace(
+            self._with_presentation(position, argument, stack),
+            required_if_present=required is not None and not is_required,
+            key_means_given=self.options.gives_way and _stores_under_another_name(argument),
+        )
+        if not argument.stores:
+            return argument
+        return replace(argument, formerly=self._old_names(position, argument, stack))
 
     def _with_flags(self, argument: Argument, stack: SchemaStack, *, required: bool) -> Argument:
         if stack.get("x-positional"):
             return self._as_positional(argument, stack, required=required)
-        flags = tuple(stack.get("x-flags") or [self._usual_flag(argument.name)])
+        usual = self.naming.flag(argument.path)
+        flags = tuple(stack.get("x-flags") or [usual])
+        if len(argument.path) > 1 and not self._has_flag(flags, usual):
+            flags += (usual,)
         for flag in flags:
             check_flag(self.scope, flag, argument.keywords.get("x-flags", argument.location))
         reader = argument.reader
-        if isinstance(reader, r.Switch) and _has_negative_flags(stack):
-            reader = replace(reader, negative_flags=_negative_flags(flags))
+        if isinstance(reader, r.Switch) and _has_negative_flags(argument, stack):
+            reader = replace(reader, negative_flags=negative_flags(flags))
         return replace(argument, flags=flags, reader=reader, required=required)
 
-    def _usual_flag(self, name: str) -> str:
-        if self.options.spelling == "dash":
-            return "--" + name.replace("_", "-")
-        return "--" + name.replace("-", "_")
+    def _has_flag(self, flags: tuple[str, ...], wanted: str) -> bool:
+        if self.options.style == "stock":
+            return wanted in flags
+        return wanted.replace("_", "-") in [flag.replace("_", "-") for flag in flags]
+
+    def _old_names(
+        self, position: Position, argument: Argument, stack: SchemaStack
+    ) -> tuple[OldName, ...]:
+        """Return the argument's `x-formerly`, and the paths that it had in a renamed section."""
+        places = {
+            name: stack.at("x-formerly", index)
+            for index, name in enumerate(stack.get("x-formerly", ()))
+        }
+        for old in position.formerly:
+            places.setdefault(f"{old.name}.{argument.key}", old.location)
+        return tuple(self._old_name(argument, name, place) for name, place in places.items())
+
+    def _old_name(self, argument: Argument, name: str, place: Location) -> OldName:
+        if argument.name.startswith(f"{name}."):  # it has become a section, which keeps the flag
+            return OldName(name, (), None, place)
+        old = self.naming.old_name(name, place)
+        flags = old.flags
+        if argument.positional or self._has_flag(argument.flags, flags[0]):
+            flags = ()
+        for flag in flags:
+            check_flag(self.scope, flag, place)
+        if argument.negative_flags:
+            flags += negative_flags(flags)
+        return replace(old, flags=flags, env=None if old.env == argument.env else old.env)
 
     def _as_positional(self, argument: Argument, stack: SchemaStack, *, required: bool) -> Argument:
         if argument.dest.startswith("-"):
@@ -129,16 +211,19 @@ class ArgumentLoader:
         reader = replace(argument.reader, nargs=nargs)
         return replace(argument, positional=True, reader=reader, required=required)
 
-    def _with_presentation(self, argument: Argument, stack: SchemaStack) -> Argument:
+    def _with_presentation(
+        self, position: Position, argument: Argument, stack: SchemaStack
+    ) -> Argument:
+        group = stack.get("x-group")
         return replace(
             argument,
             env=self._variable(argument, stack),
             complete=_completion(argument, stack),
             description_expr=self._expression(stack, "x-description"),
             metavar=self._metavar(argument, stack),
-            group=stack.get("x-group"),
+            group=position.groups.get(group, group) if group is not None else position.heading,
             deprecated=stack.get("deprecated", False),
-            hidden=self._hidden(stack),
+            hidden=self._hidden(stack) or position.hidden,
         )
 
     def _variable(self, argument: Argument, stack: SchemaStack) -> str | None:
@@ -146,9 +231,7 @@ class ArgumentLoader:
         if not argument.stores:
             return None
         name: str | None = stack.get("x-env")
-        if name is None and self.env_prefix:
-            return self.env_prefix + variable_name(argument.name)
-        return name
+        return name or self.naming.variable(argument.path)
 
     def _hidden(self, stack: SchemaStack) -> Expr | bool:
         hidden: str | bool = stack.get("x-hidden", False)
@@ -179,7 +262,17 @@ class ArgumentLoader:
 def _default(stack: SchemaStack, reader: Reader) -> JsonLiteral | None:
     if "default" in stack:
         return JsonLiteral(stack.get("default"))
-    return JsonLiteral(not reader.const) if isinstance(reader, r.Switch) else None
+    if isinstance(reader, r.Switch):
+        return JsonLiteral(None if reader.takes_null else not reader.const)
+    return None
+
+
+def _with_default(argument: Argument, default: Entry) -> Argument:
+    """Return the argument with the default that a section around it gives it."""
+    keywords = {name: place for name, place in argument.keywords.items() if name != "x-default"}
+    keywords["default"] = default.place
+    literal = JsonLiteral(default.value)
+    return replace(argument, default=literal, default_expr=None, keywords=keywords)
 
 
 def _completion(argument: Argument, stack: SchemaStack) -> Any:
@@ -190,21 +283,20 @@ def _completion(argument: Argument, stack: SchemaStack) -> Any:
     return complete
 
 
-def _negative_flags(flags: tuple[str, ...]) -> tuple[str, ...]:
-    negative = []
-    for flag in flags:
-        if flag.startswith("--") and not flag.startswith(("--no-", "--no_")):
-            negative.append("--no-" + flag.removeprefix("--"))
-    return tuple(negative)
-
-
-def _has_negative_flags(stack: SchemaStack) -> bool:
+def _has_negative_flags(argument: Argument, stack: SchemaStack) -> bool:
     """Return whether a switch also gets a `--no-` form of each long flag."""
     if "x-action" in stack:
         return bool(stack.get("x-action") == "BooleanOptionalAction")
-    may_be_on = stack.get("default", False) is not False or "x-default" in stack
-    return may_be_on and "x-flags" not in stack
+    if isinstance(argument.reader, r.Switch) and argument.reader.takes_null:
+        return True
+    may_be_on = argument.default_expr or not argument.default or argument.default.value is not False
+    return bool(may_be_on) and "x-flags" not in stack
 
 
-def variable_name(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]", "_", name).upper()
+def _stores_under_another_name(argument: Argument) -> bool:
+    """Return whether its flag stores a constant, other than true, in another's attribute."""
+    has_own_attribute = argument.dest == ".".join(argument.path).replace("-", "_")
+    if "x-dest" not in argument.keywords or has_own_attribute:
+        return False
+    reader = argument.reader
+    return isinstance(reader, r.StoreConst) or (isinstance(reader, r.Switch) and not reader.const)

@@ -11,6 +11,11 @@ class Budget:
     def __init__(self) -> None:
         self._subschemas = 0
         self._characters = 0
+        self._arguments = 0
+
+    def count_argument(self, place: Location) -> None:
+        self._arguments += 1
+        check_argument_count(self._arguments, place)
 
     def count_subschemas(self, added: int, place: Location) -> None:
         self._subschemas += added

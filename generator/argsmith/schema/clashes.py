@@ -4,7 +4,6 @@ from collections import ChainMap
 from collections.abc import Iterator
 
 from argsmith.analysis.rules import branches
-from argsmith.analysis.validation import given_problem
 from argsmith.analysis.wording import requirement
 from argsmith.diagnostics import suggest
 from argsmith.model import readers as r
@@ -29,29 +28,27 @@ def check_command(errors: ErrorLog, command: Command, outer_dests: frozenset[str
     _check_settings(errors, command)
 
 
-def check_examples(errors: ErrorLog, command: Command, place: Location) -> None:
-    for index, example in enumerate(command.examples):
-        if not isinstance(example, dict):
-            hint = 'write the given values, such as {"lr": 0.1}'
-            errors.add("an example of a command must be an object", place.child(index), hint)
-        elif found := given_problem(command, example):
-            errors.add(f"this example would be refused: {found}", place.child(index))
-
-
 def check_variables(errors: ErrorLog, command: Command, outer: ChainMap[str, Argument]) -> None:
     """Refuse two readers of one environment variable. `outer` are those of the commands above."""
     readers = outer.new_child()
     for argument in command.arguments:
-        if not argument.env:
-            continue
-        other = readers.setdefault(argument.env, argument)
-        inherited = argument.env in outer and other.dest == argument.dest
-        if other is not argument and not inherited:
-            message = f"`{other.name}` already reads the variable `{argument.env}`"
-            place = argument.keywords.get("x-env", argument.location)
-            errors.add(message, place, "set another `x-env`")
+        places = {old.env: old.location for old in argument.formerly}
+        places[argument.env] = argument.keywords.get("x-env", argument.location)
+        for variable, place in places.items():
+            if variable is None:
+                continue
+            other = readers.setdefault(variable, argument)
+            inherited = variable in outer and other.dest == argument.dest
+            if other is not argument and not inherited and not _share_a_name(argument, other):
+                message = f"`{other.name}` already reads the variable `{variable}`"
+                errors.add(message, place, "set another `x-env`")
     for subcommand in command.subcommands:
         check_variables(errors, subcommand, readers)
+
+
+def _share_a_name(argument: Argument, other: Argument) -> bool:
+    """Return whether they are two variants' options of one name."""
+    return argument.path == other.path and argument.excludes(other)
 
 
 def _check_settings(errors: ErrorLog, command: Command) -> None:
@@ -71,7 +68,7 @@ def _check_shared_defaults(errors: ErrorLog, command: Command) -> None:
         place = argument.keywords.get("x-default") or argument.keywords.get("default")
         default = _comparable_default(argument)
         if place and default:
-            key = argument.dest, command.conditions(argument)
+            key = argument.dest, command.conditions(argument), argument.variants
             other, its_default = stated.setdefault(key, (argument, default))
             if its_default != default:
                 message = f"`{other.name}` gives `args.{argument.dest}` another default"
@@ -90,13 +87,21 @@ def _check_flags(errors: ErrorLog, command: Command) -> None:
     flags = _FlagTable(errors, command)
     for builtin in command.builtin_flags:
         setting = "add_help" if builtin.kind == "help" else builtin.kind
+        owner = "x-presets" if builtin.kind == "preset" else f"x-parser.{setting}"
         place = command.keywords.get("x-parser", command.location)
         for flag in builtin.flags:
-            flags.claim(flag, f"x-parser.{setting}", place)
+            flags.claim(flag, owner, place)
     for argument in command.arguments:
         place = argument.keywords.get("x-flags", argument.location)
         for flag in (*argument.flags, *argument.negative_flags):
             flags.claim(flag, argument, place)
+    for argument in command.arguments:
+        for old in argument.formerly:
+            for flag in old.flags:
+                flags.claim(flag, argument, old.location)
+    for removal in command.removals:
+        for flag in removal.old.flags:
+            flags.claim(flag, "x-removed", removal.old.location)
 
 
 class _FlagTable:
@@ -113,7 +118,7 @@ class _FlagTable:
         for other in others:
             if isinstance(owner, Argument) and isinstance(other, Argument):
                 is_respelling = other is owner and self.command.modern and flag != owner.label
-                if is_respelling:
+                if is_respelling or _share_a_name(owner, other):
                     continue
                 if self._may_never_meet(owner, other):
                     self._check_same_constraints(owner, other)
@@ -232,7 +237,7 @@ def _is_bare_list(argument: Argument) -> bool:
 def _check_groups(errors: ErrorLog, command: Command) -> None:
     groups = {group.name: group for group in command.groups}
     for argument in command.arguments:
-        if argument.group is None:
+        if "x-group" not in argument.keywords or argument.group is None:
             continue
         place = argument.keywords["x-group"]
         if argument.group not in groups:

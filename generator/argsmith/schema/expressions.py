@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from argsmith import pysource
 from argsmith.diagnostics import BadInput, Diagnostic, suggest
 from argsmith.model.source import Location
-from argsmith.model.steps import Expr, Function, attribute_name
+from argsmith.model.steps import Expr, Function
 from argsmith.schema import vocabulary
 from argsmith.schema.documents import Documents
 from argsmith.schema.errors import ErrorLog
-from argsmith.schema.syntax import check_compiles, check_depth, parse, parse_text
+from argsmith.schema.syntax import check_compiles, check_depth, dotted_name, parse, parse_text
 
 _FORBIDDEN = {
     ast.NamedExpr: "`:=`",
@@ -23,6 +23,10 @@ _DATA = ast.Constant | ast.JoinedStr | ast.List | ast.Tuple | ast.Set | ast.Dict
 _VALUES = ("to", "return", "default", "x-default", "x-description")  # keys that often hold text
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _IMPORT_HINT = "declare anything else in `x-imports`"
+
+# Among the attributes of `args`, these endings mark a section, and one that keeps unknown keys.
+OF_SECTION = ". "
+ANY_MEMBER = ". *"
 
 
 @dataclass(frozen=True)
@@ -195,18 +199,27 @@ class _Checker:
             return f"{near} Text {quotes}" if near else f"text {quotes}"
         return near or _IMPORT_HINT
 
-    def check_attribute(self, node: ast.AST, name: str, bound: frozenset[str]) -> None:
-        known = self.scope.attributes
-        is_of_args = attribute_name(node) and "args" not in bound
+    def check_attribute(self, node: ast.expr, name: str, bound: frozenset[str]) -> None:
+        path = None if "args" in bound else self.declared_path(node)
         if name.startswith("_"):
             self.problem(f"the attribute `{name}` starts with `_`")
         elif name in vocabulary.NEWER_METHODS:
             self.problem(f"`{name}` does not exist on Python 3.8")
-        elif is_of_args and known is not None and name not in known:
+        elif path and path not in (self.scope.attributes or ()):
             hint = "declare it in `properties`, with `readOnly` if it has no flag"
-            if near := suggest(name, known):
+            known = [each for each in self.scope.attributes or () if " " not in each]
+            if near := suggest(path, known):
                 hint = near.replace("`", "`args.", 1)
-            self.problem(f"`args.{name}` is not an argument", hint, unknown=name)
+            self.problem(f"`args.{path}` is not an argument", hint, unknown=name)
+
+    def declared_path(self, node: ast.expr) -> str | None:
+        """Return what follows `args.`, if the node is an attribute that has to be declared."""
+        known = self.scope.attributes
+        first, _, path = (dotted_name(node) or "").partition(".")
+        if known is None or first != "args":
+            return None
+        section = path.rpartition(".")[0]
+        return path if not section or section + OF_SECTION in known else None
 
     def check_call(self, node: ast.Call, name: str) -> None:
         if name == "zip" and node.keywords:

@@ -93,7 +93,7 @@ def _read(documents: Documents, root: Node, path: Path) -> Module:
         tops.append(_TopCommand(parser, stack, declared.exports(stack, parser)))
 
     scope = _module_scope(declared, tops, definitions)
-    commands = _read_commands(name, tops, declared, scope)
+    commands = _read_commands(name, tops, declared, scope, int(root.data.get("x-argsmith", 1)))
     attributes: set[str] = set()
     for command in commands:
         attributes |= all_attributes(command)
@@ -173,11 +173,11 @@ def _absent_names(top: _TopCommand, main: _TopCommand) -> Iterator[str]:
 
 
 def _read_commands(
-    name: str, tops: list[_TopCommand], declared: Declarations, scope: ExpressionScope
+    name: str, tops: list[_TopCommand], declared: Declarations, scope: ExpressionScope, version: int
 ) -> list[Command]:
     """Return the schema's own command, and then the entries of `x-parsers`."""
     constraints = Constraints(scope.documents)
-    loader = CommandLoader(constraints)
+    loader = CommandLoader(constraints, version)
     commands: list[Command] = []
     for top in tops:
         main = commands[0] if commands else None

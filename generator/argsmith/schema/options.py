@@ -6,9 +6,10 @@ from typing import Any
 from argsmith.diagnostics import suggest
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
-from argsmith.model.commands import BuiltinFlag, Group, Options, Subparsers
+from argsmith.model.commands import BuiltinFlag, Group, Options, Removal, Subparsers
 from argsmith.schema.arguments import check_flag, condition
 from argsmith.schema.expressions import ExpressionScope
+from argsmith.schema.names import Naming
 from argsmith.schema.stack import Entry, SchemaStack
 
 _AS_WRITTEN = ("style", "prog", "usage", "epilog", "version", "add_help", "spelling")
@@ -113,7 +114,40 @@ def builtin_flags(options: Options, arguments: tuple[Argument, ...]) -> tuple[Bu
     if options.explain:
         text = "Print each value and where it came from, and exit."
         flags.append(BuiltinFlag("explain", options.explain, text))
+    if options.presets:
+        text = "Start from a named set of values. Files and flags win over it."
+        flags.append(BuiltinFlag("preset", ("--preset",), text, "NAME"))
     return tuple(flags)
+
+
+def read_removals(
+    scope: ExpressionScope, stack: SchemaStack, naming: Naming, arguments: tuple[Argument, ...]
+) -> tuple[Removal, ...]:
+    """Return the entries of `x-removed`, without a flag that another argument now has."""
+    in_use = {flag for each in arguments for flag in (*each.flags, *each.negative_flags)}
+    removals = []
+    for name, entry in stack.entries("x-removed").items():
+        old = naming.old_name(name, replace(entry.place, key=True))
+        check_flag(scope, old.flags[0], old.location)
+        flags = tuple(flag for flag in old.flags if flag not in in_use)
+        removals.append(Removal(replace(old, flags=flags), entry.value))
+    return tuple(removals)
+
+
+def under_headings(groups: tuple[Group, ...], arguments: tuple[Argument, ...]) -> tuple[Group, ...]:
+    """Return the groups, with an exclusive one that lies inside one section under its heading."""
+    headings = {each.path: each.group for each in arguments if each.section and not each.variants}
+    homes: dict[str | None, set[str | None]] = {}
+    for argument in arguments:
+        homes.setdefault(argument.group, set()).add(headings.get(argument.path[:-1]))
+    allowed = {group.name for group in groups if group.is_heading}
+    placed = []
+    for group in groups:
+        home = homes.get(group.name, set())
+        if group.exclusive and group.parent is None and len(home) == 1 and home <= allowed:
+            group = replace(group, parent=home.pop())
+        placed.append(group)
+    return tuple(placed)
 
 
 def read_subparsers(stack: SchemaStack, dest: str, position: int) -> Subparsers:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from argsmith.analysis.validation import accepts, problem
+from argsmith.analysis.validation import accepts, literal_problem, problem, unknown_key
 from argsmith.analysis.wording import requirement, show, type_names
 from argsmith.diagnostics import suggest
 from argsmith.model import readers as r
@@ -59,9 +59,18 @@ def check_subjects(stack: SchemaStack, value: ValueSchema) -> None:
             stack.errors.add(message, node.at(keyword, key=True), hint)
 
 
+def check_literal_default(stack: SchemaStack, key: str, reader: ValueReader) -> None:
+    """Refuse a default that does not fit one property of a record."""
+    default = stack.get("default")
+    found = None if default is None else literal_problem(reader, default)
+    if found:
+        hint = "change the default, or the constraint"
+        stack.errors.add(f"the default does not fit: `{key}` {found}", stack.at("default"), hint)
+
+
 def _check_examples(errors: ErrorLog, argument: Argument) -> None:
     for index, example in enumerate(argument.examples):
-        if found := _problem(argument, example):
+        if found := value_problem(argument, example):
             place = argument.keywords["examples"].child(index)
             _report(errors, argument, "example", example, found, place)
 
@@ -72,9 +81,9 @@ def _check_const(errors: ErrorLog, argument: Argument) -> None:
     if place is None or const is None:
         return
     if isinstance(argument.reader, r.Append | r.AppendConst):
-        found = _problem(argument, [const], items_only=True)
+        found = value_problem(argument, [const], items_only=True)
     else:
-        found = _problem(argument, const)
+        found = value_problem(argument, const)
     if found:
         _report(errors, argument, "`x-const`", const, found, place)
 
@@ -86,8 +95,8 @@ def _check_default(errors: ErrorLog, argument: Argument, *, modern: bool) -> str
     if place is None or default is None:
         return None
     if not modern:
-        return _problem(argument, _stock_default(argument, default))
-    found = _problem(argument, default)
+        return value_problem(argument, _stock_default(argument, default))
+    found = value_problem(argument, default)
     if found:
         _report(errors, argument, "default", default, found, place)
     return found
@@ -140,9 +149,11 @@ def _report(
     errors.add(message, place, hint or f"change the {what}, or the constraint")
 
 
-def _problem(argument: Argument, data: Json, *, items_only: bool = False) -> str | None:
+def value_problem(argument: Argument, data: Json, *, items_only: bool = False) -> str | None:
     """Return why the argument cannot hold this value; None if it can."""
     reader, value = argument.value_reader, argument.schema
+    if reader and r.holds_records(reader) and (found := unknown_key(argument, data)):
+        return found
     if reader and _is_exempt(reader, data):
         return None
     if not isinstance(data, list):

@@ -1,6 +1,6 @@
 """How an argument gets its value, worked out from its type and its `x-` keywords."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from argsmith.analysis.types import stored_type
 from argsmith.analysis.wording import requirement, type_names
@@ -10,6 +10,8 @@ from argsmith.model.readers import Nargs, Reader, ValueReader
 from argsmith.model.steps import Expr
 from argsmith.model.values import JsonLiteral, JsonType, ValueSchema
 from argsmith.schema.expressions import ExpressionScope
+from argsmith.schema.literals import LiteralLoader, null_words
+from argsmith.schema.objects import form_of
 from argsmith.schema.stack import SchemaStack
 
 _WORD_KEYWORDS = ("x-words", "x-converter", "x-json", "x-separator", "x-nargs")
@@ -37,9 +39,12 @@ class ReaderLoader:
     value being read, then in those of the lists around it.
     """
 
-    def __init__(self, scope: ExpressionScope, own: SchemaStack) -> None:
+    def __init__(
+        self, scope: ExpressionScope, own: SchemaStack, literals: LiteralLoader | None
+    ) -> None:
         self.scope = scope
         self.own = own
+        self.literals = literals  # None where words are never Python literals
 
     def load(self, schema: ValueSchema) -> Reader:
         """Return the reader of an argument with this value. A switch has no negative flags yet."""
@@ -57,14 +62,16 @@ class ReaderLoader:
 
     def _usual_action(self, schema: ValueSchema) -> str:
         reads_a_word = any(keyword in self.own for keyword in _WORD_KEYWORDS)
-        if schema.types == ("boolean",) and not reads_a_word and not self.own.get("x-positional"):
+        is_boolean = is_only(schema, "boolean") if self.literals else schema.types == ("boolean",)
+        if is_boolean and not reads_a_word and not self.own.get("x-positional"):
             return "store_true"
         return "store"
 
     def _reader(self, action: str, schema: ValueSchema) -> Reader:
         match action:
             case "store_true" | "store_false" | "BooleanOptionalAction":
-                return r.Switch(const=action != "store_false")
+                takes_null = self.literals is not None and schema.is_nullable
+                return r.Switch(const=action != "store_false", takes_null=takes_null)
             case "store_const":
                 return r.StoreConst(self._needed_const(action))
             case "append_const":
@@ -86,7 +93,7 @@ class ReaderLoader:
         own = self.own
         kind: type[r.Store | r.Gather | r.Append | r.Extend]
         if action == "append":
-            kind, use = r.Append, self._use(schema.item(), [own.item(), own])
+            kind, use = r.Append, self._use(schema.item(), [self._item(own), own])
         elif action == "extend":
             kind, use = r.Extend, self._extending_use(schema)
         else:
@@ -102,9 +109,27 @@ class ReaderLoader:
         choices = None
         if "x-choices" in own:
             choices = self.scope.expression(own.get("x-choices"), own.at("x-choices"))
-        return kind(
+        reader = kind(
             value_reader=use.value_reader, nargs=use.nargs, const=const, choices_expr=choices
         )
+        if not self._takes_whole_list(reader):
+            return reader
+        words = null_words(schema, choices_of=schema.item())
+        unnamed = tuple(word for word in words if word.lower() not in use.value_reader.named_words)
+        return replace(reader, takes_literal=True, null_words=unnamed)
+
+    def _takes_whole_list(self, reader: r.WordsReader) -> bool:
+        """Return whether it reads a list item by item, and one word may stand for them all."""
+        value_reader = reader.value_reader
+        if self.literals is None or r.converters_of(value_reader) or reader.nargs in ("?", "..."):
+            return False
+        if reader.nargs is None:
+            return isinstance(reader, r.Append) and not isinstance(value_reader, r.ListReader)
+        return True
+
+    def _item(self, stack: SchemaStack, index: int | None = None) -> SchemaStack:
+        """Return the schemas of an item, also where the list is one branch beside null."""
+        return (form_of(stack).stack if self.literals else stack).item(index)
 
     def _extending_use(self, schema: ValueSchema) -> _Use:
         use = self._use(schema, [self.own])
@@ -164,7 +189,7 @@ class ReaderLoader:
         """Return a reader for each prefix item, and one for the rest."""
         parts = []
         for index in (*range(schema.prefix_length), None):
-            stacks = [outer[0].item(index)]
+            stacks = [self._item(outer[0], index)]
             if inherit_keywords:
                 stacks += outer
             parts.append(self._value_reader(schema.item(index), stacks, outer))
@@ -178,23 +203,32 @@ class ReaderLoader:
         named = self._named_words(stacks)
         if holder := _holder(stacks, "x-separator"):
             self._check_separator(schema)
-            return r.ListReader(
+            splitter = r.ListReader(
                 schema=schema,
                 types=("array",),
                 named_words=named,
                 parts=self._parts(schema, stacks, inherit_keywords=False),
                 separator=holder.get("x-separator"),
             )
+            if self.literals is None or r.converters_of(splitter):
+                return splitter
+            words = null_words(schema, choices_of=schema.item())
+            return replace(splitter, takes_literal=True, null_words=words)
         if holder := _holder([*stacks, *(outer or ())], "x-converter"):
             converter = self._converter(holder)
             return r.ConverterReader(
                 schema=schema, types=schema.types or (), named_words=named, converter=converter
             )
         holder = _holder(stacks, "x-json")
-        types = None if holder and holder.get("x-json") else self._scalar_types(schema, stacks[0])
+        is_json = bool(holder and holder.get("x-json"))
+        if self.literals and not is_json and not named and _is_compound(schema, stacks[0]):
+            return self.literals.reader(schema, stacks[0])
+        types = None if is_json else self._scalar_types(schema, stacks[0])
         if types is None:
-            return r.JsonReader(schema=schema, types=schema.types or (), named_words=named)
-        return r.ScalarReader(schema=schema, types=types, named_words=named)
+            kind = r.LiteralReader if self.literals else r.JsonReader
+            return kind(schema=schema, types=schema.types or (), named_words=named)
+        words = null_words(schema) if self.literals else ()
+        return r.ScalarReader(schema=schema, types=types, named_words=named, null_words=words)
 
     def _refuse_two_readings(self, stacks: list[SchemaStack]) -> None:
         for stack in stacks:
@@ -246,6 +280,13 @@ class ReaderLoader:
 def _holder(stacks: list[SchemaStack], keyword: str) -> SchemaStack | None:
     """Return the first of the stacks that has the keyword."""
     return next((stack for stack in stacks if keyword in stack), None)
+
+
+def _is_compound(schema: ValueSchema, stack: SchemaStack) -> bool:
+    """Return whether the value may be a list or an object."""
+    if schema.types is None:
+        return form_of(stack).has_properties
+    return "array" in schema.types or "object" in schema.types
 
 
 def _suits_a_string(constraint: v.Constraint) -> bool:

@@ -51,6 +51,11 @@ class SchemaStack:
             for keyword in node.data:
                 self._holders.setdefault(keyword, []).append(node)
 
+    @classmethod
+    def bare(cls, documents: Documents, place: Location) -> "SchemaStack":
+        """Return a schema that says nothing, at this place."""
+        return cls(documents, [Node({}, place)])
+
     def _flatten(self, node: Node, path: list[Node]) -> Iterator[Node]:
         self.size += 1
         outermost = path[0] if path else node
@@ -121,7 +126,26 @@ class SchemaStack:
                 nodes.append(self.documents.child(node, "prefixItems", index))
             elif "items" in node.data:
                 nodes.append(self.documents.child(node, "items"))
-        return SchemaStack(self.documents, nodes or [Node({}, self.location)])
+        if not nodes:
+            return SchemaStack.bare(self.documents, self.location)
+        return SchemaStack(self.documents, nodes)
+
+    def bases_first(self, keyword: str) -> list[Node]:
+        """Return the schemas that have the keyword, each after those that it brings in."""
+        ordered: dict[Node, None] = {}
+        started: set[Node] = set()
+
+        def visit(node: Node) -> None:
+            started.add(node)
+            for inner in (self.documents.target(node), *self.documents.children(node, "allOf")):
+                if inner is not None and inner not in started:
+                    visit(inner)
+            ordered[node] = None
+
+        for top in reversed(self.tops):
+            visit(top)
+        holders = set(self.holders(keyword))
+        return [node for node in ordered if node in holders]
 
     @property
     def damaged(self) -> bool:

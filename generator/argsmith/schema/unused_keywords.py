@@ -22,6 +22,7 @@ _OF_ARGUMENTS = {
 }
 _HINTS = {
     "x-argsmith": "it belongs at the top of the file",
+    **dict.fromkeys(("x-presets", "x-removed"), "it belongs on a command"),
     "x-const": 'it needs `"x-nargs": "?"`, or the `x-action` `store_const` or `append_const`',
     "x-metavar": "it belongs on an argument that takes a word",
     "x-complete": "it belongs on an argument that takes a word",

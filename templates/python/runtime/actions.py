@@ -7,18 +7,21 @@ from collections.abc import Callable
 from typing import Any
 
 from .parser import _BaseParser
-from .words import _truth
+from .words import _Items, _truth
 
 
 class _Switch(argparse.Action):
     """A flag that stores `const`. Its `--no-` form stores the opposite."""
 
-    def __init__(self, const: bool = True, **options: Any) -> None:
+    def __init__(self, const: bool = True, null: bool = False, **options: Any) -> None:
         options.setdefault("default", not const)
         super().__init__(nargs=0, const=const, **options)
+        self.null_words = ("null", "None") if null else ()
 
     def __call__(self, parser: Any, args: Any, words: Any, flag: Any = "") -> None:
         flag, equals, word = flag.partition("=")  # as in `--amp=false`
+        if word in self.null_words:
+            return setattr(args, self.dest, None)
         try:
             on = _truth(word) if equals else True
         except argparse.ArgumentTypeError as error:
@@ -51,7 +54,9 @@ class _Append(_Extend):
     """Adds one item: the value, or `const` for a flag that takes no word."""
 
     def __call__(self, parser: Any, args: Any, value: Any, flag: Any = "") -> None:
-        super().__call__(parser, args, [self.const if self.nargs == 0 else value])
+        item = self.const if self.nargs == 0 else value
+        is_whole_list = type(item) is _Items
+        super().__call__(parser, args, item if is_whole_list else [item])
 
 
 class _AppendConst(_Append):

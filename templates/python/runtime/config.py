@@ -1,86 +1,84 @@
-"""Config files and mappings as a source."""
+"""Config files, presets and mappings as sources."""
 
 from __future__ import annotations
 
-import argparse
+import os
 from collections.abc import Iterable
 from typing import Any
 
-from .errors import _suggestion, _UsageError
+from .entries import _FILE, _MAPPING, _PRESET, _Entry
+from .errors import _UsageError
 from .formats import _read_config
-from .layers import _Entry, _settings
 from .state import _Parse
+
+_DEEPEST_BASE = 32
 
 
 def _from_config(parser: Any, mapping: Any) -> Any:
     return parser._parse([], None, strict=True, mapping=mapping)[0]
 
 
-def _file_entries(parse: _Parse) -> list[_Entry]:
-    """Read the files. Where no subcommand was named, a lone section chooses one."""
-    files = [
-        (f"file {path}", _read_config(path)) for path in parse.requests.get("files", ())
-    ]
-    entries = [
-        e for origin, data in files for e in _entries(parse.parser, data, origin)
-    ]
-    _choose_by_section(parse, [[("mapping", parse.requests.get("mapping"))], files])
-    return entries
+def _mapping_entries(merge: Any, level: _Parse) -> Iterable[_Entry]:
+    if level.requests.get("mapping") is not None:
+        yield _Entry(None, level.requests["mapping"], "mapping", (_MAPPING, 0))
 
 
-def _mapping_entries(parse: _Parse) -> Iterable[_Entry]:
-    return _entries(parse.parser, parse.requests.get("mapping"), "mapping")
+def _preset_entries(merge: Any, level: _Parse) -> Iterable[_Entry]:
+    for index, (owner, name) in enumerate(merge.parse.requests.get("presets", ())):
+        if owner is level:
+            values = level.command.presets[name]
+            yield _Entry(None, values, f"preset {name}", (_PRESET, index))
 
 
-def _entries(parser: Any, data: Any, origin: str, prefix: str = "") -> Iterable[_Entry]:
-    """Yield the keys of a config file, and then those of its sections."""
-    if data is None:
-        return
-    if not hasattr(data, "items"):
-        place = f"{origin}, key {prefix[:-1]}" if prefix else origin
-        raise _UsageError(
-            f"{place}: expected keys and values, not {type(data).__name__}"
+def _file_entries(merge: Any, level: _Parse) -> Iterable[_Entry]:
+    if "files" in level.requests:
+        files = _Files(merge)
+        for path in level.requests["files"]:
+            files.read(path, [])
+        yield from files.entries
+
+
+class _Files:
+    """Reads config files, each after the files that it extends."""
+
+    def __init__(self, merge: Any) -> None:
+        self.merge = merge
+        self.entries: list[_Entry] = []
+        self.done: set[str] = set()
+        parser = merge.parse.parser
+        self.has_bases = "extends" not in (
+            *parser._command.paths,
+            *parser._subcommands(),
         )
-    settings = _settings(parser)
-    actions = {setting.path: action for action, setting in settings.items()}
-    commands = {sub._command.name: sub for sub in parser._subcommands().values()}
-    for key, written in sorted(data.items(), key=lambda item: item[0] in commands):
-        if key in actions:
-            entry = _Entry(
-                actions[key], settings[actions[key]], f"{origin}, key {prefix}{key}"
-            )
-            entry.written = written
-            yield entry
-        elif key in commands:
-            yield from _entries(commands[key], written, origin, f"{prefix}{key}.")
-        elif key != "$schema":
-            shown = [
-                name for name in actions if actions[name].help != argparse.SUPPRESS
-            ]
-            hint = _suggestion(str(key), [*shown, *commands])
-            if homes := [name for name, sub in commands.items() if _has_key(sub, key)]:
-                hint = f"\nput it under {' or '.join(homes)}"
-            raise _UsageError(f"{origin}: unknown key {prefix + str(key)!r}{hint}")
 
+    def read(self, path: str, above: list[str]) -> None:
+        """Read a file. `above` are the files that led to it, each extending the next."""
+        try:
+            data = _read_config(path)
+        except _UsageError as error:
+            place = f"file {above[-1]}, key extends: " if above else ""
+            self.merge.refuse(f"{place}{error}")
+            return
+        if self.has_bases and isinstance(data, dict):
+            self.read_bases(data.pop("extends", None), [*above, path])
+        self.done.add(os.path.realpath(path))
+        layer = (_FILE, len(self.entries))
+        self.entries.append(_Entry(None, data, f"file {path}", layer))
 
-def _has_key(parser: Any, key: str) -> bool:
-    return any(setting.path == key for setting in _settings(parser).values())
-
-
-def _choose_by_section(parse: _Parse, layers: list[Any]) -> None:
-    """Choose the subcommand that alone has a section, in the first layer with one."""
-    level: Any = parse.chain[-1]
-    above = [str(each.command.name) for each in parse.chain[1:]]
-    names = {sub._command.name for sub in level.parser._subcommands().values()}
-    for documents in layers:
-        found = {}
-        for origin, data in documents:
-            for name in above:
-                data = dict(data.items()).get(name) if hasattr(data, "items") else None
-            for name, _ in data.items() if hasattr(data, "items") else ():
-                if name in names:
-                    found[name] = f"{origin}, key {'.'.join([*above, name])}"
-        if len(found) == 1:
-            name, source = found.popitem()
-            level.reader._read_subcommand(name, [], source)
-            return _choose_by_section(parse, layers)
+    def read_bases(self, bases: Any, above: list[str]) -> None:
+        """Read what the last of `above` extends. A base that has been read counts once."""
+        place = f"file {above[-1]}, key extends"
+        for base in (
+            bases if isinstance(bases, list) else [] if bases is None else [bases]
+        ):
+            if not isinstance(base, str) or "\0" in base:
+                self.merge.refuse(f"{place}: expected a path, or a list of paths")
+                continue
+            path = os.path.join(os.path.dirname(above[-1]), "".join(base))
+            real = os.path.realpath(path)
+            if real in map(os.path.realpath, above):
+                self.merge.refuse(f"{place}: a cycle: {' -> '.join([*above, path])}")
+            elif len(above) > _DEEPEST_BASE:
+                self.merge.refuse(f"{place}: deeper than the limit of {_DEEPEST_BASE}")
+            elif real not in self.done:
+                self.read(path, above)

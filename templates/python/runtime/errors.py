@@ -26,10 +26,13 @@ def _reporting(steps: Callable[[Any, Any], None]) -> Any:
 class _Problem:
     """What a check has found. `paths` are the arguments at fault, the cause first."""
 
-    def __init__(self, message: str, *paths: str, of_value: bool = False) -> None:
+    of_value = False  # the parser adds the flag and the value
+    giving_way: Any = ()  # the paths whose value a higher layer may set aside
+
+    def __init__(self, message: str, *paths: str, **details: Any) -> None:
+        vars(self).update(details)
         self.message = message
         self.paths = paths
-        self.of_value = of_value  # the parser adds the flag and the value
 
 
 def _bad_value(path: str, message: str) -> _Problem:
@@ -64,10 +67,14 @@ def _suggestion(word: str, known: list[str]) -> str:
 
 
 def _invalid_choice(value: Any, choices: Iterable[Any], note: str = "") -> str:
-    names = {"None": "null", "True": "true", "False": "false"}
-    words = [_printable(names.get(repr(choice), str(choice))) for choice in choices]
+    words = [_as_word(choice) for choice in choices]
     hint = _suggestion(str(value), words)
     return f"invalid choice: {value!r} (choose from {', '.join(words)}){note}{hint}"
+
+
+def _as_word(choice: Any) -> str:
+    names = {"None": "null", "True": "true", "False": "false"}
+    return _printable(names.get(repr(choice), str(choice)))
 
 
 def _printable(word: str) -> str:

@@ -11,7 +11,11 @@ from .state import _Given, _Parse
 
 def _finish(parser: Any, args: Any) -> Any:
     parse = _Parse(parser, args)
+    if parse.command.has_tree:
+        parse.reader._take_apart()
     _infer_given(parse)
+    if parse.command.has_tree:
+        parse.reader._merge_flags()
     _check_given(parse)
     _settle_defaults(parse, convert=lambda argument: False)
     _run_all_steps(parse)

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from .errors import _UsageError
-from .settings import _Numeral
+from .settings import _Numeral, _Unquoted
 from .words import _parse_json, _unique_keys
 
 
@@ -49,7 +49,7 @@ def _parse_yaml(text: str) -> Any:
     """Read as PyYAML does, but `1e-4` is a number, `030` is 30, and dates are text."""
     yaml = __import__("yaml")
     loader: Any = type("Loader", (yaml.SafeLoader,), {"yaml_constructors": {}})
-    loader.add_constructor(None, _yaml_value)
+    loader.add_constructor(None, _yaml_node)
     for tag, pattern in [
         ("float", r"(\d+\.?\d*|\.\d+)[eE][-+]?\d+"),
         ("int", r"0\d+"),
@@ -84,12 +84,31 @@ def _check_yaml_nodes(root: Any) -> None:
             _unique_keys([(str(key.value), None) for key, _ in node.value])
             for key, value in node.value:
                 key.tag = key.tag if key.value == "<<" else _YAML_TAG + "str"
+                key.style = "'"
                 pending.append(value)
         elif node.id == "sequence":
             pending += node.value
         count += 1
         if count + len(pending) > 1_000_000:
             raise ValueError("over the limit of a million values")
+
+
+def _yaml_node(loader: Any, node: Any) -> Any:
+    """Return the value of a node. One with no quotes and no tag keeps its text too."""
+    value = _yaml_value(loader, node)
+    if (
+        node.id != "scalar"
+        or node.style
+        or value is None
+        or isinstance(value, ValueError)
+    ):
+        return value
+    start, end = node.start_mark.index, node.end_mark.index - len(node.value)
+    if "!" in node.start_mark.buffer[start:end]:
+        return value
+    unquoted = _Unquoted(node.value)
+    unquoted.value = value
+    return unquoted
 
 
 def _yaml_value(loader: Any, node: Any) -> Any:

@@ -58,8 +58,7 @@ class _BaseParser(argparse.ArgumentParser):
         _check_given(parse)
         if "report" in parse.requests:
             parse.requests["report"](parse)  # which exits
-        _settle_defaults(parse)
-        _run_all_steps(parse)
+        parse.requests.get("finish", _settle_and_run)(parse)
         return parse.args, parse.unknown
 
     def _copy_for(self, parse: _Parse) -> Any:
@@ -88,6 +87,8 @@ class _BaseParser(argparse.ArgumentParser):
         if arg_strings or action.option_strings:
             given = parse.reading = _Given(action, self._command.argument(action))
             given.written = [*parse.given.get(given.action, given).written, arg_strings]
+            parse.uses += 1
+            given.order = (parse.uses,)
         return self._convert(action, arg_strings)
 
     def _convert(self, action: argparse.Action, words: list[str]) -> Any:
@@ -153,8 +154,16 @@ def _check_given(parse: _Parse) -> None:
     for level in parse.chain:
         for given in level.given.values():
             if given.argument.deprecated:
-                warning = f"warning: {given.argument.label} is deprecated"
-                sys.stderr.write(f"{level.parser.prog}: {warning}\n")
+                _warn(level.parser, f"{given.argument.label} is deprecated")
+
+
+def _warn(parser: argparse.ArgumentParser, text: str) -> None:
+    sys.stderr.write(f"{parser.prog}: warning: {text}\n")
+
+
+def _settle_and_run(parse: _Parse) -> None:
+    _settle_defaults(parse)
+    _run_all_steps(parse)
 
 
 def _settle_defaults(parse: _Parse, convert: Any = lambda argument: True) -> None:
@@ -163,6 +172,8 @@ def _settle_defaults(parse: _Parse, convert: Any = lambda argument: True) -> Non
 
 
 def _run_all_steps(parse: _Parse) -> None:
+    if parse.command.has_tree:
+        parse.reader._assemble()
     for level in parse.chain:
         if level.command.steps:
             level.command.steps(level.reader, parse.args)

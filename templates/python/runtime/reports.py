@@ -5,27 +5,38 @@ from __future__ import annotations
 import sys
 from typing import Any
 
+from .entries import _check_choices, _Setting, _settings
 from .errors import _UsageError
-from .layers import _check_choices, _Setting, _settings
 from .output import _write
 from .parser import _run_all_steps, _settle_defaults
 from .spelling import _as_text, _as_written
-from .state import _Given, _label, _Parse
+from .state import _Given, _Parse
 
 
 def _print_config(parse: _Parse) -> None:
-    """Print the given values, and each default whose presence breaks no rule."""
+    _settle_defaults(parse, convert=lambda argument: not argument.opens_file)
+    _write(_config_text(parse) + "\n")
+    parse.parser.exit()
+
+
+def _config_text(parse: _Parse) -> str:
+    """Return the given values, and each default whose presence breaks no rule."""
     import json
 
-    _settle_defaults(parse, convert=lambda argument: not argument.opens_file)
+    given = [dict(level.given) for level in parse.chain]
     _give_defaults(parse)
     _take_back_refused_defaults(parse)
     config: dict[Any, Any] = {}
     for level in reversed(parse.chain):
-        config = {**_section(level), **config}
+        keys = _keys_of(level)
+        config = {
+            **(level.reader._nested(keys) if parse.command.has_tree else keys),
+            **config,
+        }
         config = {level.command.name: config} if level.command.name else config
-    _write(json.dumps(config, indent=2, default=str) + "\n")
-    parse.parser.exit()
+    for level, own in zip(parse.chain, given):
+        level.given = own
+    return json.dumps(config, indent=2, default=str)
 
 
 def _in_effect(parse: _Parse) -> dict[str, _Given]:
@@ -47,7 +58,7 @@ def _give_defaults(parse: _Parse) -> None:
                 given = _Given(action, setting, "default")
                 given.value = getattr(parse.args, name)
                 try:
-                    _check_choices(parse, given, given.value)
+                    _check_choices(given, is_secret=True)
                     given.written = _replayable(setting, given.value, action.default)
                 except _UsageError:
                     continue
@@ -60,6 +71,8 @@ def _take_back_refused_defaults(parse: _Parse) -> None:
     refused = set()
     for level in parse.chain:
         given = level.reader._by_path()
+        for path in level.reader._implied() if parse.command.has_tree else ():
+            given.pop(path, None)  # it would count as given all the same
         for problem in level.reader._problems():
             named = [given[path] for path in problem.paths if path in given]
             refused.update([each for each in named if each.source == "default"][:1])
@@ -76,25 +89,31 @@ def _replayable(setting: _Setting, value: Any, written: Any) -> Any:
 
     if setting.opens_file and isinstance(written, (str, list)):
         return written
-    for form in (value, written, _as_text(value)):
+    forms = (
+        (True, False) if setting.key_means_given else (value, written, _as_text(value))
+    )
+    for form in forms:
         with contextlib.suppress(Exception):  # a converter may raise anything
             if setting.read(json.loads(json.dumps(form, allow_nan=False))) == value:
                 return form
     raise _UsageError(f"{setting.path} will not replay")
 
 
-def _section(parse: _Parse) -> dict[str, Any]:
+def _keys_of(parse: _Parse) -> dict[str, Any]:
     """Return the keys that give all that one command was given, but for secrets."""
     settings, secrets = _settings(parse.parser), parse.chain[-1].command.secrets
     # Of two keys for one attribute the later wins, as the later flag did.
     order = {action.dest: index for index, action in enumerate(settings)}
-    actions = [action for action in parse.given if action in settings]
+    entries: list[Any] = [
+        g for g in parse.given.values() if isinstance(g.argument, _Setting)
+    ]
     section = {}
-    for action in sorted(actions, key=lambda action: order[action.dest]):
-        given = parse.given[action]
+    for given in sorted(
+        entries, key=lambda each: order.get(each.action.dest, len(settings))
+    ):
         form = _as_written(given)
         try:
-            form = _replayable(settings[action], given.value, form)
+            form = _replayable(given.argument, given.value, form)
         except _UsageError as error:
             sys.stderr.write(f"warning: {error}\n")
         section[given.argument.path] = form
@@ -104,26 +123,45 @@ def _section(parse: _Parse) -> dict[str, Any]:
 
 
 def _explain(parse: _Parse) -> None:
-    """Print each final value and its source."""
+    """Print each final value and its source, and then what was set aside."""
     _settle_defaults(parse)
-    args, given, secrets = (
-        parse.args,
-        _in_effect(parse),
-        parse.chain[-1].command.secrets,
-    )
-    before = {name: repr(value) for name, value in vars(args).items()}
-    known = secrets.texts(args) if secrets else []
-    _run_all_steps(parse)
+    secrets = parse.chain[-1].command.secrets
+    known = secrets.texts(parse.args) if secrets else []
+    sources = _run_and_trace(parse)
+    args = _flat_args(parse)
     rows = {}
     for name, value in vars(args).items():
-        text, source = repr(value), "default"
-        if text != before.get(name):
-            source = "step"
-        elif name in given:
-            source = given[name].source or f"flag {_label(given[name].action)}"
+        text, source = repr(value), sources[name]
         if secrets:
             text = secrets.show(args, name, known if source == "step" else None)
         rows[f"{name} = {text}"] = source
     width = max((len(text) for text in rows if len(text) < 50), default=0)
-    _write("".join(f"{text:{width}}  # {source}\n" for text, source in rows.items()))
+    lines = [f"{text:{width}}  # {source}" for text, source in rows.items()]
+    lines += [f"# {text}" for text in parse.requests.get("set_aside", ())]
+    _write("".join(f"{line}\n" for line in lines))
     parse.parser.exit()
+
+
+def _run_and_trace(parse: _Parse) -> dict[str, str]:
+    """Run the steps, and return where each value came from, by dotted attribute."""
+    given = _in_effect(parse)
+    before = {name: repr(value) for name, value in vars(_flat_args(parse)).items()}
+    _run_all_steps(parse)
+    sources = {}
+    for name, value in vars(_flat_args(parse)).items():
+        if repr(value) != before.get(name):
+            sources[name] = "step"
+        elif name in given:
+            sources[name] = given[name].where()
+            for key, source in getattr(given[name], "sources", {}).items():
+                sources[f"{name}.{key}"] = source
+        else:
+            sources[name] = "default"
+    return sources
+
+
+def _flat_args(parse: _Parse) -> Any:
+    if not parse.command.has_tree:
+        return parse.args
+    parse.reader._assemble()
+    return parse.reader._flat()

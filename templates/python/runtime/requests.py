@@ -1,4 +1,4 @@
-"""The actions of `--config`, `--print-config` and `--explain`."""
+"""The actions of `--config`, `--preset`, `--print-config` and `--explain`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 
 
 class _Request(argparse.Action):
-    """A flag for the parser itself: a file to read, or in `const` a report to print."""
+    """A flag for the parser itself: a file, a preset of `choices`, or a report in `const`."""
 
     def __init__(self, dry: bool = False, **options: Any) -> None:
         options.update(dest=argparse.SUPPRESS, default=argparse.SUPPRESS)
@@ -17,8 +17,12 @@ class _Request(argparse.Action):
     def __call__(self, parser: Any, args: Any, word: Any, flag: Any = "") -> None:
         if not hasattr(parser, "_state") or parser._state.chain[0].command.name:
             parser.error(f"{flag} works only in the parser that build_parser() returns")
-        requests = parser._state.chain[0].requests
-        if self.const is None:
+        chain = parser._state.chain
+        requests = chain[0].requests
+        if self.choices:
+            owners = [level for level in chain if word in level.command.presets]
+            requests.setdefault("presets", []).append((owners[-1], word))
+        elif self.const is None:
             requests.setdefault("files", []).append(word)
         elif not requests.get("dry"):
             requests.update(report=self.const, dry=self.dry)

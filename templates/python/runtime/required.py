@@ -29,11 +29,12 @@ class _LateRequirements(_BaseParser):
             yield _Problem(f"the following arguments are required: {missing}")
         for group in parse.parser._mutually_exclusive_groups:
             members = group._group_actions
-            used = [parse.given[a].argument for a in members if a in parse.given]
+            given = [parse.given[a] for a in members if a in parse.given]
+            used = [each.argument for each in given if not each.is_off()]
             if len(used) > 1:
                 message = f"{used[0].label} cannot be used with {used[1].label}"
                 yield _Problem(message, used[1].path, used[0].path)
-            elif group.required and not used:
+            elif group.required and not given:
                 shown = [_label(a) for a in members if a.help != argparse.SUPPRESS]
                 yield _Problem(f"give one of {', '.join(shown)}")
         yield from super()._problems()

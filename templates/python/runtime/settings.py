@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import argparse
 import os
 from collections.abc import Callable
 from typing import Any
 
 from .errors import _expected
-from .words import _is_finite
+from .words import _TRUTHS, _is_finite, _truth
 
 
 class _Numeral(str):
@@ -18,26 +19,47 @@ class _Numeral(str):
         return int(digits) if digits.lstrip("+-").isdigit() else float(digits)
 
 
+class _Unquoted(str):
+    """The text of a plain YAML scalar, with the `value` that YAML sees in it."""
+
+    value: Any
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
 def _typed(*kinds: str) -> Callable[[Any], Any]:
     """Return a reader of values of these JSON types; with none, of any."""
 
-    def read(value: Any) -> Any:
-        if isinstance(value, _Numeral) and kinds:
-            is_number = "integer" in kinds or "number" in kinds
-            value = value.number() if is_number else str(value)
-        value = _plain(value)
-        names = {bool: "boolean", int: "integer", float: "number", str: "string"}
-        kind = {**names, list: "array", dict: "object"}.get(type(value), "null")
-        if kind == "number" and "integer" in kinds and value.is_integer():
-            return int(value)
-        if kind == "integer" and "integer" not in kinds and "number" in kinds:
-            return float(value)
-        if kinds and kind not in kinds:
-            quotes = " (in quotes)" if "string" in kinds else ""
-            raise _expected(f"the type {' or '.join(kinds)}{quotes}", value)
-        return value
+    def read(written: Any) -> Any:
+        try:
+            return _of_type(_unwrapped(written), kinds)
+        except argparse.ArgumentTypeError:
+            if isinstance(written, _Unquoted):  # it is read again, as a word
+                if "boolean" in kinds and written.lower() in _TRUTHS:
+                    return _truth(written)
+                if "string" in kinds:
+                    return "".join(written)
+            raise
 
     return read
+
+
+def _of_type(value: Any, kinds: tuple[str, ...]) -> Any:
+    if isinstance(value, _Numeral) and kinds:
+        is_number = "integer" in kinds or "number" in kinds
+        value = value.number() if is_number else str(value)
+    value = _plain(value)
+    names = {bool: "boolean", int: "integer", float: "number", str: "string"}
+    kind = {**names, list: "array", dict: "object"}.get(type(value), "null")
+    if kind == "number" and "integer" in kinds and value.is_integer():
+        return int(value)
+    if kind == "integer" and "integer" not in kinds and "number" in kinds:
+        return float(value)
+    if kinds and kind not in kinds:
+        quotes = " (in quotes)" if "string" in kinds else ""
+        raise _expected(f"the type {' or '.join(kinds)}{quotes}", value)
+    return value
 
 
 def _list_of(*readers: Callable[[Any], Any], null: bool = False) -> Any:
@@ -49,19 +71,33 @@ def _list_of(*readers: Callable[[Any], Any], null: bool = False) -> Any:
             return None
         if not isinstance(items, list):
             raise _expected("a list", items)
-        return [readers[min(i, len(readers) - 1)](item) for i, item in enumerate(items)]
+        return [
+            _read_part(readers[min(index, len(readers) - 1)], item, f"[{index}]")
+            for index, item in enumerate(items)
+        ]
 
     return read
+
+
+def _read_part(read: Callable[[Any], Any], written: Any, step: str) -> Any:
+    """Read a part of a value. An error gets the `place` of the part."""
+    try:
+        return read(written)
+    except (argparse.ArgumentTypeError, TypeError, ValueError) as error:
+        vars(error).update(place=step + getattr(error, "place", ""))
+        raise
 
 
 def _word_or(convert: Any, read: Any, infinite: bool = False) -> Any:
     """Return a reader that takes a string as a word; with `infinite`, infinity too."""
 
-    def read_either(value: Any) -> Any:
-        value = _unwrapped(value)
+    def read_either(written: Any) -> Any:
+        value = _unwrapped(written)
         if infinite and isinstance(value, float) and not _is_finite(value):
             value = str(value)
-        return convert("".join(value)) if isinstance(value, str) else read(value)
+        if not isinstance(value, str):
+            value = read(written)
+        return convert("".join(value)) if isinstance(value, str) else value
 
     return read_either
 
@@ -69,11 +105,16 @@ def _word_or(convert: Any, read: Any, infinite: bool = False) -> Any:
 def _const_or(const: Any, read: Any) -> Any:
     """Return a reader that also takes what the flag stores when it has no word."""
 
-    def read_either(value: Any) -> Any:
-        value = _unwrapped(value)
-        return value if type(value) is type(const) and value == const else read(value)
+    def read_either(written: Any) -> Any:
+        value = _unwrapped(written)
+        return value if type(value) is type(const) and value == const else read(written)
 
     return read_either
+
+
+def _if_true(const: Any, otherwise: Any = argparse.SUPPRESS) -> Any:
+    """Return the reader of a key that says whether a flag is given."""
+    return lambda written: const if _typed("boolean")(written) else otherwise
 
 
 def _unwrapped(value: Any) -> Any:
@@ -82,6 +123,8 @@ def _unwrapped(value: Any) -> Any:
 
     if isinstance(value, ValueError):  # YAML has left it in the place of a bad value
         raise value
+    if isinstance(value, _Unquoted):
+        return value.value
     value = getattr(value, "_value_", value)
     if hasattr(value, "tolist"):  # NumPy's and PyTorch's, scalars too
         return value.tolist()

@@ -21,6 +21,9 @@ class _Argument:
     converts_default = True  # a default that is a string is read as a word
     opens_file = False  # so its converter may run only on a value that is used
     checked_as: Any = None  # gives what checks see, if that is not the value
+    whole: Any = None  # reads a list's only word, which may be the whole list
+    variant = ""  # tells it from another variant's argument with the same flag
+    inside: Sequence[_Argument] = ()  # of a section: its members, at any depth
 
     def __init__(self, path: Any, label: str, **details: Any) -> None:
         vars(self).update(details)
@@ -32,23 +35,28 @@ class _Command:
     """What a command has besides its `add_argument` calls."""
 
     name: str | None = None  # of a subcommand
-    hidden = deprecated = ignore_unknown = False
+    hidden = deprecated = ignore_unknown = has_tree = is_open = False
     first: Any = None  # reads the words before this command does
     merge: Callable[[_Parse], None] | None = None  # adds values from other sources
     check: Callable[[dict[str, Any]], Iterable[_Problem]] | None = None
     steps: Callable[[Any, Any], None] | None = None
     secrets: Any = ()  # holds the attributes that are never printed
+    presets: Any = ()  # the values of each, by name
+    history: Any = None  # knows the old names of arguments
 
     def __init__(self, arguments: Sequence[_Argument] = (), **details: Any) -> None:
         vars(self).update(details)
-        self.paths = {argument.path for argument in arguments}
-        self.arguments = {each.label: each for each in arguments if each.exists}
+        self.members = arguments
+        rows = [*arguments, *(inner for each in arguments for inner in each.inside)]
+        self.paths = {row.path for row in rows}
+        self.arguments = {row.label + row.variant: row for row in rows if row.exists}
 
     def argument(self, action: argparse.Action) -> _Argument:
         """Return an action's argument. `--batch-size` need not list `batch_size`."""
+        action = getattr(action, "original", action)
         label = _label(action)
-        if label in self.arguments:
-            return self.arguments[label]
+        if row := self.arguments.get(label + getattr(action, "variant", "")):
+            return row
         is_usual = label.replace("-", "_") in (f"__{action.dest}", action.dest)
         return _Argument(
             action.dest if is_usual and action.dest not in self.paths else None, label
@@ -70,10 +78,23 @@ class _Given:
         self.source = source
         self.value: Any = None
         self.written: Any = []  # as its source has it; of a flag, the words of each use
+        self.order: Any = ()  # its place within its source
 
     def checked(self) -> Any:
         checked_as = self.argument.checked_as
         return checked_as(self) if checked_as else self.value
+
+    def is_off(self) -> bool:
+        """Return whether it is a switch that is off."""
+        action = self.action
+        return (
+            action.nargs == 0
+            and type(action.const) is bool
+            and self.value != action.const
+        )
+
+    def where(self) -> str:
+        return self.source or f"flag {self.argument.label}"
 
     def note(self) -> str:
         return f" [{self.argument.label} is from {self.source}]" if self.source else ""
@@ -89,6 +110,7 @@ class _Parse:
         self.strict = strict  # unknown words are a mistake
         self.given: dict[argparse.Action, _Given] = {}  # the latest last
         self.reading: _Given | None = None  # what argparse is about to store
+        self.uses = 0  # of flags and positionals, so far
         self.unknown: list[str] = []
         self.chain = [self]  # of the top command and the chosen subcommands
         self.requests: dict[str, Any] = {}  # what was asked of the parser itself

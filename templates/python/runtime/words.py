@@ -82,3 +82,7 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ValueError(f"the key {key!r} appears twice")
         members[key] = value
     return members
+
+
+class _Items(list):  # type: ignore[type-arg]
+    """The items of a list that was written as one word."""

@@ -8,6 +8,7 @@ from argsmith.model.commands import BuiltinFlag, Command, secrets_of
 from argsmith.model.steps import Expr
 from argsmith.pysource import is_identifier, literal, quote
 from argsmith.render.python import code, help_text
+from argsmith.render.python.argument_table import variant_tag
 from argsmith.render.python.converters import Converters
 from argsmith.render.python.shapes import listed_choices
 from argsmith.render.python.wrapping import Text
@@ -37,6 +38,7 @@ class ArgumentCalls:
         self.command = path[-1]
         self._outer_attributes = {a.dest for parent in path[:-1] for a in parent.arguments}
         self._secrets = secrets_of(path)
+        self._withdrawn = self.context.local("shared")
 
     def expressions(self, argument: Argument) -> list[Expr]:
         """Return the expressions whose imports must come before the argument's call."""
@@ -48,14 +50,52 @@ class ArgumentCalls:
 
     def add(self, argument: Argument, owner: str) -> code.Block:
         """Return the statement that adds an argument to `owner`, a parser or a group, if any."""
-        if argument.read_only:
-            return _set_default(argument)
+        if argument.read_only:  # inside a section, its row has its default
+            return _set_default(argument) if len(argument.path) == 1 else ()
         keywords = (*_names(argument), *self._reading(argument), *self._presentation(argument))
         converter = converter_of(argument)
         has_code = build_expressions(argument) or (converter and not is_identifier(converter.code))
-        return (code.Call(f"{owner}.add_argument", keywords, plain=not has_code),)
+        call = code.Call(f"{owner}.add_argument", keywords, plain=not has_code)
+        if variant := variant_tag(self.command, argument):
+            withdraw = f"{self.context.helper('_withdraw')}(parser, {quote(variant)})"
+            return call, code.Line(f"{self._withdrawn}.append({withdraw})")
+        return (call,)
 
-    def builtin_flags(self) -> code.Block:
+    def opening(self) -> code.Block:
+        """Return the statements that come before the first argument is added."""
+        if not self._has_namesakes():
+            return ()
+        return (
+            code.Comment("An option that several variants have gets one flag, at the end."),
+            code.Line(f"{self._withdrawn}: list[argparse.Action] = []"),
+        )
+
+    def closing(self) -> code.Block:
+        """Return the statements that come after the last argument is added."""
+        block: list[code.Statement] = []
+        if self._has_namesakes():
+            block.append(code.Call(self.context.helper("_add_shared"), ("parser", self._withdrawn)))
+        return (*block, *self._old_flags(), *self._builtin_flags())
+
+    def _has_namesakes(self) -> bool:
+        return any(variant_tag(self.command, argument) for argument in self.command.arguments)
+
+    def _old_flags(self) -> list[code.Statement]:
+        labels = {}  # by the old flags
+        for argument in self.command.arguments:
+            labels.update({old.flags: argument.label for old in argument.formerly if old.flags})
+        block: list[code.Statement] = []
+        for flags, label in labels.items():
+            arguments = ("parser", quote(label), *map(quote, flags))
+            block.append(code.Call(self.context.helper("_add_old_flags"), arguments))
+        for removal in self.command.removals:
+            for flag in removal.old.flags:
+                action = f"action={self.context.helper('_Removed')}"
+                keywords = (quote(flag), action, Text.of(removal.reason, "reason="))
+                block.append(code.Call("parser.add_argument", keywords))
+        return block
+
+    def _builtin_flags(self) -> code.Block:
         """Return the statements that add the flags of `x-parser`, apart from --help."""
         block: list[code.Statement] = []
         requests = []
@@ -78,7 +118,12 @@ class ArgumentCalls:
 
     def _request_flag(self, flag: BuiltinFlag) -> code.Call:
         keywords: Keywords = [*map(quote, flag.flags), f"action={self.context.helper('_Request')}"]
-        if flag.kind != "config":
+        text = flag.description
+        if flag.kind == "preset":
+            presets = self.command.options.presets
+            keywords.append(f"choices={literal([preset.name for preset in presets])}")
+            text = help_text.preset_help(flag, presets)
+        elif flag.kind != "config":
             keywords += ["nargs=0", f"const={self.context.helper('_' + flag.kind)}"]
         if flag.kind == "print_config":
             keywords.append("dry=True")
@@ -86,7 +131,7 @@ class ArgumentCalls:
             keywords.append("type=str")
         if flag.metavar:
             keywords.append(f"metavar={quote(flag.metavar)}")
-        return code.Call("parser.add_argument", (*keywords, Text.of(flag.description, "help=")))
+        return code.Call("parser.add_argument", (*keywords, Text.of(text, "help=")))
 
     def _version(self) -> Text:
         return Text.of(help_text.with_program(self.command.options.version or ""), "version=")
@@ -113,14 +158,19 @@ class ArgumentCalls:
 
     def _action(self, argument: Argument) -> Keywords:
         reader, modern = argument.reader, self.command.modern
+        if argument.section or argument.map:
+            action = f"action={self.context.helper('_Collect')}"
+            return [action, "has_keys=True"] if argument.map else [action]
         match reader:
             case r.Store():
                 return []
             case r.Gather():
                 return self._gathering(argument, reader)
             case r.Switch(const) if modern or reader.negative_flags:
-                action = f"action={self.context.helper('_Switch')}"
-                return [action] if const else [action, "const=False"]
+                keywords: Keywords = [f"action={self.context.helper('_Switch')}"]
+                if not const:
+                    keywords.append("const=False")
+                return [*keywords, "null=True"] if reader.takes_null else keywords
             case r.Switch(const):
                 return ['action="store_true"' if const else 'action="store_false"']
             case r.Append() if modern:
@@ -147,7 +197,7 @@ class ArgumentCalls:
         if not isinstance(reader, r.WordsReader):
             return None
         converter = None
-        if not isinstance(reader, r.Gather):
+        if not isinstance(reader, r.Gather) and not argument.section and not argument.map:
             converter = self.converters.of_word(reader.value_reader, argument.dest)
         if argument.dest in self._secrets and (converter or reader.choices_expr):
             choices = f", {reader.choices_expr.code}" if reader.choices_expr else ""
@@ -159,7 +209,8 @@ class ArgumentCalls:
     def _default(self, argument: Argument) -> code.Expression | None:
         if self.command.modern and not argument.states_default:
             owner = self.command.default_owners[argument.dest]
-            if argument.dest in self._outer_attributes or owner.states_default:
+            has_a_twin = owner.states_default and not owner.excludes(argument)
+            if argument.dest in self._outer_attributes or has_a_twin:
                 return "default=argparse.SUPPRESS"  # that of the parent, or of its twin, stays
         if argument.default_expr:
             return f"default={argument.default_expr.code}"

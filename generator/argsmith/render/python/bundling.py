@@ -16,8 +16,9 @@ from argsmith.render.python.imports import Import, ImportSet
 FILES = (
     *("stock", "parser", "state", "finishing", "required", "defaults", "subcommands", "modern"),
     *("positionals", "actions", "words", "predicates", "spelling", "errors", "output"),
-    *("layers", "variables", "config", "settings", "formats", "requests", "reports", "secrecy"),
-    "sharing",
+    *("entries", "keys", "layers", "yielding", "variables", "config", "settings", "formats"),
+    *("literals", "records", "collecting", "sections", "variants", "maps", "tree", "history"),
+    *("requests", "reports", "resolving", "secrecy", "sharing"),
 )
 _TYPING_MODULES = ("collections.abc", "typing")
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from argsmith.analysis.rules import argument_paths
+from argsmith.analysis.tree import guard_test
 from argsmith.analysis.validation import accepts
 from argsmith.analysis.wording import complaint, exact_size
 from argsmith.model import readers as r
 from argsmith.model import values as v
-from argsmith.model.arguments import Argument, ArgumentPath
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Rule
 from argsmith.model.values import ValueSchema
 from argsmith.pysource import literal, quote
@@ -33,7 +34,7 @@ class Checks:
     """The body of a generator that takes `given` and yields a command's problems."""
 
     body: code.Block
-    paths: frozenset[ArgumentPath]  # the arguments whose own values it checks
+    names: frozenset[str]  # the arguments whose own values it checks
 
 
 def failures(
@@ -66,20 +67,28 @@ def guarded(context: ModuleContext, test: Test, statement: code.Statement) -> co
 def command_checks(context: ModuleContext, shapes: Shapes, command: Command) -> Checks:
     """Return the checks of a command: of the values first, and then of the rules."""
     body: list[code.Statement] = []
-    paths = set()
-    for argument in command.arguments:
-        if argument.stores and (branches := _value_branches(context, shapes, argument)):
-            body.append(code.If(branches, plain=True))
-            paths.add(argument.path)
+    names = set()
     conditions = Conditions(context, shapes, trusting=False)
+    for argument in command.arguments:
+        if not argument.stores or argument.section:
+            continue
+        in_variant = TRUE
+        if len(command.namesakes[argument.name]) > 1:
+            wanted = guard_test(argument.variants)
+            in_variant = conditions.schema(wanted, "given", command_shape(command))
+        if branches := _value_branches(context, shapes, argument, in_variant):
+            body.append(code.If(branches, plain=True))
+            names.add(argument.name)
     for rule in command.rules:
         test = conditions.schema(rule.schema, "given", command_shape(command))
         if test != TRUE:
-            at_fault = map(quote, _at_fault(command, rule))
+            at_fault = [quote(path) for path in _at_fault(command, rule)]
+            if rule.giving_way:
+                at_fault.append(f"giving_way={literal(list(rule.giving_way))}")
             head = f"yield {context.helper('_Problem')}"
             report = code.Call(head, (Text.of(rule.text), *at_fault))
             body.append(guarded(context, negate(test), report))
-    return Checks(tuple(body), frozenset(paths))
+    return Checks(tuple(body), frozenset(names))
 
 
 def _at_fault(command: Command, rule: Rule) -> list[str]:
@@ -90,11 +99,11 @@ def _at_fault(command: Command, rule: Rule) -> list[str]:
 
 
 def _value_branches(
-    context: ModuleContext, shapes: Shapes, argument: Argument
+    context: ModuleContext, shapes: Shapes, argument: Argument, in_variant: Test
 ) -> tuple[code.Branch, ...]:
     key = quote(argument.name)
     subject = f"given[{key}]"
-    applies = all_of(compare(key, "in", "given"), _is_not_the_const(argument, subject))
+    applies = all_of(compare(key, "in", "given"), in_variant, _is_not_the_const(argument, subject))
     schema = argument.schema
     if shapes.has_other_sources:  # there `nargs` has no say
         schema += argument.word_count_schema

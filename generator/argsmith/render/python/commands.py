@@ -8,11 +8,12 @@ from argsmith.model.steps import Defaults, Expr, walk
 from argsmith.pysource import literal, quote
 from argsmith.render.python import checks, code
 from argsmith.render.python.annotations import declaration
-from argsmith.render.python.argument_table import ArgumentTable, rival_arguments
+from argsmith.render.python.argument_table import ArgumentTable
 from argsmith.render.python.context import ModuleContext
 from argsmith.render.python.converters import Converters
 from argsmith.render.python.parser_class import ParserClass, recording_class
 from argsmith.render.python.statements import StatementWriter, raises_usage_error
+from argsmith.render.python.tables import TableWriter
 
 
 @dataclass
@@ -51,7 +52,7 @@ class CommandWriter:
     def __init__(self, converters: Converters) -> None:
         self.context = converters.context
         self.shapes = converters.shapes
-        self.table = ArgumentTable(converters)
+        self.converters = converters
 
     def write(self, path: tuple[Command, ...], infix: str) -> CommandParts:
         """Return the parts of the last command of `path`. `infix` goes into their names."""
@@ -64,14 +65,15 @@ class CommandWriter:
         found = checks.command_checks(self.context, self.shapes, command)
         self._add_check(parts, found.body, infix)
         self._add_steps(parts, path, infix)
-        self._add_table(parts, path, self.table.rows(path, found.paths), infix)
+        self._add_table(parts, path, found.names, infix)
+        self._add_keys(parts, path, infix)
         sets_defaults = any(isinstance(step, Defaults) for step in walk(command.steps))
         parts.needs_recording = bool(
             parts.recording
             or command.subcommands
             or command.options.explain
             or sets_defaults
-            or any(argument.deprecated for argument in command.arguments)
+            or any(argument.deprecated or argument.formerly for argument in command.arguments)
         )
         if (secrets := secrets_of(path)) and (parts.needs_recording or self.context.modern):
             parts.recording.append(f"secrets={self.context.helper('_Secrets')}({literal(secrets)})")
@@ -88,14 +90,20 @@ class CommandWriter:
             builder = self.context.builders[first.name]
             parts.stock.append(f"first={helper('_read_first')}({builder}({passed}))")
         sources = []
+        if any(path[-1].presets for path in command.walk()):
+            sources.append(helper("_preset_entries"))
         if options.config:
             sources.append(helper("_file_entries"))
         if command.has_variables:
             sources.append(helper("_variable_entries"))
         if options.config:
             sources.append(helper("_mapping_entries"))
-        if sources:
+        if sources and _has_clashes_to_settle(command):
+            sources.append(f"give_way={helper('_give_way')}")
+        if sources or command.has_tree:
             parts.recording.append(f"merge={helper('_merging')}({', '.join(sources)})")
+        if command.has_tree:
+            parts.recording.append("has_tree=True")
 
     def _add_check(self, parts: CommandParts, body: code.Block, infix: str) -> None:
         if body:
@@ -132,7 +140,7 @@ class CommandWriter:
         """Return what undoes argparse's putting the attributes of `set_defaults` last."""
         lines = []
         following = None
-        for argument in reversed(command.arguments):
+        for argument in reversed(command.inside(None)):
             if argument.stores:
                 following = argument.dest
             elif argument.read_only and following and (argument.default or argument.default_expr):
@@ -142,25 +150,48 @@ class CommandWriter:
         return lines[::-1]
 
     def _add_table(
-        self,
-        parts: CommandParts,
-        path: tuple[Command, ...],
-        rows: tuple[code.Call, ...],
-        infix: str,
+        self, parts: CommandParts, path: tuple[Command, ...], checked: frozenset[str], infix: str
     ) -> None:
-        if not rows:
-            return
+        writer = TableWriter(ArgumentTable(self.converters, path, checked), path[0].parameters)
+        parts.table = writer.write(infix)
+        parts.functions += writer.functions
+        if parts.table:
+            parts.parameters.update(parameter.name for parameter in writer.parameters)
+
+    def _add_keys(self, parts: CommandParts, path: tuple[Command, ...], infix: str) -> None:
+        """Add what the command knows of keys that name none of its arguments, and its presets."""
         command = path[-1]
-        rivals = rival_arguments(command).values()
-        conditions = [each for argument in rivals for each in command.conditions(argument)]
-        used = _parameters_in(conditions, path[0])
-        name = self.context.name(f"{infix}_arguments")
-        signature = tuple(declaration(self.context, parameter) for parameter in used)
-        returns = f"list[{self.context.helper('_Argument')}]"
-        body = (*self.context.local_imports(conditions), code.Table(rows))
-        parts.functions.append(code.Function(name, signature, returns, body))
-        parts.parameters.update(parameter.name for parameter in used)
-        parts.table = f"{name}({', '.join(parameter.name for parameter in used)})"
+        if command.presets:
+            values = literal({preset.name: preset.values for preset in command.presets})
+            presets = self._constant(parts, f"{infix}_presets", "dict[str, Any]", values)
+            parts.recording.append(f"presets={presets}")
+        if command.is_open and path[0].has_keys:
+            parts.recording.append("is_open=True")
+        if (command.renamed or command.removals) and path[0].has_other_sources:
+            olds = [old for argument in command.arguments for old in argument.formerly]
+            olds += [removal.old for removal in command.removals]
+            tables = {
+                "renamed": dict(command.renamed),
+                "removed": {removal.old.name: removal.reason for removal in command.removals},
+                "variables": {old.env: old.name for old in olds if old.env},
+            }
+            keywords = ", ".join(f"{name}={literal(table)}" for name, table in tables.items())
+            kind = self.context.helper("_History")
+            history = self._constant(parts, f"{infix}_history", kind, f"{kind}({keywords})")
+            parts.recording.append(f"history={history}")
+
+    def _constant(self, parts: CommandParts, wanted: str, kind: str, source: str) -> str:
+        """Return the call of a new function that returns this value."""
+        name = self.context.name(wanted)
+        parts.functions.append(code.Function(name, (), kind, (code.Line(f"return {source}"),)))
+        return f"{name}()"
+
+
+def _has_clashes_to_settle(top: Command) -> bool:
+    commands = [path[-1] for path in top.walk()]
+    has_groups = any(group.exclusive for command in commands for group in command.groups)
+    has_rules = any(rule.giving_way for command in commands for rule in command.rules)
+    return top.options.gives_way and (has_groups or has_rules)
 
 
 def _parameters_in(expressions: Iterable[Expr], top: Command) -> list[Parameter]:

@@ -225,6 +225,8 @@ class Conditions:
         member = command.members[name]
         if isinstance(member, Command):
             return command_shape(member)
+        if len(command.namesakes[name]) > 1:  # each variant has its own
+            return Shape(loose=True)
         return self.shapes.of_argument(member)
 
     def _helper(self, name: str, *arguments: str) -> logic.Atom:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from argsmith.model import names
 from argsmith.model.commands import Command, Module
 from argsmith.model.steps import Expr, For, Function, Set, walk
 from argsmith.render.python import bundling, code
@@ -45,6 +46,10 @@ class ModuleContext:
         )
         # The names that the run time has here, where the schema has taken its own.
         self.renamed = {name: self.name(name) for name in sorted(hidden)}
+        # The optional entry points whose names the schema has left free.
+        wanted = [*names.OPTIONAL, *(names.resolve_function(c.name) for c in module.parsers)]
+        self.free = {name for name in wanted if name not in top_names and name not in self.host}
+        self._taken |= self.free
         self.runtime_name = self.name("_runtime") if shared else None
         self.parser_class = self.name("_Parser")
         self.builders = {c.name: self.name(f"_build_{c.name}_parser") for c in module.parsers}
@@ -85,9 +90,9 @@ class ModuleContext:
             self.functions.append(code.Function(name, (parameter,), returns, body))
         return self._function_names[key]
 
-    def use_modules(self, names: Iterable[str]) -> None:
+    def use_modules(self, modules: Iterable[str]) -> None:
         """Import these standard modules at the top."""
-        self.imports.modules.update(map(Import, names))
+        self.imports.modules.update(map(Import, modules))
 
     def local_imports(
         self,

@@ -11,6 +11,7 @@ from argsmith.pysource import literal, quote
 from argsmith.render.python import code
 from argsmith.render.python.checks import failures, guarded
 from argsmith.render.python.context import ModuleContext
+from argsmith.render.python.literals import DataReaders
 from argsmith.render.python.shapes import Shapes, checks_early
 from argsmith.render.python.wrapping import Text
 
@@ -26,6 +27,7 @@ class Converters:
     def __init__(self, context: ModuleContext, shapes: Shapes) -> None:
         self.context = context
         self.shapes = shapes
+        self.data = DataReaders(context)
 
     def of_word(self, reader: ValueReader, owner: str, *, inner: bool = False) -> str | None:
         """Return the source of a callable that reads one word; None if the word is the value.
@@ -39,13 +41,31 @@ class Converters:
                     is_imported = self.is_direct(reader) and not inner
                     if is_imported or not self.context.local_imports([converter]):
                         return converter.code
-                case r.JsonReader():
-                    return self.context.helper("_json")
+                case r.JsonReader() if helper := self._plain_json_helper(reader):
+                    return self.context.helper(helper)
                 case r.ScalarReader() if len(self._word_types(reader)) == 1:
                     return self._of_type(self._word_types(reader)[0])
         body = (*_named_words(reader), *self._other_words(reader, owner, check))
-        name = f"_read_{owner}" if check else self._name(reader)
+        is_its_own = check or isinstance(reader, r.LiteralReader)
+        name = f"_read_{owner}" if is_its_own else self._name(reader)
         return self.context.function(name, "word: str", "Any", body)
+
+    def _plain_json_helper(self, reader: r.JsonReader) -> str | None:
+        """Return the helper that reads the word, if it needs to be told nothing more."""
+        if not isinstance(reader, r.LiteralReader):
+            return "_json"
+        if reader.takes_text:
+            return None if reader.types else "_literal_or_text"
+        return "_literal" if type(reader) is r.LiteralReader else None
+
+    def _json_call(self, reader: r.JsonReader, owner: str) -> str:
+        """Return the source that reads `word` as JSON, or as a Python literal too."""
+        helper = self.context.helper
+        if plain := self._plain_json_helper(reader):
+            return f"{helper(plain)}(word)"
+        if type(reader) is r.LiteralReader:
+            return f"{helper('_literal_or_text')}(word, {', '.join(map(quote, reader.types))})"
+        return f"{helper('_read_literal')}({self.data.of(reader, owner)}, word)"
 
     def of_words(self, reader: ValueReader, owner: str) -> str:
         """Return the source of a callable that reads all the words of one use."""
@@ -100,7 +120,7 @@ class Converters:
         types = list(reader.types)
         choices = reader.schema.choices
         null_is_text = choices is None or "null" in choices or not self.context.modern
-        if "null" in types and "string" in types and null_is_text:
+        if "null" in types and "string" in types and null_is_text and not reader.null_words:
             types.remove("null")
         if "boolean" in types and reader.named_words:
             types.remove("boolean")
@@ -137,7 +157,7 @@ class Converters:
                     return (*imports, _return(_called(converter.code, _called(check, "word"))))
                 return (*imports, _return(_called(converter.code, "word"), check))
             case r.JsonReader():
-                return (_return(f"{self.context.helper('_json')}(word)", check),)
+                return (_return(self._json_call(reader, owner), check),)
             case r.ListReader():
                 return self._split(reader, owner, check)
         return self._first_fit(reader, check)
@@ -149,8 +169,14 @@ class Converters:
         item = "item" if trims_itself else "item.strip()"
         if not self.context.modern:
             return self._each_item(reader, owner, items, item, check)
-        setup = code.Line(f"items = {items} if word.strip() else []")
-        return (setup, *self._each_item(reader, owner, "items", item, check))
+        setup: list[code.Statement] = [code.Line(f"items = {items} if word.strip() else []")]
+        if reader.takes_literal:
+            setup = [
+                *_null_words(reader, check),
+                code.Line(f"items: Any = {self.context.helper('_item_words')}(word)"),
+                code.when("items is None", *setup),
+            ]
+        return (*setup, *self._each_item(reader, owner, "items", item, check))
 
     def _each_item(
         self, reader: r.ListReader, owner: str, items: str, item: str, check: str | None
@@ -203,12 +229,19 @@ def _constant_words(
     lookalikes = tuple(filter(_looks_like_a_scalar, texts))
     if lookalikes and len(types) > 1:
         block.append(code.when(f"word in {literal(lookalikes)}", _return("word")))
-    if "null" in types:
+    block += _null_words(reader, check)
+    if "null" in types and not reader.null_words:
         block.append(code.when('word == "null"', _return("None", check)))
     if "boolean" in types:
         truth = _return('word.lower() == "true"', check)
         block.append(code.when('word.lower() in ("true", "false")', truth))
     return block
+
+
+def _null_words(reader: ValueReader, check: str | None) -> list[code.Statement]:
+    words = reader.null_words
+    test = f"word == {quote(words[0])}" if len(words) == 1 else f"word in {literal(words)}"
+    return [code.when(test, _return("None", check))] if words else []
 
 
 def _return(value: str, check: str | None = None) -> code.Line:

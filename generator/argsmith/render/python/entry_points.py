@@ -7,6 +7,7 @@ from argsmith.pysource import literal
 from argsmith.render.python import code
 from argsmith.render.python.annotations import declaration
 from argsmith.render.python.context import ModuleContext
+from argsmith.render.python.imports import Import
 from argsmith.render.python.parser_class import ParserClass
 from argsmith.render.python.parsers import Parser
 
@@ -21,13 +22,17 @@ class EntryPoints:
     names: list[str] = field(default_factory=list)
     definitions: list[code.Statement] = field(default_factory=list)
     subclasses: list[code.Class] = field(default_factory=list)  # of a helper
+    result_types: list[code.Class] = field(default_factory=list)  # namespaces at run time
 
 
 class EntryWriter:
     """Describes the entry points of one command, whose parser has the class `base`."""
 
-    def __init__(self, context: ModuleContext, parser: Parser, base: ParserClass) -> None:
+    def __init__(
+        self, context: ModuleContext, parser: Parser, base: ParserClass, usage_error: str
+    ) -> None:
         self.context = context
+        self.usage_error = usage_error  # the name of the class
         self.parser = parser
         self.base = base
         self.command = command = parser.command
@@ -69,6 +74,9 @@ class EntryWriter:
         if command.options.config:
             name = "from_config" if self.is_main else names.config_function(command.name)
             self._config_function(name)
+            self._resolve_function(
+                "resolve" if self.is_main else names.resolve_function(command.name)
+            )
         self.entries.names.append(self.entries.args_type)
         return self.entries
 
@@ -150,8 +158,44 @@ class EntryWriter:
     def _config_function(self, name: str) -> None:
         parameter = f"mapping: {self.context.imports.add_type('Mapping')}[str, Any]"
         doc = "Like a parse, with the values of a config file in place of a command line."
-        call = f"{self.context.helper('_from_config')}({self.build}, mapping)"
+        if self.command.options.raises_usage_error:
+            raising = self.context.helper("_raising")
+            call = f"{raising}({self.usage_error}, {self.build}, [], mapping=mapping)"
+        else:
+            call = f"{self.context.helper('_from_config')}({self.build}, mapping)"
         self._returning(name, parameter, doc, call)
+
+    def _resolve_function(self, name: str) -> None:
+        taken = {parameter.name for parameter in self.command.parameters}
+        if name not in self.context.free or not taken.isdisjoint(("files", "values")):
+            return
+        imports = self.context.imports
+        sequence, mapping = imports.add_type("Sequence"), imports.add_type("Mapping")
+        imports.types.add(Import("os"))
+        result = self.context.name(f"_Resolved{self.entries.args_type.removesuffix('Args')}")
+        fields = (
+            f"args: {self.entries.args_type}",
+            "config: dict[str, Any]",
+            "sources: dict[str, str]",
+        )
+        self.entries.result_types.append(code.Class(result, None, tuple(map(code.Line, fields))))
+        parameters = (
+            f"argv: {sequence}[str] = ()",
+            "*",
+            f"files: {sequence}[str | os.PathLike[str]] = ()",
+            f"values: {mapping}[Any, Any] | None = None",
+            *self.keywords[1:],
+        )
+        passed = f"{result}(), {self.usage_error}, {self.build}, argv, files, values"
+        body = (
+            code.Line(f"result: {result} = {self.context.helper('_resolve')}({passed})"),
+            code.Line("return result"),
+        )
+        doc = (
+            "Return the `args` of a run, the `config` that replays it, and the `sources` of its "
+            "values. `values` is a layer just under the flags. A mistake raises UsageError."
+        )
+        self._export(name, code.Function(name, parameters, result, body, doc))
 
     def _returning(
         self, name: str, parameter: str, doc: str, result: str, *setup: code.Statement

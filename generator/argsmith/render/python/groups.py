@@ -22,7 +22,8 @@ class GroupedArguments:
         self._variables: dict[str | None, str] = {None: "parser"}  # by group
         self._unmade_sections = {g.name: g for g in command.groups if not g.exclusive}
         self._unmade_exclusive = {g.name: g for g in command.groups if g.exclusive}
-        self._filled = {g.name for g in map(command.section_of, command.arguments) if g}
+        flagged = [argument for argument in command.arguments if not argument.read_only]
+        self._filled = {g.name for g in map(command.section_of, flagged) if g}
 
     def add(self, arguments: tuple[Argument, ...]) -> code.Block:
         """Return the statements that add these arguments. Afterwards every section exists."""
@@ -69,7 +70,8 @@ class GroupedArguments:
         return tuple(block)
 
     def _variable(self, group: Group) -> str:
-        name = self.context.local(f"{group.name.lower()[:30]}_group", self._variables.values())
+        words = group.name.lower()[:30].rstrip(")")
+        name = self.context.local(f"{words}_group", self._variables.values())
         self._variables[group.name] = name
         return name
 

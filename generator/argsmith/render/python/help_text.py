@@ -1,11 +1,12 @@
 """Plain text, made safe for argparse's `%` formatting; and what modern help adds to it."""
 
 import shlex
+from collections.abc import Sequence
 
 from argsmith.analysis.spelling import spell_value
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
-from argsmith.model.commands import Command
+from argsmith.model.commands import BuiltinFlag, Command, Preset
 from argsmith.render.python.shapes import listed_choices
 
 _PROGRAM = "%(prog)s"
@@ -32,12 +33,35 @@ def with_program(text: str, *, always: bool = False) -> str:
 
 def argument_help(command: Command, argument: Argument) -> str | None:
     """Return an argument's help, with the notes that the modern style adds."""
-    text = always_formatted(argument.description or "")
+    text = always_formatted(_section_help(argument) or argument.description or "")
     if command.modern and (notes := _notes(command, argument)):
         text = f"{text} ({'; '.join(notes)})".lstrip()
     if text and argument.has_secret_default:
         text += _NO_DEFAULT
     return text or None
+
+
+def _section_help(argument: Argument) -> str | None:
+    """Return the help of a section's own flag. Its description stands under its heading."""
+    if argument.section is None:
+        return None
+    text = "Several of these at once, as a JSON object."
+    if argument.section.selector:
+        text = "The name of a variant, or several of these at once as a JSON object."
+    if not argument.schema.is_nullable:
+        return text
+    if argument.is_on_by_default:
+        return f"{text} null turns them off."
+    return f"{text} They are off until one is given, or {{}}; null turns them off."
+
+
+def preset_help(flag: BuiltinFlag, presets: Sequence[Preset]) -> str:
+    """Return the help of `--preset`, which lists the presets."""
+    listed = [
+        f"{preset.name} ({preset.description.rstrip('.')})" if preset.description else preset.name
+        for preset in presets
+    ]
+    return always_formatted(f"{flag.description} Choose from: {', '.join(listed)}.")
 
 
 def computed_help(argument: Argument) -> str | None:
@@ -52,17 +76,31 @@ def computed_help(argument: Argument) -> str | None:
 
 def metavar(command: Command, argument: Argument) -> str | tuple[str, ...] | None:
     """Return the metavar: modern help shows all choices, unless one would break the usage."""
-    if argument.metavar or not command.modern or not argument.choices:
+    if argument.metavar or not command.modern:
         return argument.metavar
+    if not argument.choices:
+        return _short_metavar(argument)
     words = []
     for choice in argument.choices:
         spelled = spell_value(argument, [choice] if argument.takes_many else choice)
         words.append(spelled[0] if spelled else "")
     if any(word.split() != [word] for word in words):
-        return argument.dest if argument.positional else argument.dest.upper()
+        return argument.dest if argument.positional else command.attribute_of(argument).upper()
     if words == [str(choice) for choice in listed_choices(argument) or ()]:
         return None  # argparse shows the same
     return "{" + ",".join(words) + "}"
+
+
+def _short_metavar(argument: Argument) -> str | None:
+    """Return a name for the value, where argparse's own would mislead or hold a whole path."""
+    if argument.section and argument.section.selector:
+        return "VARIANT"
+    if argument.section or argument.map or r.holds_records(argument.value_reader):
+        return "JSON"
+    is_nested = len(argument.path) > 1 and not argument.positional
+    if is_nested and argument.value_reader and not argument.choices_expr:
+        return argument.dest.rpartition(".")[2].upper() or None
+    return None
 
 
 def _notes(command: Command, argument: Argument) -> list[str]:
@@ -70,6 +108,10 @@ def _notes(command: Command, argument: Argument) -> list[str]:
     reader = argument.value_reader
     if reader and reader.named_words and reader.types != ("boolean",) and not argument.choices:
         notes.append(always_formatted(f"or: {', '.join(reader.named_words)}"))
+    if argument.map:
+        notes.append(always_formatted(f"or one key: {argument.label}.KEY VALUE"))
+    if argument.required_if_present:
+        notes.append("required")
     if argument.deprecated:
         notes.append("deprecated")
     description = (argument.description or "").lower()

@@ -20,9 +20,14 @@ def describe_module(module: Module, shared: SharedRuntime | None = None) -> code
     context.imports.add_type("Any")
     parsers = [ParserWriter(context, command).write() for command in module.commands]
     base = simplest_class(context, [parser.parts for parser in parsers])
-    entries = [EntryWriter(context, parser, base).write() for parser in parsers]
+    usage_error = "UsageError" if "UsageError" in context.free else context.name("_Refused")
+    entries = [EntryWriter(context, parser, base, usage_error).write() for parser in parsers]
+    public = [name for entry in entries for name in entry.names]
 
     definitions = [_enum(context, enum) for enum in module.enums]
+    if "to_dict" in context.free and any(command.has_tree for command in module.commands):
+        entries[0].definitions.append(_to_dict(context))
+        public.append("to_dict")
     for parser, entry in zip(parsers, entries, strict=True):
         definitions += [*entry.definitions, *parser.functions]
     definitions += [statements.function(context, function) for function in module.functions]
@@ -31,13 +36,17 @@ def describe_module(module: Module, shared: SharedRuntime | None = None) -> code
         annotations.args_class(context, parser.command, entry.args_type)
         for parser, entry in zip(parsers, entries, strict=True)
     ]
+    args_types += [result for entry in entries for result in entry.result_types]
 
-    public = [name for entry in entries for name in entry.names]
     declared = [enum.name for enum in module.enums] + [each.name for each in module.functions]
     public += [name for name in declared if not name.startswith("_")]
 
     subclasses = joined_classes(context)
     subclasses += [subclass for entry in entries for subclass in entry.subclasses]
+    if any(command.options.config for command in module.commands):
+        doc = "A mistake in what was given: a ValueError that, uncaught, exits with 2."
+        subclasses.append(code.Class(usage_error, context.helper("_Mistake"), (), doc))
+        public += context.free & {"UsageError"}
     runtime_import = _runtime_import(context, shared) if shared and context.helpers else None
     included = ["_import_runtime"] if runtime_import else context.helpers
     helpers = bundling.bundle(included, context.renamed, context.imports)
@@ -53,6 +62,13 @@ def describe_module(module: Module, shared: SharedRuntime | None = None) -> code
         runtime_import=runtime_import,
         subclasses=tuple(subclasses),
     )
+
+
+def _to_dict(context: ModuleContext) -> code.Function:
+    call = code.Line(f"result: dict[str, Any] = {context.helper('_to_dict')}(args)")
+    doc = "Return a namespace, or one of its sections, as nested plain dicts."
+    body = (call, code.Line("return result"))
+    return code.Function("to_dict", ("args: object",), "dict[str, Any]", body, doc)
 
 
 def _runtime_import(context: ModuleContext, shared: SharedRuntime) -> code.Call:

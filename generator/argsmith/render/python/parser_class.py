@@ -36,7 +36,10 @@ def joined_classes(context: ModuleContext) -> list[code.Class]:
 
 
 def _parts(module: Module) -> list[str]:
-    return _modern_parts(module) if module.command.modern else _stock_parts(module)
+    parts = _modern_parts(module) if module.command.modern else _stock_parts(module)
+    if any(_has_old_flags(path[-1]) for path in module.walk()):
+        parts.insert(0, "_OldFlags")
+    return parts
 
 
 def _stock_parts(module: Module) -> list[str]:
@@ -44,7 +47,8 @@ def _stock_parts(module: Module) -> list[str]:
     parts = []
     if any(command.subcommands for command in commands):
         parts.append("_Subcommands")
-    if any(command.has_other_sources for command in module.commands):
+    has_other_sources = any(command.has_other_sources for command in module.commands)
+    if has_other_sources or any(map(_has_old_flags, commands)):
         if any(map(_has_requirements, commands)):
             parts.append("_LateRequirements")
         parts.append("_LateDefaults")
@@ -66,7 +70,24 @@ def _modern_parts(module: Module) -> list[str]:
         parts.append("_Appending")
     if any(map(_may_share_a_container, arguments)):
         parts.append("_FreshDefaults")
+    extensions = _extensions(commands, arguments)
+    return [*extensions, *(part for part in parts if part != "_Modern" or not extensions)]
+
+
+def _extensions(commands: list[Command], arguments: list[Argument]) -> list[str]:
+    """Return the parts that let the modern style take dotted flags and whole lists."""
+    parts = []
+    if any(command.has_tree for command in commands):
+        parts.append("_Tree")
+    elif any(command.removals for command in commands):
+        parts.append("_KeyedFlags")
+    if any(isinstance(a.reader, r.WordsReader) and a.reader.takes_literal for a in arguments):
+        parts.append("_WholeLists")
     return parts
+
+
+def _has_old_flags(command: Command) -> bool:
+    return any(old.flags for argument in command.arguments for old in argument.formerly)
 
 
 def _word_parts(commands: list[Command], arguments: list[Argument]) -> list[str]:
@@ -93,5 +114,7 @@ def _may_share_a_container(argument: Argument) -> bool:
     """Return whether its default or its constant may be something that a step can change."""
     if argument.default_expr:
         return True
+    if argument.section:
+        return False
     literals = filter(None, (argument.default, argument.const))
     return any(isinstance(literal.value, list | dict) for literal in literals)

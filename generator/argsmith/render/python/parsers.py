@@ -91,13 +91,14 @@ class ParserWriter:
         calls = ArgumentCalls(self.converters, path)
         grouped = GroupedArguments(calls)
         if command.subparsers is None:
-            return (*grouped.add(command.arguments), *calls.builtin_flags())
+            return (*calls.opening(), *grouped.add(command.arguments), *calls.closing())
         position = command.subparsers.position
         return (
+            *calls.opening(),
             *grouped.add(command.arguments[:position]),
             *self._subcommands(command, command.subparsers, below, grouped.imported),
             *grouped.add(command.arguments[position:]),
-            *calls.builtin_flags(),
+            *calls.closing(),
         )
 
     def _subcommands(

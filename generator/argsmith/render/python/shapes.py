@@ -96,7 +96,8 @@ class Shapes:
         """Return the shape of a word that `x-words` does not list, before its checks."""
         match reader:
             case r.ListReader(parts=parts):
-                return Shape(_ARRAY, items=tuple(map(self._of_word, parts)))
+                shape = Shape(_ARRAY, items=tuple(map(self._of_word, parts)))
+                return shape.also(None) if reader.null_words else shape
             case r.ConverterReader() if reader.checks_text:
                 return Shape(frozenset(["string"]))
             case r.ConverterReader(converter=converter):
@@ -112,6 +113,10 @@ class Shapes:
     def of_argument(self, argument: Argument) -> Shape:
         """Return the shape of an argument's whole value."""
         match argument.reader:
+            case r.Switch(takes_null=True):
+                return Shape(frozenset(["boolean", "null"]))
+            case r.Store(value_reader=r.SectionReader(types=types)):
+                return Shape(frozenset(types))
             case r.Switch() | r.Count():
                 return Shape(frozenset(filter(None, [stored_type(argument.reader)])))
             case r.StoreConst(const) if not self.has_other_sources:
@@ -122,7 +127,7 @@ class Shapes:
                 return Shape()
         if isinstance(reader, r.Append):
             shape = Shape(_ARRAY, items=(shape,))
-        may_be_null = self.has_other_sources and argument.schema.is_nullable
+        may_be_null = reader.null_words or (self.has_other_sources and argument.schema.is_nullable)
         if may_be_null and shape.types and "null" not in shape.types:
             return shape.also(None)
         return shape

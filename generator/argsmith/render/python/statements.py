@@ -168,7 +168,9 @@ class StatementWriter:
             case s.Unset():
                 return code.Line(f"del {', '.join(target.code for target in step.targets)}")
             case s.Defaults():
-                apply = self.context.helper("_apply_defaults")
+                has_tree = any(command.has_tree for command in self.context.module.commands)
+                name = "_apply_nested_defaults" if has_tree else "_apply_defaults"
+                apply = self.context.helper(name)
                 return code.Line(f"{apply}(parser, args, {step.values.code})")
             case s.Warn():
                 logging = self._logging()
