@@ -1,5 +1,6 @@
 """Rules about steps."""
 
+import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,7 +10,8 @@ from argsmith.lint.rule import Finding, Subject, has_initial_value, rule
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
 from argsmith.model.source import Location
-from argsmith.model.steps import Step
+from argsmith.model.steps import Expr, For, Return, Set, Step, Try, walk
+from argsmith.schema.vocabulary import BUILT_INS
 
 
 @rule("""
@@ -76,6 +78,58 @@ def read_before_set(subject: Subject) -> Iterator[Finding]:
             message = f"`args.{read.name}` is read before any step sets it"
             fix = _how_to_set(read, setters.get(read.name), subject.command)
             yield Finding(message, read.location, fix, nolint)
+
+
+@rule("""
+      "properties": {"reduction": {"type": "string", "readOnly": true}},
+      "x-steps": [
+    -   {"set": "args.reduction", "to": "sum"}
+    +   {"set": "args.reduction", "to": "'sum'"}
+      ]
+""")
+def bare_built_in(subject: Subject) -> Iterator[Finding]:
+    """The value of `to` or `return` is a Python expression, so `sum` is the built-in function and
+    not the word. In YAML, `to: 'sum'` is the same mistake, as those quotes are YAML's own. Write
+    `to: "'sum'"`.
+    """
+    module = subject.module
+    declared = {function.name for function in module.functions}
+    declared |= {enum.name for enum in module.enums}
+    declared |= {imported.name for imported in module.imports}
+    parameters = {each.name for command in subject.path for each in command.parameters}
+    values = list(_bare_built_ins(subject.command.steps, declared | parameters))
+    if subject.command is module.command:
+        for function in module.functions:
+            parameters = {each.name for each in function.parameters}
+            values += _bare_built_ins(function.steps, declared | parameters)
+    for value in values:
+        message = f"`{value.code}` is Python's built-in here, not text"
+        fix = f"text needs quotes of its own, as in \"'{value.code}'\""
+        yield Finding(message, value.location, fix)
+
+
+def _bare_built_ins(steps: tuple[Step, ...], declared: set[str]) -> Iterator[Expr]:
+    """Yield each value that is only the name of a built-in, unless the schema gives that name."""
+    built_ins = BUILT_INS - {"__file__"} - declared - set(_locals(steps))
+    for step in walk(steps):
+        if isinstance(step, Set | Return) and step.value and step.value.code in built_ins:
+            yield step.value
+
+
+def _locals(steps: tuple[Step, ...]) -> Iterator[str]:
+    for step in walk(steps):
+        if isinstance(step, Set | For):
+            yield from _bound_names(step.target.tree)
+        elif isinstance(step, Try) and step.name:
+            yield step.name
+
+
+def _bound_names(target: ast.expr) -> Iterator[str]:
+    if isinstance(target, ast.Name):
+        yield target.id
+    elif isinstance(target, ast.Tuple | ast.List):
+        for item in target.elts:
+            yield from _bound_names(item)
 
 
 @dataclass(frozen=True)
@@ -159,4 +213,4 @@ def _place(location: Location, seen_from: Location) -> str:
     return f"line {location.position[0]}" if location.source is seen_from.source else str(location)
 
 
-RULES = (overwritten_value, read_before_set)
+RULES = (overwritten_value, read_before_set, bare_built_in)
