@@ -3,7 +3,7 @@
   description: Report errors and lint warnings in the project's schemas.
   entry: argsmith check
   language: python
-  files: (\.json|pyproject\.toml)$
+  files: (\.json|\.ya?ml|pyproject\.toml)$
   pass_filenames: false
 
 - id: argsmith-generate

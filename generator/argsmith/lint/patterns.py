@@ -139,7 +139,9 @@ def _is_stray(character: str, start_of_range: str) -> bool:
 
 def _foreign_boundary(tokens: list[str]) -> _Surprise | None:
     if "\b" in tokens:
-        return _Surprise(r"JSON reads `\b` as a backspace, not a word boundary", r"write `\\b`")
+        return _Surprise(
+            r"in double quotes `\b` is a backspace, not a word boundary", r"write `\\b`"
+        )
     if r"\<" in tokens and r"\>" in tokens:
         return _Surprise(r"`\<` and `\>` match `<` and `>`", r"a word boundary is `\b`")
     return None

@@ -2,9 +2,9 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 Pointer = tuple[str | int, ...]
 
@@ -12,30 +12,37 @@ _GAP = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder(parse_int=str)
 
 
-class _Offsets(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Offsets:
     """Where a member starts. An item of a list has no key, so both are the same."""
 
     key: int
     value: int
+    members: Mapping[str | int, "Offsets"] = field(default_factory=dict)  # in YAML only
 
 
-_Members = dict[str | int, _Offsets]
+_Members = dict[str | int, Offsets]
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """The text of one JSON file. Positions are worked out only when someone asks."""
+    """The text of one schema file.
+
+    A YAML file comes with the positions of its values. Those in a JSON file are worked out only
+    when someone asks.
+    """
 
     path: Path
     text: str = field(repr=False)
+    root: Offsets | None = field(default=None, repr=False)
     _members: dict[int, _Members] = field(default_factory=dict, repr=False)
 
     def offset(self, pointer: Pointer, *, key: bool = False) -> int:
         """Return where the value at `pointer` (or its key) starts, or else its nearest ancestor."""
         start = self._skip_gap(0)
-        found = _Offsets(key=start, value=start)
+        found = self.root or Offsets(key=start, value=start)
         for step in pointer:
-            members = self._members_at(found.value)
+            members = found.members if self.root else self._members_at(found.value)
             if step not in members:
                 return found.key
             found = members[step]
@@ -60,7 +67,7 @@ class Source:
             else:
                 name = len(members)
                 value_start = at
-            members[name] = _Offsets(key=at, value=value_start)
+            members[name] = Offsets(key=at, value=value_start)
             _, value_end = _DECODER.raw_decode(self.text, value_start)
             at = self._skip_gap(value_end)
         return members

@@ -10,8 +10,7 @@ from typing import Any
 from argsmith.diagnostics import BadInput, refusal, suggest
 from argsmith.files import read_text
 from argsmith.render.outputs import KINDS
-
-_USUAL_SCHEMAS = "schemas/*.schema.json"
+from argsmith.schema.file_names import usual_schemas
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,8 @@ class Project:
         found = [*self.schemas, *(target.schema for target in self.vendor)]
         if not found:
             hint = "name one, list them in [tool.argsmith], or start with `argsmith init NAME`"
-            raise refusal(f"no schema matches {_USUAL_SCHEMAS}", help=hint)
+            message = "no schema matches schemas/*.schema.json"
+            raise refusal(f"{message}, and no .yaml or .yml there has `x-argsmith`", help=hint)
         return list(dict.fromkeys(found))
 
 
@@ -94,12 +94,12 @@ class _Reader:
 
     def project(self, data: Any) -> Project:
         table = self.table(data, "", {"schemas": list, "out": str, "only": list, "vendor": list})
-        schemas: list[Path] = []
-        for pattern in table.get("schemas", [_USUAL_SCHEMAS]):
+        schemas = [] if "schemas" in table else usual_schemas(self.root)
+        for pattern in table.get("schemas", ()):
             if not isinstance(pattern, str):
                 raise self.error(".schemas", "must list strings")
             found = self.matches(pattern)
-            if not found and "schemas" in table:
+            if not found:
                 raise self.error(".schemas", f"lists `{pattern}`, which matches no file")
             schemas += [self.root / name for name in found]
         for kind in table.get("only", ()):

@@ -15,8 +15,9 @@ from argsmith.model.values import DIALECT, Json
 from argsmith.schema import limits, metaschema, references
 from argsmith.schema.budget import Budget
 from argsmith.schema.errors import ErrorLog
+from argsmith.schema.file_names import SUFFIXES, is_yaml
 from argsmith.schema.nodes import Node, string_at, subschemas
-from argsmith.schema.parsing import read_json
+from argsmith.schema.parsing import ParsedFile, read_json
 from argsmith.schema.unused_keywords import unused_keywords
 
 _MOST_SUGGESTED = 2000  # schemas that a misspelt `$ref` is compared with
@@ -29,7 +30,7 @@ class Documents:
         self.errors = ErrorLog()
         self.budget = Budget()
         self.has_cycle = False
-        self.has_secrets = False  # whether any file says `writeOnly`, even one that is not JSON
+        self.has_secrets = False  # whether any file says `writeOnly`, even one that does not parse
         self._bytes = 0
         self._nodes: dict[int, Node] = {}  # by the id of their data
         self._roots: dict[str, Node | None] = {}  # by real path
@@ -54,7 +55,8 @@ class Documents:
         if self._bytes > limits.TEXT_BYTES:
             limit = limits.TEXT_BYTES // 2**20
             raise refusal(f"{path}: schema text is over the limit of {limit} MiB", wanted_at)
-        if b'"writeOnly"' in path.read_bytes():
+        keyword = b"writeOnly" if is_yaml(path) else b'"writeOnly"'
+        if keyword in path.read_bytes():
             self.has_secrets = True
         try:
             self._roots[key] = self._read(path)
@@ -100,13 +102,22 @@ class Documents:
                 self.target(node)
 
     def _report_missing(self, path: Path, wanted_at: Location | None) -> None:
-        nearby = path.parent.glob("*.json") if os.path.isdir(path.parent) else ()
-        hint = suggest(path.name, (other.name for other in nearby))
+        nearby = path.parent.glob("*") if os.path.isdir(path.parent) else ()
+        hint = suggest(path.name, (other.name for other in nearby if other.suffix in SUFFIXES))
         message = f"`$ref` leads to no file: `{path}`" if wanted_at else f"no file `{path}`"
         self.errors.add(message, wanted_at, hint)
 
+    def _parse(self, path: Path) -> ParsedFile:
+        if not is_yaml(path):
+            return read_json(path)
+        from argsmith.schema.yaml_parsing import read_yaml  # here, as it is slow to import
+
+        return read_yaml(path, room=limits.TEXT_BYTES - self._bytes)
+
     def _read(self, path: Path) -> Node:
-        source, data = read_json(path)
+        parsed = self._parse(path)
+        self._bytes += parsed.aliased
+        source, data = parsed.source, parsed.data
         place = Location(source)
         if not isinstance(data, dict | bool):
             raise refusal("a schema must be an object", place)

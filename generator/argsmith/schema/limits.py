@@ -1,6 +1,6 @@
 """The stated limits. Past one, a schema is refused at once."""
 
-TEXT_BYTES = 8 * 1024 * 1024  # of one schema and the files that it refers to
+TEXT_BYTES = 8 * 1024 * 1024  # of one schema, the files that it refers to, and what aliases add
 NESTING = 64
 ARGUMENTS = 10_000  # subcommands count too
 EXPRESSION_LENGTH = 2_000

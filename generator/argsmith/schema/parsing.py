@@ -1,4 +1,4 @@
-"""From a file to JSON data, refusing what `json` would let through or choke on."""
+"""From a JSON file to data, refusing what `json` would let through or choke on."""
 
 import json
 import math
@@ -15,9 +15,22 @@ from argsmith.model.source import Location, Pointer, Source
 from argsmith.model.values import Json
 from argsmith.schema import limits
 
+TOO_DEEP = f"nesting is deeper than the limit of {limits.NESTING}"
+LONG_INTEGER = f"an integer is longer than the limit of {limits.DIGITS:,} digits"
+HALF_A_PAIR = "text holds half of a surrogate pair, which is not a character"
+
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+@dataclass(frozen=True)
+class ParsedFile:
+    """The text of a schema file, and the data in it."""
+
+    source: Source
+    data: Json
+    aliased: int = 0  # characters that the aliases of a YAML file stand for
 
 
 @dataclass(frozen=True)
@@ -28,7 +41,7 @@ class _Fault:
     key: bool = False
 
 
-def read_json(path: Path) -> tuple[Source, Json]:
+def read_json(path: Path) -> ParsedFile:
     source = Source(path, read_text(path))
     _check_nesting(source)
     hooks = _Hooks()
@@ -50,7 +63,7 @@ def read_json(path: Path) -> tuple[Source, Json]:
         found = list(islice(_faults(source, data, ()), limits.DIAGNOSTICS))
         if found:
             raise BadInput(*found)
-    return source, data
+    return ParsedFile(source, data)
 
 
 def _check_nesting(source: Source) -> None:
@@ -61,8 +74,7 @@ def _check_nesting(source: Source) -> None:
         elif token[0] in "]}":
             depth -= 1
         if depth > limits.NESTING:
-            message = f"nesting is deeper than the limit of {limits.NESTING}"
-            raise refusal(message, Location(source, at=token.start()))
+            raise refusal(TOO_DEEP, Location(source, at=token.start()))
 
 
 class _Hooks:
@@ -91,19 +103,18 @@ class _Hooks:
 
     def integer(self, text: str) -> int | _Fault:
         if len(text) > limits.DIGITS:
-            return self.fault(f"an integer is longer than the limit of {limits.DIGITS:,} digits")
+            return self.fault(LONG_INTEGER)
         return int(text)
 
 
 def _faults(source: Source, data: Json, pointer: Pointer) -> Iterator[Diagnostic]:
-    half = "text holds half of a surrogate pair, which is not a character"
     if isinstance(data, _Fault):
         yield Diagnostic(data.message, Location(source, pointer, data.key))
     elif isinstance(data, str) and _SURROGATE.search(data):
-        yield Diagnostic(half, Location(source, pointer))
+        yield Diagnostic(HALF_A_PAIR, Location(source, pointer))
     elif isinstance(data, dict | list):
         children = data.items() if isinstance(data, dict) else enumerate(data)
         for step, item in children:
             if isinstance(step, str) and _SURROGATE.search(step):
-                yield Diagnostic(half, Location(source, (*pointer, step), key=True))
+                yield Diagnostic(HALF_A_PAIR, Location(source, (*pointer, step), key=True))
             yield from _faults(source, item, (*pointer, step))

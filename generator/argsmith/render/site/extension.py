@@ -24,6 +24,7 @@ from argsmith.render.reference.page import describe
 from argsmith.render.site.doctree import PageTree
 from argsmith.render.stamp import plain_name, stamp, stamped_name
 from argsmith.render.templating import environment
+from argsmith.schema.file_names import usual_schemas
 from argsmith.schema.loader import load
 
 _ASSETS = ("argsmith.css", "argsmith-search.js")
@@ -102,7 +103,7 @@ def _schema_of(app: Sphinx, docname: str, text: str) -> Path | None:
     if name is None:
         return None
     for folder in Path(app.srcdir, docname).parents:
-        for path in sorted(folder.glob("schemas/*.schema.json")):
+        for path in usual_schemas(folder):
             if plain_name(path.name).partition(".")[0] == name:
                 return path
     message = "the page stays plain, as its schema is not in `schemas/`; set `argsmith_schemas`"
