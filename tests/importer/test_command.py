@@ -73,7 +73,11 @@ def test_a_bom_and_crlf_give_the_same_bytes(folder):
         (["missing.py"], SCRIPT, "no script `missing.py`"),
         (["train.py:mian"], SCRIPT, "did you mean `main`"),
         (["train.py", "--root", "nowhere"], SCRIPT, "not a folder"),
-        (["train.py", "--out", "train.py", "--force"], SCRIPT, "not the name of a JSON file"),
+        (
+            ["train.py", "--out", "train.py", "--force"],
+            SCRIPT,
+            "not the name of a JSON or YAML file",
+        ),
         (["train.py"], "print 'old'", "train.py:1 is not valid Python"),
         (["train.py"], "", "neither builds nor runs"),
         (
