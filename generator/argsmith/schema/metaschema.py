@@ -21,6 +21,7 @@ from argsmith.model.source import Location, Pointer
 from argsmith.model.values import Json, identity, type_of
 from argsmith.schema import limits
 from argsmith.schema.errors import Damage
+from argsmith.schema.file_names import is_yaml
 
 FORMAT_VERSION = 2
 FILE_NAME = f"argsmith-{FORMAT_VERSION}.json"
@@ -114,6 +115,8 @@ def _unknown_keyword(keyword: str, place: Location) -> Diagnostic:
         return Diagnostic(f"`{keyword}` is not supported", place, _UNSUPPORTED[keyword])
     meant = _ARGPARSE.get(keyword.removeprefix("x-"), f"x-{keyword}")
     hint = f"did you mean `{meant}`?" if meant in keywords() else suggest(keyword, keywords())
+    if " " in keyword and is_yaml(place.source.path):
+        hint = "between `{` and `}`, text with a comma needs quotes"
     return Diagnostic(f"unknown keyword `{keyword}`", place, hint)
 
 
@@ -138,11 +141,19 @@ def _explain(error: ValidationError, keyword: str, place: Location) -> Iterator[
             names: Any = [rule] if isinstance(rule, str) else rule
             wanted = "a schema" if rule == ["object", "boolean"] else type_names(names)
             message = f"{subject} must be {wanted}, not {type_names([type_of(data)])}"
-            hint = _type_hint(pointer, names, data, schema.get("description", ""))
+            hint = _type_hint(
+                pointer,
+                names,
+                data,
+                schema.get("description", ""),
+                in_yaml=is_yaml(place.source.path),
+            )
         case "enum":
             shown = data if isinstance(data, str) else json.dumps(data)
             message = f"{subject} cannot be `{shown[:60]}`"
             hint = f"use {listing(rule, 'or')}"
+            if data is None and "null" in rule:
+                hint = 'write "null" in quotes'
         case "minItems" | "minLength" | "minProperties":
             message = f"{subject} is empty"
         case "uniqueItems":
@@ -160,7 +171,9 @@ def _explain(error: ValidationError, keyword: str, place: Location) -> Iterator[
     yield _Fault(pointer, Diagnostic(message, place.child(*pointer), hint))
 
 
-def _type_hint(pointer: Pointer, wanted: list[str], data: Json, description: str) -> str | None:
+def _type_hint(
+    pointer: Pointer, wanted: list[str], data: Json, description: str, *, in_yaml: bool
+) -> str | None:
     if pointer == ("required",) and data is True:
         return "list the argument's name in the command's own `required`"
     if pointer == ("x-command",):
@@ -169,4 +182,4 @@ def _type_hint(pointer: Pointer, wanted: list[str], data: Json, description: str
         return f"write the Python expression in a string: `{json.dumps(repr(data))[:60]}`"
     if "array" in wanted and isinstance(data, str):
         return f"put it in a list: `[{json.dumps(data, ensure_ascii=False)[:60]}]`"
-    return None
+    return "put it in quotes" if wanted == ["string"] and in_yaml else None
