@@ -12,6 +12,13 @@ from compatibility import recordings
 from support import needs
 
 MOST_SHOWN = 8
+# The release refused these. Today a switch that is off clashes with nothing in an exclusive group.
+NOW_ACCEPTED = {
+    ("rules_modern", "--model m --data d --synthetic=false"),
+    ("rules_modern_all", "--model m --data d --synthetic=false"),
+    ("rules_stock_all", "--print-config --data d --model=m"),
+    ("rules_stock_all", "--print-config --data d --recipe large --lr 0.3 --model m"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +59,10 @@ def jobs_for(version, recorded):
 def assert_as_recorded(version, jobs, recorded, modules):
     differences = {}
     for job, answer in zip(jobs, recordings.play(version, modules, jobs), strict=True):
-        if answer["result"] != job["case"]["result"]:
+        was_refused = job["case"]["result"] == {"status": 2}
+        if was_refused and (job["module"], job["case"].get("line")) in NOW_ACCEPTED:
+            assert "synthetic=False" in str(answer["result"])
+        elif answer["result"] != job["case"]["result"]:
             found = differences.setdefault(job["module"], [])
             found.append(describe(job["case"], answer["result"]))
     if differences:

@@ -105,7 +105,10 @@ def test_verdicts_match_jsonschema(tmp_path, kind):
             if (words := words_of(schema, given)) is not None:
                 assert (run(module, words).values is not None) == valid, context
             if schema["x-parser"]["config"]:
-                assert accepts_config(module, given) == valid, context
+                # An argument's own default, which is null here, counts as not given.
+                without_nulls = {name: data for name, data in given.items() if data is not None}
+                is_a_dump = without_nulls != given and drawing.is_valid(schema, without_nulls)
+                assert accepts_config(module, given) == valid or is_a_dump, context
     assert verdicts["refused"] < SCHEMAS / 3
     assert min(verdicts[True], verdicts[False]) > SCHEMAS * VALUES / 10
 

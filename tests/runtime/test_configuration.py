@@ -193,7 +193,8 @@ def test_yaml_means_what_it_looks_like(run):
     needs.package("yaml")
     args = run("x --config a.yaml", {"a.yaml": "tag: [2026-01-31, 1:30, '07']\ngpus: [030, 08]"})
     assert (args.tag, args.gpus) == (["2026-01-31", "1:30", "07"], [30, 8])
-    assert "string (in quotes)" in run("x --config a.yaml", {"a.yaml": "name: no"}, status=2)
+    assert run("x --config a.yaml", {"a.yaml": "name: no"}).name == "no"
+    assert "string (in quotes)" in run("x --config a.yaml", {"a.yaml": "name: !!bool no"}, status=2)
 
 
 @pytest.mark.parametrize("version", needs.VERSIONS)

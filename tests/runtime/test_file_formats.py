@@ -91,7 +91,8 @@ def test_a_yaml_value_is_what_it_looks_like(read_yaml, key, text, value):
 def test_a_bad_yaml_value_is_an_error_with_its_key(read_yaml, capsys, key, text, problem):
     with pytest.raises(SystemExit, match="2"):
         read_yaml(key, text)
-    assert capsys.readouterr().err.startswith(f"t: error: file run.yaml, key {key}: {problem}")
+    place = "sizes[1]" if key == "sizes" else key
+    assert capsys.readouterr().err.startswith(f"t: error: file run.yaml, key {place}: {problem}")
 
 
 @pytest.mark.parametrize(

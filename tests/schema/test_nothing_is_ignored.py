@@ -9,7 +9,7 @@ from support.project import model_of
 ANNOTATIONS = {
     *("$schema", "$id", "$anchor", "$comment", "$defs", "definitions", "title", "description"),
     *("examples", "format", "contentEncoding", "contentMediaType", "contentSchema"),
-    "x-nolint",
+    *("x-nolint", "discriminator"),
 }
 # Inside a value, JSON Schema's own meaning stands: they are annotations.
 ANNOTATIONS_IN_VALUES = {"default", "deprecated", "readOnly", "writeOnly"}
@@ -56,6 +56,9 @@ SAMPLES = {
     **dict.fromkeys(("x-metavar", "x-dest", "x-separator", "x-env", "x-complete"), "Z"),
     **dict.fromkeys(("x-default", "x-choices", "x-description", "x-when"), "'z'"),
     "x-annotation": "bytes",
+    "x-formerly": ["old"],
+    "x-removed": {"gone": "It did nothing."},
+    "x-presets": {"small": {"values": {}}},
 }
 MEMBERS = {"a": {"type": "integer"}, "b": {}}
 
@@ -83,17 +86,28 @@ VALUES = {
     "key": lambda extra: member({"type": "object", "properties": {"k": extra}}),
     "branch": lambda extra: member({"type": "integer", "anyOf": [extra, {"const": 5}]}),
 }
-PLACES = COMMANDS_AND_ARGUMENTS | VALUES
+VARIANTS = [{"properties": {"kind": {"const": name}}} for name in ("one", "two")]
+# These are read as format 2, in which the values above are records and maps.
+TREE = {
+    "section": lambda extra: member({"type": "object", "properties": MEMBERS, **extra}),
+    "member": lambda extra: member({"properties": {"k": {"type": "integer", **extra}}}),
+    "variant": lambda extra: member({"oneOf": [{**extra, **VARIANTS[0]}, VARIANTS[1]]}),
+    "map": lambda extra: member({"type": "object", **extra}),
+}
+PLACES = COMMANDS_AND_ARGUMENTS | VALUES | TREE
 ALREADY_THERE = {
     ("command", "x-argsmith"),
     ("subcommand", "x-command"),
     ("positional", "x-positional"),
     ("read-only", "readOnly"),
+    ("variant", "properties"),
 }
 
 
 def model(folder, place, extra):
     base = {"$defs": {"never": False}, "x-groups": {"section": {}}, "properties": MEMBERS}
+    if place in TREE:
+        base["x-argsmith"] = 2
     try:
         return model_of(folder, base | PLACES[place](extra))
     except BadInput:

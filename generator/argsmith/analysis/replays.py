@@ -22,7 +22,7 @@ def unsaved_defaults(path: Sequence[Command]) -> list[Argument]:
             rules.setdefault(name, []).append(rule)
     unsaved = []
     for argument in command.arguments:
-        if argument.name in selectors:  # it counts as given in any case
+        if argument.name in selectors or argument.is_on_by_default:  # it counts as given anyway
             continue
         group = command.group_of(argument)
         may_be_in_the_way = (
@@ -72,8 +72,6 @@ def _late_default_keys(commands: list[Command]) -> set[object]:
 
 def _may_break_a_rule(argument: Argument, rules: list[Rule]) -> bool:
     """Return whether, with its default given, some override is refused that a run would take."""
-    if argument.is_on_by_default:
-        return False
     default = argument.default.value if argument.default else None
     for rule in rules:
         gives_way = rule.giving_way == (argument.name,)

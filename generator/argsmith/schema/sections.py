@@ -176,6 +176,7 @@ class TreeLoader:
         yield from self._members(position, shared, required_places(form.stack))
         owners = _default_variants(position.defaults, key, selector)
         for branch, own in zip(form.branches, options, strict=True):
+            branch.stack.nodes[0].acts = True
             del own[key]
             pairs = zip(position.defaults, owners, strict=True)
             defaults = tuple(entry for entry, owner in pairs if v.same(owner, branch.value))

@@ -54,9 +54,15 @@ class _Setting(_Argument):
 def _settings(parser: Any) -> dict[argparse.Action, _Setting]:
     """Return the settings that the parser has, by their actions."""
     rows = parser._command.arguments
-    actions = [each for a in parser._actions for each in getattr(a, "namesakes", [a])]
-    found = {a: rows.get(_label(a) + getattr(a, "variant", "")) for a in actions}
+    found = {
+        a: rows.get(_label(a) + getattr(a, "variant", "")) for a in _all_actions(parser)
+    }
     return {a: setting for a, setting in found.items() if isinstance(setting, _Setting)}
+
+
+def _all_actions(parser: Any) -> list[argparse.Action]:
+    """Return the actions, with each variant's own in place of a flag that they share."""
+    return [each for a in parser._actions for each in getattr(a, "namesakes", [a])]
 
 
 class _Entry(_Given):
@@ -109,7 +115,12 @@ class _Entry(_Given):
             value = self.read_again(error)
         default = self.action.default
         is_default = repr(self.written) == repr(default) and value == default
-        return _copy(default) if is_default and not isinstance(default, str) else value
+        is_kept = (
+            is_default
+            and not isinstance(default, str)
+            and not self.argument.has_records
+        )
+        return _copy(default) if is_kept else value
 
     def read_again(self, error: Exception) -> Any:
         """Read a plain YAML scalar as the flag's word, or else raise the error."""

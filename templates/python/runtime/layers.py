@@ -126,8 +126,8 @@ class _Merge:
                 self.refuse(str(error))
             if is_used:
                 setattr(parse.args, entry.action.dest, entry.value)
-        if parse.command.has_tree:
-            parse.reader._narrow()
+        for level in parse.chain if parse.command.has_tree else ():
+            level.reader._narrow()
 
     def may_open(self, entry: _Entry) -> bool:
         is_dry = self.parse.requests.get("dry") and entry.layer[0] != _FLAG

@@ -90,7 +90,7 @@ class _Section(_Setting):
             return None, []
         state = _Entry(None, None, last.origin, last.layer, last.place)
         state.value = state.written = None if last is off else {}
-        state.is_implied = bool(members)
+        state.source, state.is_implied = last.source, bool(members)
         return state, members
 
     def take_as_member(self, scope: Any, entry: _Entry, data: Any) -> bool:

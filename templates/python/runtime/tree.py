@@ -3,58 +3,19 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from .defaults import _apply_defaults, _copy
-from .entries import _Setting, _settings
+from .defaults import _apply_defaults
+from .entries import _Setting
 from .layers import _Merge
-from .modern import _Modern
-from .parser import _changed_copy
+from .presence import _Presence
 from .records import _filled
-from .sections import _Fixed, _Section
-from .state import _Parse
+from .sections import _Section
 
 
-class _KeyedFlags(_Modern):
-    """Reads `--mix.web`, where `--mix` takes keys, and `--model.no-compile`."""
-
-    def _read(self, words: list[str]) -> None:
-        known = {f.replace("_", "-"): a for f, a in self._option_string_actions.items()}
-        keyed = {}
-        for flag in [word.partition("=")[0] for word in words if word[:2] == "--"]:
-            start = plain = flag.replace("_", "-")
-            while "." in start and plain not in known and flag not in keyed:
-                start = start.rpartition(".")[0]
-                action, key = known.get(start), flag[len(start) + 1 :]
-                if key and getattr(action, "has_keys", False):
-                    original = getattr(action, "original", action)
-                    keyed[flag] = _changed_copy(action, original=original, key=key)
-        if keyed:
-            self._option_string_actions = {**self._option_string_actions, **keyed}
-        super()._read(words)
-
-    def _declared(self, flag: str) -> str:
-        declared = super()._declared(flag)
-        section, dot, last = flag[2:].rpartition(".")
-        if (
-            dot
-            and last[:3] in ("no-", "no_")
-            and declared not in self._option_string_actions
-        ):
-            negative = super()._declared(f"--no-{section}.{last[3:]}")
-            return negative if negative in self._option_string_actions else declared
-        return declared
-
-
-class _Tree(_KeyedFlags):
-    """Knows which sections are on, and in the end makes a namespace of each."""
-
-    def _copy_for(self, parse: _Parse) -> Any:
-        actions = {setting: action for action, setting in _settings(self).items()}
-        return _changed_copy(super()._copy_for(parse), _action_of=actions)
-
-    _action_of: dict[Any, argparse.Action]
+class _Tree(_Presence):
+    """Goes between dotted attributes and a namespace for each section."""
 
     def _read(self, words: list[str]) -> None:
         self._take_apart()
@@ -75,76 +36,6 @@ class _Tree(_KeyedFlags):
     def _merge_flags(self) -> None:
         _Merge(self._state).run()
 
-    def _value_of(self, setting: Any) -> Any:
-        parse, action = self._state, self._action_of[setting]
-        if action in parse.given:
-            return parse.given[action].value
-        return getattr(parse.args, action.dest, action.default)
-
-    def _present(self, rows: Iterable[Any] | None = None) -> Iterable[Any]:
-        """Yield the rows of the command, but none of a section or variant not in use."""
-        for row in self._command.members if rows is None else rows:
-            if row in self._action_of or isinstance(row, _Fixed):
-                yield row
-                if isinstance(row, _Section) and self._value_of(row) is not None:
-                    yield from self._present(row.present(self._value_of))
-
-    def _implied(self) -> dict[str, Any]:
-        """Return what counts as given in any case: sections that are on, and selectors."""
-        values: dict[str, Any] = {}
-        for row in self._present():
-            if isinstance(row, _Section) and self._value_of(row) is not None:
-                values[row.path] = {}
-                if row.selector and self._value_of(row.selector) is not None:
-                    values[row.selector.path] = self._value_of(row.selector)
-        return values
-
-    def _values(self) -> dict[str, Any]:
-        return {**self._implied(), **super()._values()}
-
-    def _narrow(self) -> None:
-        """Leave in the namespace, and in each command's parser, only what is in use."""
-        for level in self._state.chain:
-            level.reader._narrow_own()
-
-    def _narrow_own(self) -> None:
-        parse, present = self._state, list(self._present())
-        values, given = vars(parse.args), parse.attributes()
-        in_use = {self._action_of.get(row) for row in present}
-        absent = {action for action in self._action_of.values() if action not in in_use}
-        actions = [
-            a
-            for each in parse.parser._actions
-            for a in getattr(each, "namesakes", [each])
-        ]
-        actions = [
-            a
-            for a in dict.fromkeys(actions)
-            if a not in absent and not hasattr(a, "is_old")
-        ]
-        kept = {a.dest for a in actions if hasattr(a, "variant")}
-        for action in absent:
-            if action.dest not in given and not (
-                hasattr(action, "variant") and action.dest in kept
-            ):
-                values.pop(action.dest, None)
-        for action in actions:
-            if (
-                action.default is not argparse.SUPPRESS
-                and action.dest is not argparse.SUPPRESS
-            ):
-                values.setdefault(action.dest, action.default)
-        for row in present:
-            if isinstance(row, _Fixed):
-                values.setdefault(row.dest, _copy(row.default))
-        groups = parse.parser._mutually_exclusive_groups
-        groups = [
-            group for group in groups if not absent.issuperset(group._group_actions)
-        ]
-        parse.parser = _changed_copy(
-            parse.parser, _actions=actions, _mutually_exclusive_groups=groups
-        )
-
     def _nested(self, flat: dict[str, Any]) -> dict[str, Any]:
         """Return the keys of a config, given by dotted path, inside their sections."""
         rows = {row.path: row for row in self._present()}
@@ -153,9 +44,7 @@ class _Tree(_KeyedFlags):
         sections: dict[Any, Any] = {None: tree}
         for path, row in rows.items():
             if isinstance(row, _Section) and self._value_of(row) is not None:
-                sections[row] = {}
-                if path in flat or row.saves_default:
-                    sections[row.owner][row.key] = sections[row]
+                sections[row] = sections[row.owner][row.key] = {}
             elif path in flat:
                 sections[row.owner][row.key] = flat[path]
         return tree

@@ -17,7 +17,8 @@ FILES = (
     *("stock", "parser", "state", "finishing", "required", "defaults", "subcommands", "modern"),
     *("positionals", "actions", "words", "predicates", "spelling", "errors", "output"),
     *("entries", "keys", "layers", "yielding", "variables", "config", "settings", "formats"),
-    *("literals", "records", "collecting", "sections", "variants", "maps", "tree", "history"),
+    *("literals", "records", "collecting", "sections", "variants", "maps", "dotted"),
+    *("presence", "tree", "history"),
     *("requests", "reports", "resolving", "secrecy", "sharing"),
 )
 _TYPING_MODULES = ("collections.abc", "typing")
