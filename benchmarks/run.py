@@ -6,6 +6,7 @@ from pathlib import Path
 
 import completion
 import generation
+import layers
 import startup
 from chart import draw
 
@@ -29,6 +30,10 @@ def main() -> None:
     ratios("Start, parse and exit: instructions", counts, base, "million", 1e-6)
     title = "Start, parse and exit: wall time"
     panels[title] = ratios(title, startup.measure(), base, "ms", 1e3)
+    title = "Nested options from two files: wall time"
+    seconds = layers.measure()
+    panels[title] = ratios(title, seconds, min(layers.PEERS, key=seconds.__getitem__), "ms", 1e3)
+    ratios("Nested options: one parse", layers.measure_growth(), "1 x the options", "ms", 1e3)
     costs = generation.measure()
     for count in (60, 600):
         title = f"Generate, {count} arguments"

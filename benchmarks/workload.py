@@ -47,7 +47,7 @@ def write_schema(path: Path, count: int, **parser: object) -> Path:
         if flag.bounds:
             entry["minimum"], entry["maximum"] = flag.bounds
         properties[flag.name] = entry | ({"enum": CHOICES} if flag.kind == "choice" else {})
-    schema = {"x-argsmith": 1, "title": "Train", "type": "object", "x-parser": parser}
+    schema = {"x-argsmith": 2, "title": "Train", "type": "object", "x-parser": parser}
     path.write_text(json.dumps({**schema, "properties": properties}, indent=2))
     return path
 

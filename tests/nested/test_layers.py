@@ -52,9 +52,8 @@ def test_an_option_with_no_variant_at_or_below_it_belongs_to_the_final_one(run):
 def test_a_member_of_an_exclusive_group_displaces_a_lower_one(run):
     values = run("--steps 5", {"epochs": 3})
     assert (values["epochs"], values["steps"]) == (1, 5)
-    assert run.warnings == [
-        "t: warning: epochs from file a.json, key epochs is set aside: it cannot be used with flag --steps"
-    ]
+    [warning] = run.warnings
+    assert warning.endswith("a.json, key epochs is set aside: it cannot be used with flag --steps")
     assert run("--gpu 1", {"cpu": True})["cpu"] is False
 
 

@@ -183,12 +183,18 @@ def _read_commands(
         main = commands[0] if commands else None
         parameters = declared.parameters(top.stack, constraints)
         inner = scope.having(*(parameter.name for parameter in parameters))
-        command = loader.read(top.parser or name, top.stack, inner, main.options if main else None)
+        inherited = main.options if main else None
+        if main and main.options.first == top.parser and version > 1:
+            # It would take these flags, and so keep them from the command that they are meant for.
+            inherited = replace(main.options, config=(), print_config=(), explain=())
+        command = loader.read(top.parser or name, top.stack, inner, inherited)
         command = loader.with_steps(command, inner, set())
         if main:
             command = replace(command, keywords=_setting_places(main) | dict(command.keywords))
             if main.options.first == top.parser:
                 _check_first(scope.documents, main, parameters)
+                if version > 1:
+                    _check_first_flags(scope.documents, main, command)
         commands.append(replace(command, parameters=parameters, exports=top.exports))
     return commands
 
@@ -204,3 +210,14 @@ def _check_first(documents: Documents, main: Command, parameters: tuple[Paramete
         if parameter.default is None and parameter.name not in known:
             message = f"the first parser needs `{parameter.name}`, which this command lacks"
             documents.errors.add(message, main.keywords["x-parser.first"], "give it a default")
+
+
+def _check_first_flags(documents: Documents, main: Command, first: Command) -> None:
+    """Refuse an argument of the first parser that would take a flag such as `--config`."""
+    options = main.options
+    requests = (*options.config, *options.print_config, *options.explain)
+    for argument in first.arguments:
+        for flag in [flag for flag in argument.flags if flag in requests]:
+            message = f"the first parser would take `{flag}`, which `x-parser` gives to the command"
+            hint = 'name another flag there, as in `"config": "--settings"`'
+            documents.errors.add(message, argument.location, hint)

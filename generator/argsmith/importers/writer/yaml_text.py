@@ -31,7 +31,7 @@ def dumps(data: Json) -> str:
 
 
 class _Representer(SafeRepresenter):
-    """Picks the style of each string and list."""
+    """Picks the style of each string, number and list."""
 
     def ignore_aliases(self, data: Any) -> bool:
         return True
@@ -39,11 +39,17 @@ class _Representer(SafeRepresenter):
     def represent_str(self, data: str) -> Any:
         return self.represent_scalar("tag:yaml.org,2002:str", data, style=_style(data))
 
+    def represent_float(self, data: float) -> Any:
+        """Write `2.0e-05`, since YAML 1.1 takes `2e-05` for text."""
+        text = re.sub(r"^(-?[0-9]+)e", r"\1.0e", repr(data))
+        return self.represent_scalar("tag:yaml.org,2002:float", text)
+
     def represent_list(self, data: list[Json]) -> Any:
         return self.represent_sequence("tag:yaml.org,2002:seq", data, flow_style=_is_short(data))
 
 
 _Representer.add_representer(str, _Representer.represent_str)
+_Representer.add_representer(float, _Representer.represent_float)
 _Representer.add_representer(list, _Representer.represent_list)
 
 
