@@ -9,7 +9,7 @@ def draw(panels: dict[str, dict[str, float]], path: Path) -> None:
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "argsmith", "font.size": 10})
     heights = [len(bars) for bars in panels.values()]
     figure, axes = plt.subplots(
-        len(panels), figsize=(8, 6), height_ratios=heights, layout="constrained"
+        len(panels), figsize=(8, 7.5), height_ratios=heights, layout="constrained"
     )
     for axis, (title, ratios) in zip(axes, panels.items(), strict=True):
         colours = ["#2962ff" if name.startswith("argsmith") else "#b0b7c3" for name in ratios]

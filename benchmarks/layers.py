@@ -104,9 +104,8 @@ def _dataclasses(command: Command) -> str:
             else:
                 kind = _annotation(member)
                 factory = f"lambda: {member.default.value if member.default else None!r}"
-            classes.append(
-                f"    {member.key}: {kind} = dataclasses.field(default_factory={factory})"
-            )
+            default = f"dataclasses.field(default_factory={factory})"
+            classes.append(f"    {member.key}: {kind} = {default}")
         if not members:
             classes.append("    pass")
     return "\n".join(classes)
@@ -153,9 +152,8 @@ def _copies(count: int) -> dict[str, Any]:
     del rate["x-flags"], rate["x-formerly"]  # they would clash among the copies
     section = {"type": "object", "properties": schema["properties"]}
     properties = {f"run{number}": section for number in range(count)}
-    return {key: schema[key] for key in ("x-argsmith", "x-parser", "$defs")} | {
-        "properties": properties
-    }
+    kept = {key: schema[key] for key in ("x-argsmith", "x-parser", "$defs")}
+    return kept | {"properties": properties}
 
 
 def measure_growth() -> dict[str, float]:

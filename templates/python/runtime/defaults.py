@@ -28,7 +28,8 @@ class _LateDefaults(_BaseParser):
     def _settle(self, convert: Any) -> None:
         parse = self._state
         for action in parse.parser._actions:
-            if action.type and action not in parse.given:
+            is_word = isinstance(action.default, str) and action.type
+            if is_word and action not in parse.given:
                 is_used = getattr(parse.args, action.dest, self) is action.default
                 if is_used and convert(self._command.argument(action)):
                     _set_default(parse, action, action.default)
