@@ -1,6 +1,7 @@
 """Whatever is done to a schema, it is refused or its module works."""
 
 import ast
+import copy
 import json
 import os
 import random
@@ -11,6 +12,7 @@ from collections import Counter
 from argsmith.diagnostics import BadInput
 from argsmith.schema.loader import load
 from constraints.running import imported
+from nested import example
 from schema import mutating
 from support import needs
 from support.project import write_schema
@@ -54,7 +56,10 @@ def check_all(cases):
 
 
 def test_odd_combinations_of_keywords(tmp_path):
-    schemas = (mutating.odd_command(random.Random(seed)) for seed in range(3 * ROUNDS))
+    schemas = (
+        {"x-argsmith": 1 + seed % 2, **mutating.odd_command(random.Random(seed))}
+        for seed in range(3 * ROUNDS)
+    )
     check_all((write_schema(tmp_path, schema), True) for schema in schemas)
 
 
@@ -81,3 +86,18 @@ def mutants(folder):
 
 def test_damaged_schemas_of_the_repository(tmp_path):
     check_all(mutants(tmp_path / "schemas"))
+
+
+def nested_mutants(folder):
+    for seed in range(ROUNDS):
+        rng = random.Random(seed)
+        schema = copy.deepcopy(example.SCHEMA)
+        schema["properties"]["odd"] = mutating.odd_command(rng) if seed % 2 else {}
+        before = mutating.evaluated(schema)
+        for _ in range(0 if seed % 2 else rng.randint(1, 2)):
+            mutating.mutate(rng, schema)
+        yield write_schema(folder, schema), mutating.evaluated(schema) <= before
+
+
+def test_damaged_schemas_with_sections(tmp_path):
+    check_all(nested_mutants(tmp_path))
