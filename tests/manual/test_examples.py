@@ -1,8 +1,8 @@
 """Run what the README and the manual show.
 
-A fenced block after `<!-- file: PATH -->` is saved under that name. In a `console` block each
-`$ command` must print the lines after it, where `...` stands for any lines. A page runs in one
-shell, in an empty folder.
+A fenced block after `<!-- file: PATH -->` is saved under that name, and `<!-- copy: PATH -->`
+brings in a file of the repository. In a `console` block each `$ command` must print the lines after
+it, where `...` stands for any lines. A page runs in one shell, in an empty folder.
 """
 
 import os
@@ -24,7 +24,10 @@ BREAK = "-- end of a command --"
 def script_of(page, folder):
     """The shell script, and each command with the output that it must give."""
     script, expected = ["exec 2>&1"], []
-    for name, language, body in BLOCK.findall(page.read_text(encoding="utf-8")):
+    text = page.read_text(encoding="utf-8")
+    for name in re.findall(r"<!-- copy: (\S+) -->", text):
+        script.append(shlex.join(["cp", str(needs.ROOT / name), str(folder)]))
+    for name, language, body in BLOCK.findall(text):
         if name:
             path = shlex.quote(str(folder / name))
             script.append(f'mkdir -p "$(dirname {path})"; printf %s {shlex.quote(body)} > {path}')

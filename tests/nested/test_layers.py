@@ -132,6 +132,7 @@ class TestInBothFormats:
         "out": {"type": "string", "x-converter": "str.upper"},
         "lr": number(0.1, minimum=0),
         "mode": {"enum": ["a", "b"]},
+        "no-cache": {"type": "boolean", "x-action": "store_false", "x-dest": "cache"},
         "world": {"type": "integer", "readOnly": True, "default": 1},
     }
 
@@ -166,9 +167,10 @@ class TestInBothFormats:
         assert run("--config 1.json")["seed"] == 1
         assert "deeper than the limit of 32" in run.error("--config 0.json")
 
-    def test_a_dump_of_the_defaults_loads_and_undoes_lower_layers(self, run):
+    def test_a_dump_of_the_defaults_loads_and_undoes_lower_layers(self, run, version):
         dump = vars(run.module.parse_args([]))
         assert run("", {"seed": 1, "tags": ["a"], "mode": "a"}, dump) == dump
+        assert run("", {"no-cache": version == 2}, dump) == dump != run("--no-cache")
         assert "expected the type string" in run.error("", {"name": None})
         assert "unknown key 'world'" in run.error("", {"world": 2})
 

@@ -18,7 +18,7 @@ from .entries import (
     _Setting,
     _settings,
 )
-from .errors import _suggestion, _UsageError
+from .errors import _show, _suggestion, _UsageError
 from .settings import _typed
 
 
@@ -35,6 +35,7 @@ class _Scope:
         }
         self.commands = {p._command.name: p for p in parser._subcommands().values()}
         self.seen: dict[Any, _Entry] = {}
+        self.extras: dict[Any, _Setting] = {}  # for the unknown keys that are kept
 
     def resolve(self, wholes: list[_Entry]) -> None:
         """Read all that the sources have for this command, and for those below it."""
@@ -133,27 +134,36 @@ class _Scope:
 
     def unknown(self, entry: _Entry, known: dict[str, Any], section: Any) -> None:
         """Keep or refuse a key that names no setting of a section, or of the command."""
-        prefix = f"{self.actions[section].dest}." if section else ""
-        dest, command = prefix + entry.key, self.parser._command
+        dest = f"{self.actions[section].dest}.{entry.key}" if section else entry.key
         fixed = section.fixed() if section else self.parser._defaults
+        # A dump of the defaults has every attribute, under the attribute's own name.
         if dest in fixed and _is_same_data(entry.written, fixed[dest]):
-            return  # as a dump of the defaults has it
-        is_free = dest not in fixed and dest not in self.merge.attributes()
-        if (section or command).is_open and is_free:
-            path = f"{section.path}.{entry.key}" if section else entry.key
-            extra = self.merge.extras.setdefault(dest, _Setting(path, path, _typed()))
-            extra.key, extra.owner = entry.key, section
-            self.actions.setdefault(extra, argparse.Action([], dest))
-            self.read(entry, extra)
             return
+        for setting in known.values() if dest in self.merge.attributes() else ():
+            action = self.actions[setting]
+            if action.dest == dest and _is_same_data(entry.written, action.default):
+                entry.undoes = "attribute"
+                self.add(entry, setting)
+                return
+        is_free = dest not in fixed and dest not in self.merge.attributes()
+        if is_free and (section or self.parser._command).is_open:
+            self.keep(entry, dest, section)
+        else:
+            hint = self.hint(entry.key, known, {} if section else self.commands)
+            self.merge.refuse(f"{entry.origin}: unknown key {_show(entry.place)}{hint}")
+
+    def keep(self, entry: _Entry, dest: str, section: Any) -> None:
+        path = f"{section.path}.{entry.key}" if section else entry.key
+        extra = self.extras.setdefault((section, dest), _Setting(path, path, _typed()))
+        extra.key, extra.owner = entry.key, section
+        self.actions.setdefault(extra, argparse.Action([], dest))
+        self.read(entry, extra)
+
+    def hint(self, key: str, known: dict[str, Any], commands: dict[str, Any]) -> str:
+        if homes := [name for name in commands if key in commands[name]._command.paths]:
+            return f"\nput it under {' or '.join(homes)}"
         shown = [n for n in known if self.actions[known[n]].help != argparse.SUPPRESS]
-        commands = {} if section else self.commands
-        hint = _suggestion(entry.key, [*shown, *commands])
-        if homes := [
-            name for name in commands if entry.key in commands[name]._command.paths
-        ]:
-            hint = f"\nput it under {' or '.join(homes)}"
-        self.merge.refuse(f"{entry.origin}: unknown key {entry.place!r}{hint}")
+        return _suggestion(key, [*shown, *commands])
 
 
 def _route(entries: list[_Entry], members: Mapping[str, Any]) -> Any:

@@ -31,7 +31,6 @@ class _Merge:
         self.collected: dict[_Parse, list[_Entry]] = {}
         self.entries: list[_Entry] = []  # those that have been read
         self.holders: dict[str, list[_Entry]] = {}  # those in force, by attribute
-        self.extras: dict[str, _Setting] = {}  # for unknown keys that are kept
         self.taken: set[str] = set()
         self.faults: list[str] = []
 

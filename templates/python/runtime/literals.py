@@ -7,7 +7,7 @@ from typing import Any
 
 from .errors import _expected
 from .modern import _Modern
-from .settings import _of_type, _plain, _unwrapped
+from .settings import _of_type, _plain, _Unquoted, _unwrapped
 from .words import _Items, _parse_json
 
 
@@ -58,6 +58,8 @@ def _data_of(entry: Any) -> Any:
     if entry.word is not None:
         return _literal_or_text(entry.word)
     written = entry.written
+    if isinstance(written, _Unquoted) and written == "None":
+        return None
     if isinstance(written, argparse.Namespace):
         return vars(written)
     return written if isinstance(written, ValueError) else _unwrapped(written)

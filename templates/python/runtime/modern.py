@@ -147,5 +147,6 @@ def _looks_like_flag(word: str) -> bool:
 
 
 def _shown_flags(parser: argparse.ArgumentParser) -> list[str]:
-    shown = [action for action in parser._actions if action.help != argparse.SUPPRESS]
+    actions = [each for a in parser._actions for each in getattr(a, "namesakes", [a])]
+    shown = [action for action in actions if action.help != argparse.SUPPRESS]
     return [flag for action in shown for flag in action.option_strings]

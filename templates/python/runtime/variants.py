@@ -22,7 +22,7 @@ class _Variants(_Section):
         self.named = {}  # each variant's options, by key
         self.going = {}  # what is set aside with each variant
         for variant, rows in variants.items():
-            self.followers += self.adopt(rows)
+            self.inside = self.followers = [*self.inside, *self.adopt(rows)]
             self.named[variant] = {row.key: row for row in rows if hasattr(row, "read")}
             options = self.named[variant].values()
             self.going[variant] = self.adopt(
