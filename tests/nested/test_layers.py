@@ -174,6 +174,12 @@ class TestInBothFormats:
         assert "expected the type string" in run.error("", {"name": None})
         assert "unknown key 'world'" in run.error("", {"world": 2})
 
+    def test_a_subcommand_accepts_the_default_that_it_inherits(self, runner, version):
+        fit = {"x-command": {}, "properties": {"n": {"type": "integer"}}}
+        properties = {"n": {"type": "integer", "default": None}, "fit": fit}
+        run = runner({"x-argsmith": version, "properties": properties})
+        assert run("", {"n": 1}, {"fit": {"n": None}})["n"] is None
+
     def test_a_plain_yaml_scalar_is_read_again_as_a_word(self, run):
         text = "name: no\namp: 1\ntags: [1.10, on, 007]\nshape: 3x4\nout: 1e3"
         values = run("", text)

@@ -45,12 +45,11 @@ class _Collect(argparse.Action):
     def entries(self, scope: Any, given: _Given) -> Iterable[_Entry]:
         """Yield what was collected, and put the default back into the namespace."""
         actions = getattr(self, "namesakes", [self])
-        path, values = scope.parser._command.argument(actions[0]).path, vars(
-            scope.level.args
-        )
-        values[self.dest] = scope.parser.get_default(self.dest)
-        if values[self.dest] is None and self.default is argparse.SUPPRESS:
-            del values[self.dest]
+        path = scope.parser._command.argument(actions[0]).path
+        if self.default is argparse.SUPPRESS:
+            vars(scope.level.args).pop(self.dest, None)
+        else:
+            setattr(scope.level.args, self.dest, self.default)
         if not isinstance(given.value, _Uses):  # `finish` got a value that is ready
             yield _Entry(path, given.value, f"flag {_label(self)}", (_FLAG, 0))
         elif any(isinstance(action, _Collect) for action in actions):

@@ -157,8 +157,11 @@ class _Entry(_Given):
 
     def is_own_default(self) -> bool:
         default = self.action.default
-        if default is argparse.SUPPRESS:  # another argument gives the attribute its own
-            default = self.scope.parser.get_default(self.action.dest)
+        if default is argparse.SUPPRESS:  # another argument has it, here or above
+            levels = [self.scope, *self.scope.merge.parse.chain]
+            actions = [a for level in levels for a in level.parser._actions]
+            defaults = [a.default for a in actions if a.dest == self.action.dest]
+            default = next((each for each in defaults if each is not default), None)
         return self.word is None and _is_same_data(self.written, default)
 
 
