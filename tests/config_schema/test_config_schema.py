@@ -3,19 +3,18 @@
 import json
 
 import pytest
-from jsonschema import Draft202012Validator
 
 from argsmith.analysis.spelling import spell_command
-from argsmith.render import config_schema, python
+from argsmith.render import config_schema
 from argsmith.render.stamp import stamped_name
 from argsmith.schema.loader import load
+from config_schema.programs import Program, program
 from support.needs import ROOT
-from support.project import import_file, model_of
+from support.project import model_of
 
 INT = {"type": "integer"}
 INTS = {"type": "array", "items": INT}
 NONE = {"x-words": {"none": None, "n/a (x)": None}}
-CONFIG = {"x-parser": {"config": True, "print_config": True}}
 
 # Each kind of argument, with words that give it on a command line.
 ARGUMENTS = {
@@ -70,39 +69,13 @@ VALUES += ["N/A (X)", [], [1], [1, 1], [1, 2], [2, 3, 4], [1, "none"], ["a", 1],
 VALUES += [[[1, 2]], {}, {"a": 1}, {"a": 2}, {"a": "x"}, {"a": 1, "b": 2}, {"cc": "x"}]
 
 
-class Program:
-    def __init__(self, folder, model):
-        self.model = model
-        self.file = folder / "run.json"
-        (folder / "real.py").write_text(python.draft(model), encoding="utf-8")
-        self.module = import_file(folder / "real.py")
-        self.schema = json.loads(config_schema.render(model)[f"{model.name}.config.json"])
-        Draft202012Validator.check_schema(self.schema)
-        self.validator = Draft202012Validator(self.schema)
-
-    def accepts(self, config, *words):
-        self.file.write_text(json.dumps(config), encoding="utf-8")
-        try:
-            self.module.parse_args(["--config", str(self.file), *words])
-        except SystemExit:
-            return False
-        return True
-
-    def printed(self, capsys, words):
-        with pytest.raises(SystemExit) as stop:
-            self.module.parse_args(["--print-config", *words])
-        assert not stop.value.code
-        return json.loads(capsys.readouterr().out)
-
-
-def program(folder, **schema):
-    return Program(folder, model_of(folder, CONFIG | schema))
-
-
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("name", ARGUMENTS)
-def test_schema_and_module_agree(tmp_path, capsys, name):
+def test_schema_and_module_agree(tmp_path, capsys, name, version):
     argument, words = ARGUMENTS[name]
-    demo = program(tmp_path, properties={name: argument})
+    if version == 2 and argument.get("type") == "object":
+        argument = {**argument, "x-json": True}
+    demo = program(tmp_path, properties={name: argument}, **{"x-argsmith": version})
     for line in ([], [f"--{name}", *words.split()]):
         demo.validator.validate(demo.printed(capsys, line))
     valid = [value for value in VALUES if demo.validator.is_valid({name: value})]
@@ -124,6 +97,9 @@ def test_a_converter_takes_its_word_or_a_value(tmp_path):
         ({"scale": 2}, True),
         ({"fit": {"epochs": 2}, "test": {}}, True),
         ({"fit": None}, True),
+        ({"fit.epochs": 2}, True),
+        ({"world": 1}, True),
+        ({"fit.epoch": 2}, False),
         ({"scal": 2}, False),
         ({"world": 2}, False),
         ({"epochs": 2}, False),
@@ -162,7 +138,8 @@ def test_editors_get_descriptions_and_defaults(tmp_path):
     lr = {"type": "number", "default": 1.0, "description": "Step size.", "examples": [0.1]}
     old = {**INT, "deprecated": True, "default": 1, "x-default": "os.cpu_count()"}
     properties = program(tmp_path, properties={"lr": lr, "old": old}).schema["properties"]
-    assert (properties["lr"], properties["old"]) == (lr, {**INT, "deprecated": True})
+    assert properties["lr"] == lr
+    assert properties["old"] == {"type": ["integer", "null"], "deprecated": True}
 
 
 def test_one_stamped_file_for_each_command_that_reads_config_files(tmp_path):
