@@ -9,7 +9,7 @@ from argsmith.render import man, markdown
 from support import needs
 from support.project import model_of
 
-SCHEMAS = sorted((needs.ROOT / "schemas").glob("*.schema.json"))
+SCHEMAS = sorted((needs.ROOT / "schemas").glob("*.schema.*"))
 DIALECTS = ("myst", "github")
 
 # MyST's optional syntax, which a user's own Sphinx project may have switched on.
@@ -69,6 +69,14 @@ def parts(text, dialect="myst"):
             part.listings.append(token.content)
         previous = token
     return found
+
+
+def page_of(folder, schema):
+    """Its parts. Every link must lead somewhere, and the man page must pass the lint."""
+    man_text(man_of(folder, schema))
+    page = parts(markdown_of(folder, schema))
+    assert {link for part in page.values() for link in part.links} <= page.keys()
+    return page
 
 
 def mandoc(text, *options):

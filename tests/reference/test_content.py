@@ -8,20 +8,12 @@ import pytest
 from argsmith.render import man, markdown, python
 from argsmith.schema.loader import load
 from reference import awkward
-from reference.readers import SCHEMAS, man_of, man_text, markdown_of, parts
+from reference.readers import SCHEMAS, man_of, man_text, markdown_of, page_of, parts
 from support.project import import_file, module_of
 
 INTEGERS = {"type": "array", "items": {"type": "integer"}}
 SWITCH = {"type": "boolean"}
 TEXT = {"type": "string"}
-
-
-def page_of(folder, schema):
-    """Its parts. Every link must lead somewhere, and the man page must pass the lint."""
-    man_text(man_of(folder, schema))
-    page = parts(markdown_of(folder, schema))
-    assert {link for part in page.values() for link in part.links} <= page.keys()
-    return page
 
 
 @pytest.mark.parametrize(
@@ -311,7 +303,7 @@ def test_the_entry_points_are_those_of_the_module(tmp_path):
     }
     module = module_of(tmp_path, schema)
     listed = [line.partition(": ")[0] for line in page_of(tmp_path, schema)["python-api"].lines[1:]]
-    assert len(listed) == 13
+    assert len(listed) == 16
     for text in listed:
         name, bracket, _ = text.partition("(")
         found = getattr(module, name)

@@ -37,7 +37,7 @@ def test_the_manual_and_the_reference_build_together_without_warnings(tmp_path):
 def test_plain_sphinx_has_the_anchors_that_github_has(tmp_path):
     pages = {}
     for path in SCHEMAS:
-        if path.name.startswith(("trainer.", "habana_ssd.")):
+        if path.name.startswith(("trainer.", "habana_ssd.", "finetune.")):
             pages |= markdown.render(load(path))
     index = "# Index\n\n```{toctree}\n:glob:\n\n*\n```\n"
     conf = 'extensions = ["myst_parser"]\nmyst_heading_anchors = 4\n'

@@ -26,7 +26,7 @@ TRAIN = {
         "loss_scale_window": {"type": "integer"},
         "batch_size": {"type": "integer", "x-flags": ["-b", "--batch_size"]},
         "amp": {"type": "boolean", "description": f"See {awkward.ADDRESS}."},
-        "secret": {"type": "boolean", "x-hidden": True},
+        "covert": {"type": "boolean", "x-hidden": True},
         "fit": {
             "type": "object",
             "x-command": {},
@@ -57,7 +57,7 @@ def site(tmp_path_factory):
     schemas += [
         write_schema(root, awkward.schema(text), f"text{i}") for i, text in enumerate(TEXTS)
     ]
-    schemas += [path for path in SCHEMAS if path.name.startswith("nvidia")]
+    schemas += [path for path in SCHEMAS if path.name.startswith(("nvidia", "finetune"))]
     done = argsmith("site", *schemas, "--out", root / "some" / "path")
     assert (done.returncode, done.stderr) == (0, "")
     return root / "some" / "path"
@@ -143,10 +143,32 @@ def test_search_finds_a_flag_and_lands_on_it(page, site, served, where):
         ("-b", "train.html#batch_size"),
         ("fit --batch-size", "train.html#fit-batch-size"),
         ("start_epoch", "nvidia_rn50.html#start_epoch"),
+        ("--optimizer.lr", "finetune.html#lr"),
+        ("--lora", "finetune.html#lora"),
+        ("--lora.r", "finetune.html#lorar"),
+        ("--checkpoint.every", "finetune.html#checkpointevery"),
+        ("train.batch_size", "finetune.html#trainbatch-size"),
+        ("args.optimizer.weight_decay", "finetune.html#optimizerweight-decay"),
+        ("--no-data.pack", "finetune.html#datapack"),
+        ("--data.mix.web", "finetune.html#datamix"),
+        ("--optimizer.betas lion", "finetune.html#optimizerbetas-lion"),
+        ("qlora", "finetune.html#preset-qlora"),
     ],
 )
 def test_other_ways_to_ask(page, site, query, address):
     assert search(page, site.as_uri(), query).first.get_attribute("href") == address
+
+
+def test_search_finds_an_option_in_each_variant_that_has_it(page, site):
+    found = search(page, site.as_uri(), "--optimizer.betas")
+    assert found.all_text_contents()[:2] == [
+        "--optimizer.betas (adamw)",
+        "--optimizer.betas (lion)",
+    ]
+    found.nth(1).click()
+    page.wait_for_url("**/finetune.html#optimizerbetas-lion")
+    expect_to_land_on(page, "--optimizer.betas BETAS BETAS")
+    assert "--optimizer.betas 0.9 0.99\n" in page.inner_text(":target")
 
 
 def test_rules_steps_and_arguments_link_to_each_other(page, site):
@@ -183,7 +205,7 @@ def test_dark_mode_follows_the_system(page, site):
 
 def test_a_phone_needs_no_sideways_scrolling(page, site):
     page.set_viewport_size({"width": 360, "height": 700})
-    for name in "index", "train", "nvidia_rn50":
+    for name in "index", "train", "nvidia_rn50", "finetune":
         page.goto(f"{site.as_uri()}/{name}.html")
         edges = "[...document.querySelectorAll('article :is(p, code, h3)')].map(e => e.getBoundingClientRect().right)"  # noqa: E501
         assert max(page.evaluate(edges)) <= 360
@@ -211,7 +233,7 @@ def test_every_anchor_is_there_once_and_nothing_hidden_is(site):
         assert len(ids) == len(set(ids))
         assert set(re.findall(r'<a [^<>]*href="#([^"]+)"', html)) <= {*ids, *map(quote, ids)}
     for name in "train.html", "searchindex.js":
-        assert "secret" not in (site / name).read_text(encoding="utf-8")
+        assert "covert" not in (site / name).read_text(encoding="utf-8")
 
 
 def snapshot(folder):

@@ -4,9 +4,10 @@ import ast
 
 from argsmith import pysource
 from argsmith.model import steps as s
-from argsmith.model.steps import Expr, Function, Step, attribute_name
+from argsmith.model.steps import Expr, Function, Step
 from argsmith.render.reference.chapters import Chapter
 from argsmith.render.reference.document import Code, Link, Span, Text, listed
+from argsmith.render.reference.hidden import attribute_path
 
 
 class Clauses:
@@ -78,6 +79,6 @@ class Clauses:
         return ['"', *text, '"']
 
     def _target(self, target: Expr) -> Span:
-        name = attribute_name(target.tree)
+        name = attribute_path(target.tree)
         entries = self._chapter.storing(name) if name and self._links_targets else []
         return Link(Code(target.code), entries[0].link.anchor) if entries else Code(target.code)

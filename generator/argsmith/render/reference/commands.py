@@ -1,10 +1,12 @@
 """The sections of one command: what to type, its arguments, its rules and its steps."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from argsmith.render.reference import facts, rules, usage
-from argsmith.render.reference.chapters import Chapter, Entry
+from argsmith.model import readers as r
+from argsmith.model.commands import Command, Group
+from argsmith.render.reference import facts, presets, records, rules, tree, usage
+from argsmith.render.reference.chapters import Chapter, Entry, in_variants
 from argsmith.render.reference.document import (
     Block,
     Code,
@@ -76,15 +78,16 @@ def sections(state: PageState, chapter: Chapter) -> Iterator[Section]:
         yield Section(level, chapter.claim("Options", "General options"), _conventions(chapter))
         yield from entries.options
     for group in chapter.command.groups:
-        if group.name in entries.by_group:
-            title = group.title[:1].upper() + group.title[1:]
-            heading = chapter.claim(title, f"{title} options")
-            yield Section(level, heading, chapter.prose(group.description))
-            yield from entries.by_group[group.name]
+        yield from _group(chapter, group, entries)
+    for holder in chapter.entries_of(chapter.command.inside(None)):
+        if holder.argument.section:
+            for branch in tree.branches(chapter, holder):
+                yield from _branch(chapter, branch, entries)
     if entries.derived:
         note = Paragraph(["These have no flag. The program finds them beside the arguments."])
         yield Section(level, chapter.claim("Derived values"), [note])
         yield from entries.derived
+    yield from presets.sections(chapter)
 
 
 def notes(state: PageState, chapter: Chapter) -> list[Section]:
@@ -105,16 +108,36 @@ class _SortedEntries:
     options: list[Section] = field(default_factory=list)
     by_group: dict[str, list[Section]] = field(default_factory=dict)
     derived: list[Section] = field(default_factory=list)
+    in_tree: dict[str, Section] = field(default_factory=dict)  # by anchor
+
+
+def _group(chapter: Chapter, group: Group, entries: _SortedEntries) -> Iterator[Section]:
+    if group.name in entries.by_group:
+        title = group.title[:1].upper() + group.title[1:]
+        heading = chapter.claim(title, f"{title} options")
+        yield Section(chapter.level, heading, chapter.prose(group.description))
+        yield from entries.by_group[group.name]
+
+
+def _branch(chapter: Chapter, branch: tree.Branch, entries: _SortedEntries) -> Iterator[Section]:
+    """Yield a section or a variant, and the entries in it that no group lists."""
+    yield Section(chapter.level, branch.heading, branch.blocks)
+    for entry in branch.entries:
+        if entry.heading.anchor in entries.in_tree:
+            yield entries.in_tree[entry.heading.anchor]
 
 
 def _sorted_entries(state: PageState, chapter: Chapter) -> _SortedEntries:
     found = _SortedEntries()
-    for entry in chapter.entries.values():
+    for entry in chapter.entries:
         section = _entry(state, chapter, entry)
+        group = chapter.command.section_of(entry.argument)
         if entry.argument.read_only:
             found.derived.append(section)
-        elif group := chapter.command.section_of(entry.argument):
+        elif group and not group.is_heading and not entry.argument.section:
             found.by_group.setdefault(group.name, []).append(section)
+        elif entry.argument.section or len(entry.argument.path) > 1:
+            found.in_tree[entry.heading.anchor] = section
         elif entry.argument.positional:
             found.positionals.append(section)
         else:
@@ -122,6 +145,8 @@ def _sorted_entries(state: PageState, chapter: Chapter) -> _SortedEntries:
     for builtin, heading in chapter.builtins.items():
         signature = Signature("option", builtin.flags, builtin.metavar)
         blocks = chapter.prose(builtin.description)
+        if builtin.kind == "preset":
+            blocks.append(Facts([Fact("Choices", listed(presets.choices(chapter), "or"))]))
         found.options.append(Section(chapter.level + 1, heading, blocks, signature))
     return found
 
@@ -140,10 +165,13 @@ def _entry(state: PageState, chapter: Chapter, entry: Entry) -> Section:
     if functions:
         items.append(Fact("See", listed(dict.fromkeys(functions))))
     items += entry.notes
-    blocks = chapter.prose(argument.description)
+    # The description of a section stands under its heading.
+    blocks = [] if argument.section else chapter.prose(argument.description)
     if items:
         blocks.append(Facts(items))
-    return Section(chapter.level + 1, entry.heading, blocks, usage.signature(argument))
+    blocks += records.fields(chapter, entry)
+    signature = replace(usage.signature(argument), variants=in_variants(argument))
+    return Section(chapter.level + 1, entry.heading, blocks, signature)
 
 
 def _conventions(chapter: Chapter) -> list[Block]:
@@ -156,12 +184,23 @@ def _conventions(chapter: Chapter) -> list[Block]:
         said.append(["A long flag can be cut short, if no other starts the same way."])
     if chapter.command.modern:
         said.append(["In a long flag, ", Code("-"), " and ", Code("_"), " are the same."])
+    said += _special_words(chapter.command)
     if options.ignore_unknown:
         said.append(["Unknown words are ignored."])
     if options.first:
         does = " reads the command line first, and sets the defaults."
         said.append(["The parser ", Code(options.first), does])
     return [Paragraph(separated(said, " "))] if said else []
+
+
+def _special_words(command: Command) -> Iterator[Text]:
+    """Yield how null and a whole list are written, if some argument takes them so."""
+    arguments = [argument for path in command.walk() for argument in path[-1].arguments]
+    readers = [each.reader for each in arguments if isinstance(each.reader, r.WordsReader)]
+    if any(each.null_words or each.value_reader.null_words for each in readers):
+        yield ["Where a value may be null, write ", Code("null"), " or ", Code("None"), "."]
+    if any(each.takes_literal for each in readers):
+        yield ["A list may also be one word, in JSON or Python: ", Code("'[1, 2]'"), "."]
 
 
 def _subcommands(chapter: Chapter) -> list[Block]:

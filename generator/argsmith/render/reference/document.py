@@ -10,7 +10,7 @@ UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe
 # A web address in a sentence, as the one group of the pattern.
 ADDRESS = re.compile(r"(\bhttps?://[\w~:/?#@!$&*+,;=%.-]*[\w/=#])", re.ASCII)
 
-EntryKind = Literal["option", "argument", "derived value", "function"]
+EntryKind = Literal["option", "map", "argument", "derived value", "function", "preset"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +108,7 @@ class Signature:
     kind: EntryKind
     names: Sequence[str]
     words: str | None = None  # that follow a flag
+    variants: str = ""  # what tells it from others of its name, such as ` (sgd)`
 
     @property
     def text(self) -> Text:

@@ -4,22 +4,23 @@ import json
 from collections.abc import Iterator
 
 from argsmith.analysis.spelling import spell_argument, spell_word
-from argsmith.analysis.wording import exact_size, requirement, type_names
+from argsmith.analysis.wording import type_names
 from argsmith.model import readers as r
-from argsmith.model import values as v
 from argsmith.model.arguments import Argument
+from argsmith.model.commands import Command
 from argsmith.model.readers import converters_of
 from argsmith.model.secrets import WHOLE, holds_a_secret
 from argsmith.model.steps import Expr
-from argsmith.model.values import Json, ValueSchema
+from argsmith.model.values import Json
+from argsmith.render.reference import guards, history, tree
 from argsmith.render.reference.chapters import Chapter
 from argsmith.render.reference.document import Code, Fact, Span, Text, listed, separated
+from argsmith.render.reference.limits import EACH_ITEM, EACH_VALUE, limits_of
 from argsmith.render.reference.usage import shell_word, shell_words
 
 DEPRECATED = Fact("Deprecated", ["it still works, with a warning"])
 
-_A_SECRET = "a secret"
-_EACH_ITEM = "each item "
+A_SECRET = "a secret"
 _COUNTS: dict[r.Nargs, str] = {
     1: "1 word",
     "*": "any number of words",
@@ -33,22 +34,17 @@ def of_argument(chapter: Chapter, argument: Argument) -> list[Fact]:
     command = chapter.command
     hidden = [Code(argument.hidden.code)] if isinstance(argument.hidden, Expr) else []
     texts: dict[str, Text] = {
-        "Required": ["yes"] if argument.required else [],
+        "Only if": guards.condition(chapter, argument.guards) if _stands_apart(argument) else [],
+        "Required": _required(chapter, argument),
         "Secret": _secret(argument),
         "Only when": listed(Code(condition.code) for condition in command.conditions(argument)),
         "Left out of the help when": hidden,
-        "Type": _type(argument),
-        "Effect": _effect(argument),
-        "Choices": _choices(argument),
-        "Words": _named_words(argument.value_reader),
-        "Limits": separated(_limits(argument.schema), "; "),
-        "Format": [Code(argument.format), ", not checked"] if argument.format else [],
-        "Default": _default(argument, modern=command.modern),
-        "With no value": _with_no_value(argument),
-        "Example": _examples(argument, modern=command.modern),
+        **(tree.section_facts(argument) if argument.section else _of_value(chapter, argument)),
+        "Example": listed(_examples(command, argument), "or"),
         "Environment": [Code(argument.env)] if argument.env else [],
         "Config key": _config_key(chapter, argument),
         "Stored in": _stored_in(argument),
+        "Formerly": _formerly(chapter, argument),
     }
     facts = [Fact(label, text) for label, text in texts.items() if text]
     return [DEPRECATED, *facts] if argument.deprecated else facts
@@ -57,6 +53,54 @@ def of_argument(chapter: Chapter, argument: Argument) -> list[Fact]:
 def literal(value: Json) -> Code:
     """Return a value as JSON."""
     return Code(json.dumps(value, ensure_ascii=False))
+
+
+def _of_value(chapter: Chapter, argument: Argument) -> dict[str, Text]:
+    modern = chapter.command.modern
+    return {
+        "Type": _type(argument),
+        "Effect": _effect(argument),
+        "One key": _one_key(argument),
+        "Choices": _choices(argument),
+        "Words": _named_words(argument.value_reader),
+        "Limits": separated(limits_of(argument.schema, argument.value_reader), "; "),
+        "Format": [Code(argument.format), ", not checked"] if argument.format else [],
+        "Default": _default(argument, modern=modern),
+        "With no value": _with_no_value(argument),
+    }
+
+
+def _stands_apart(argument: Argument) -> bool:
+    """Return whether it may not exist, even once it is given. A flag turns its section on."""
+    return bool(argument.variants) or argument.read_only
+
+
+def _required(chapter: Chapter, argument: Argument) -> Text:
+    if argument.required_if_present and not _stands_apart(argument):
+        return ["if ", *guards.condition(chapter, argument.guards)]
+    if argument.required_if_present:
+        return ["yes, in that case"]
+    return ["yes"] if argument.required else []
+
+
+def _formerly(chapter: Chapter, argument: Argument) -> Text:
+    olds = [text for old in argument.formerly for text in history.spellings(chapter, old)]
+    return separated(olds, ", ")
+
+
+def _one_key(argument: Argument) -> Text:
+    if argument.map is None:
+        return []
+    flag = f"{argument.label}.KEY"
+    text: list[Span] = [
+        Code(f"{flag} VALUE"),
+        " sets it, and ",
+        Code(f"{flag} null"),
+        " removes it",
+    ]
+    if argument.default_expr or (argument.default and argument.default.value):
+        text.append("; what is given replaces the whole default")
+    return text
 
 
 def _secret(argument: Argument) -> Text:
@@ -69,27 +113,6 @@ def _secret(argument: Argument) -> Text:
     return [f"in part; {never_shown} ", *listed(map(Code, paths), "or")]
 
 
-def _limits(schema: ValueSchema, subject: str = "") -> Iterator[Text]:
-    """Yield every constraint that the type and the choices do not show already."""
-    least, most = schema.size("array")
-    if least == most:
-        yield [subject + exact_size("array", schema)]
-    for constraint in schema.constraints:
-        match constraint:
-            case v.Types() | v.Choices() if subject in ("", _EACH_ITEM):
-                pass
-            case v.Size("array") if least == most:
-                pass
-            case v.Pattern(source):
-                yield [f"{subject}must match ", Code(source)]
-            case v.Items(0, inner) if not subject and inner.types != ():
-                yield from _limits(inner, _EACH_ITEM)
-            case v.Item(index, inner) if not subject:
-                yield from _limits(inner, f"item {index + 1} ")
-            case _:
-                yield [subject + requirement(constraint)]
-
-
 def _type(argument: Argument) -> Text:
     schema = argument.schema
     if argument.read_only and argument.annotation:
@@ -99,11 +122,15 @@ def _type(argument: Argument) -> Text:
     if not isinstance(argument.reader, r.WordsReader | r.ReadOnly):
         return []
     parts: list[Text] = []
-    if schema.types:
+    if argument.map:
+        parts.append(["null or a map" if schema.is_nullable else "a map"])
+        if argument.map.item.types:
+            parts.append([EACH_VALUE + type_names(argument.map.item.types)])
+    elif schema.types:
         parts.append([type_names(schema.types)])
         item_types = schema.item().types
         if "array" in schema.types and not schema.prefix_length and item_types:
-            parts.append([_EACH_ITEM + type_names(item_types)])
+            parts.append([EACH_ITEM + type_names(item_types)])
     return separated([*parts, *_how_it_is_read(argument)], ", ")
 
 
@@ -113,7 +140,9 @@ def _how_it_is_read(argument: Argument) -> Iterator[Text]:
         yield ["given as " + _COUNTS.get(argument.nargs, f"{argument.nargs} words")]
     if isinstance(reader, r.ListReader) and reader.separator is not None:
         yield ["in one word with ", Code(reader.separator), " between items"]
-    if isinstance(reader, r.JsonReader):
+    if isinstance(reader, r.LiteralReader):
+        yield ["written as JSON or as a Python literal"]
+    elif isinstance(reader, r.JsonReader):
         yield ["written as JSON"]
     if converters := dict.fromkeys(converter.code for converter in converters_of(reader)):
         yield ["read by ", *listed(map(Code, converters))]
@@ -122,6 +151,8 @@ def _how_it_is_read(argument: Argument) -> Iterator[Text]:
 def _effect(argument: Argument) -> Text:
     target = Code(f"args.{argument.dest}")
     match argument.reader:
+        case r.Switch(negative_flags=(flag, *_), takes_null=True):
+            return [Code(flag), " turns it off, and ", Code(f"{argument.label}=null"), " unsets it"]
         case r.Switch(negative_flags=(flag, *_)):
             return [Code(flag), " turns it off"]
         case r.Switch(const=False) | r.StoreConst():
@@ -144,7 +175,7 @@ def _const(argument: Argument) -> Span:
         return "none"
     value = argument.const.value
     stored = [value] if isinstance(argument.reader, r.Append | r.AppendConst) else value
-    return _A_SECRET if holds_a_secret(stored, argument.secrets) else literal(value)
+    return A_SECRET if holds_a_secret(stored, argument.secrets) else literal(value)
 
 
 def _with_no_value(argument: Argument) -> Text:
@@ -157,6 +188,8 @@ def _choices(argument: Argument) -> Text:
         return ["those in ", Code(argument.choices_expr.code)]
     if reader is None and not argument.read_only:
         return []
+    if argument.map and (choices := argument.map.item.schema.choices):
+        return [*_one_of(choices, argument.map.item), ", for each value"]
     if schema.choices:
         return _one_of(schema.choices, reader)
     if choices := schema.item().choices:
@@ -189,11 +222,12 @@ def _named_words(reader: r.ValueReader | None) -> Text:
 
 def _default(argument: Argument, *, modern: bool) -> Text:
     if argument.has_secret_default:
-        return [_A_SECRET]
+        return [A_SECRET]
     if argument.default_expr:
         return ["the value of ", Code(argument.default_expr.code), " when the program starts"]
     value = argument.default.value if argument.default else None
-    if argument.required or (value is None and not argument.stores):
+    is_required = argument.required or argument.required_if_present
+    if is_required or (value is None and not argument.stores):
         return []
     match argument.reader:
         case r.Switch(const=True, negative_flags=()) if isinstance(value, bool):
@@ -204,6 +238,8 @@ def _default(argument: Argument, *, modern: bool) -> Text:
         return ["none"]
     if value == []:
         return ["an empty list"]
+    if value == {} and argument.map:
+        return ["an empty map"]
     if argument.default_problem:
         return [literal(value), f", though a given value {argument.default_problem}"]
     if not modern and isinstance(argument.reader, r.Append | r.Extend | r.AppendConst):
@@ -214,9 +250,16 @@ def _default(argument: Argument, *, modern: bool) -> Text:
     return [typed]
 
 
-def _examples(argument: Argument, *, modern: bool) -> Text:
-    public = [value for value in argument.examples if not holds_a_secret(value, argument.secrets)]
-    return listed((_as_typed(argument, value, modern=modern) for value in public), "or")
+def _examples(command: Command, argument: Argument) -> Iterator[Code]:
+    """Yield each example that is no secret, after the flags that choose its variants."""
+    for value in argument.examples:
+        if holds_a_secret(value, argument.secrets):
+            continue
+        words = spell_argument(argument, value, modern=command.modern) if argument.stores else None
+        if words:
+            yield Code(shell_words([*tree.choosing(command, argument), *words]))
+        else:
+            yield literal(value)
 
 
 def _as_typed(argument: Argument, value: Json, *, modern: bool) -> Code:
@@ -228,8 +271,10 @@ def _as_typed(argument: Argument, value: Json, *, modern: bool) -> Code:
 def _config_key(chapter: Chapter, argument: Argument) -> Text:
     if not (argument.stores and chapter.command.options.config):
         return []
-    subcommands = [command.name for command in chapter.path[1:]]
-    return [Code(".".join([*subcommands, *argument.path]))]
+    key = Code(chapter.config_key(argument.name))
+    if argument.key_means_given:
+        return [key, ", where ", Code("true"), " stands for the flag"]
+    return [key]
 
 
 def _stored_in(argument: Argument) -> Text:

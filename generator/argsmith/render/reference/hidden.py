@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from argsmith.analysis.tree import present_arguments
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
 from argsmith.model.steps import Expr
@@ -26,23 +27,37 @@ def shown_paths(module: Module) -> Iterator[tuple[Command, ...]]:
 
 def gives_hidden(command: Command, given: dict[str, Json]) -> bool:
     """Return whether an example gives a hidden argument or subcommand."""
-    members = [(command.members[name], value) for name, value in given.items()]
-    return any(
-        is_hidden(member) or (isinstance(member, Command) and gives_hidden(member, value))
-        for member, value in members
+    arguments = [each for each in present_arguments(command, given) if each.name in given]
+    return any(map(is_hidden, arguments)) or any(
+        is_hidden(subcommand) or gives_hidden(subcommand, given[subcommand.name])
+        for subcommand in command.subcommands
+        if subcommand.name in given
     )
+
+
+def attribute_path(node: ast.AST) -> str | None:
+    """Return all that follows `args.`, if the node is a chain such as `args.optimizer.lr`."""
+    names = []
+    while isinstance(node, ast.Attribute):
+        names.append(node.attr)
+        node = node.value
+    is_of_args = isinstance(node, ast.Name) and node.id == "args"
+    return ".".join(reversed(names)) if names and is_of_args else None
 
 
 @dataclass
 class _Names:
     """What some arguments and commands are called."""
 
-    attributes: set[str] = field(default_factory=set)
+    attributes: set[str] = field(default_factory=set)  # dotted inside a section
+    keys: set[str] = field(default_factory=set)  # those, and the last part of each
     words: set[str] = field(default_factory=set)  # flags, variables and subcommands
 
     def add(self, argument: Argument) -> None:
         self.attributes.add(argument.dest)
+        self.keys.update([argument.dest, argument.dest.rpartition(".")[2]])
         self.words.update(argument.flags, argument.negative_flags)
+        self.words.update(flag for old in argument.formerly for flag in old.flags)
         if argument.env:
             self.words.add(argument.env)
 
@@ -60,6 +75,7 @@ class Hidden:
                 names = hidden if is_hidden(argument) else of_command
                 names.add(argument)
         self._attributes = hidden.attributes - shown.attributes
+        self._keys = hidden.keys - shown.keys
         self._words = hidden.words - shown.words
 
     def in_text(self, text: str) -> bool:
@@ -76,16 +92,16 @@ class Hidden:
 
     def _in_node(self, node: ast.AST) -> bool:
         match node:
-            case (
-                ast.Attribute(ast.Name("args"), name)
-                | ast.Call(_, [ast.Name("args"), ast.Constant(str(name)), *_])
-                | ast.Subscript(_, ast.Constant(str(name)))
-            ):
+            case ast.Attribute():
+                return attribute_path(node) in self._attributes
+            case ast.Call(_, [ast.Name("args"), ast.Constant(str(name)), *_]):
                 return name in self._attributes
+            case ast.Call(_, [holder, ast.Constant(str(name)), *_]) if attribute_path(holder):
+                return f"{attribute_path(holder)}.{name}" in self._attributes
+            case ast.Subscript(_, ast.Constant(str(name))):
+                return name in self._keys
             case ast.Dict(keys):
-                return any(
-                    isinstance(k, ast.Constant) and k.value in self._attributes for k in keys
-                )
+                return any(isinstance(k, ast.Constant) and k.value in self._keys for k in keys)
             case ast.Constant(str(text)):
                 return text in self._words or self.in_text(text)
         return False

@@ -78,7 +78,9 @@ class Impacts:
         for access in self._effects.accesses(_tests(step)):
             if access.reads and access.place.space is Space.ATTRIBUTE and access.place.name:
                 found.append(Impact(ImpactKind.CHECKS, access.place.name))
-        return found
+        # A section is read on the way to each of its members.
+        passed = {impact.attribute.rpartition(".")[0] for impact in found}
+        return [impact for impact in found if impact.attribute not in passed]
 
 
 def expressions_of(argument: Argument) -> dict[str, list[Expr]]:

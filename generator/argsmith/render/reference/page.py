@@ -1,7 +1,7 @@
 """The reference of a module, as one page."""
 
 from argsmith.model.commands import Module
-from argsmith.render.reference import commands, python_api, sources
+from argsmith.render.reference import commands, history, layers, python_api, sources
 from argsmith.render.reference.document import (
     Code,
     Fact,
@@ -29,10 +29,12 @@ def describe(module: Module) -> Page:
             sections.append(Section(1, chapter.heading, commands.opening(state, chapter)))
         sections += commands.sections(state, chapter)
         sections += rules_and_steps[chapter]
+        sections += history.sections(chapter)
         sections += commands.notes(state, chapter)
         if chapter is top:
             sections += _other_parsers(state)
     functions = python_api.functions(state)  # first, as they may read variables too
+    sections += layers.sections(state)
     sections += sources.environment(state)
     sections += sources.config_files(state)
     sections += sources.variants(state)

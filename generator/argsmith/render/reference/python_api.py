@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from argsmith.model import names
-from argsmith.model.commands import Command, Enum, ExportKind, HostImport
+from argsmith.model.commands import Command, Enum, ExportKind, HostImport, Module
 from argsmith.model.steps import Function
 from argsmith.render.reference.chapters import Chapter
 from argsmith.render.reference.document import (
@@ -29,6 +29,23 @@ _DOES = {
 _BUILD_PARSER = "returns the parser, to which a program may add flags"
 _FINISH = "runs the checks and steps on a namespace that was parsed elsewhere"
 _FROM_CONFIG = "returns the namespace for a mapping of config keys, with no command line"
+_RESOLVE: Text = [
+    "a whole parse, for notebooks and tuners, with ",
+    Code("values"),
+    " as a layer just under the flags. The result has ",
+    Code("args"),
+    ", the ",
+    Code("config"),
+    " that replays the run, and the ",
+    Code("sources"),
+    " of its values",
+]
+_TO_DICT = "returns the namespace, or one of its sections, as nested plain dicts, for logging"
+_USAGE_ERROR: Text = [
+    "a mistake in what was given. It is a ",
+    Code("ValueError"),
+    "; uncaught, it prints its message and exits with 2",
+]
 
 
 def functions(state: PageState) -> list[Section]:
@@ -48,10 +65,15 @@ def functions(state: PageState) -> list[Section]:
 
 def entry_points(state: PageState) -> list[Section]:
     """Return the section that lists the module's public names."""
+    module, taken = state.module, _taken_names(state.module)
     items: list[Fact] = []
     for chapter in state.chapters:
         if chapter.parent is None:
-            items += _entry_points(chapter)
+            items += _entry_points(chapter, taken)
+    if "to_dict" not in taken and any(command.has_tree for command in module.commands):
+        items.append(Fact(Code("to_dict(args)"), [_TO_DICT]))
+    if "UsageError" not in taken and any(command.options.config for command in module.commands):
+        items.append(Fact(Code("UsageError"), _USAGE_ERROR))
     for enum in state.module.enums:
         if state.is_shown(enum.name):
             items.append(_enum(state.chapters[0], enum))
@@ -85,7 +107,15 @@ def _function_entry(state: PageState, function: Function) -> Section:
     return Section(2, heading, blocks, Signature("function", [_call(function.name, parameters)]))
 
 
-def _entry_points(chapter: Chapter) -> Iterator[Fact]:
+def _taken_names(module: Module) -> set[str]:
+    """Return the schema's own names. The module has no optional entry point of such a name."""
+    taken = {name for command in module.commands for name, _ in command.exports}
+    taken.update(function.name for function in module.functions)
+    taken.update(enum.name for enum in module.enums)
+    return taken | {each.name for each in module.imports}
+
+
+def _entry_points(chapter: Chapter, taken: set[str]) -> Iterator[Fact]:
     command, parser = chapter.command, chapter.name
     whose: Text = [" (for ", Link(Code(parser), chapter.heading.anchor), ")"] if parser else []
     for name, kind in command.exports:
@@ -95,6 +125,8 @@ def _entry_points(chapter: Chapter) -> Iterator[Fact]:
     for name, first, does in _standard_entry_points(command, parser):
         if name not in exported:
             yield Fact(Code(_call(name, first + keywords)), [does, *whose])
+    if command.options.config:
+        yield from _config_entry_points(chapter, taken, whose)
     yield Fact(Code(names.args_type(parser)), ["the namespace's type, for type checkers", *whose])
 
 
@@ -106,8 +138,22 @@ def _standard_entry_points(command: Command, parser: str) -> Iterator[tuple[str,
         yield "finish", ["args"], _FINISH
     elif any(kind == "build" for _, kind in command.exports):
         yield names.finish_function(parser), ["args"], _FINISH
-    if command.options.config:
-        yield names.config_function(parser) if parser else "from_config", ["mapping"], _FROM_CONFIG
+
+
+def _config_entry_points(chapter: Chapter, taken: set[str], whose: Text) -> Iterator[Fact]:
+    command, parser = chapter.command, chapter.name
+    error = Code("ValueError" if "UsageError" in taken else "UsageError")
+    raises: Text = [". A mistake raises ", error]
+    parameters = _parameters(command)
+    name = names.config_function(parser) if parser else "from_config"
+    if name not in dict(command.exports):
+        call = _call(name, ["mapping", "*", *parameters] if parameters else ["mapping"])
+        failure = raises if command.options.raises_usage_error else []
+        yield Fact(Code(call), [_FROM_CONFIG, *whose, *failure])
+    name = names.resolve_function(parser) if parser else "resolve"
+    if name not in taken and not any(p.name in ("files", "values") for p in command.parameters):
+        call = _call(name, ["argv=()", "*", "files=()", "values=None", *parameters])
+        yield Fact(Code(call), [*_RESOLVE, *whose, *raises])
 
 
 def _parameters(command: Command) -> list[str]:

@@ -93,7 +93,7 @@ class Outliner:
             gist = line.text
         for impact in impacts:
             for entry in self._chapter.storing(impact.attribute):
-                is_own = self._chapter.entries.get(entry.argument.name) is entry
+                is_own = bool(self._chapter.entries_of([entry.argument]))
                 is_derived = impact.kind is ImpactKind.CHANGES and entry.argument.read_only
                 label = "Set by" if is_derived else impact.kind.value
                 where = [link] if is_own else from_afar

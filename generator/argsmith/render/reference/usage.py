@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from argsmith.analysis.spelling import spell_command
+from argsmith.analysis.tree import present_arguments
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
@@ -76,7 +77,8 @@ def signature(argument: Argument) -> Signature:
         return Signature("derived value", [f"args.{argument.dest}"])
     if argument.positional:
         return Signature("argument", [words_form(argument)])
-    return Signature("option", argument.flags + argument.negative_flags, words_form(argument))
+    flags = argument.flags + argument.negative_flags
+    return Signature("map" if argument.map else "option", flags, words_form(argument))
 
 
 def synopsis(module: Module, path: tuple[Command, ...]) -> list[str]:
@@ -101,7 +103,7 @@ def examples(module: Module, path: tuple[Command, ...]) -> list[str]:
     """Return the lines of every example that can be typed."""
     start = [program(module, path)]
     for outer, inner in itertools.pairwise(path):  # an example has no values for its parents
-        start += [_use(a) for a in outer.arguments if a.required and not is_hidden(a)]
+        start += [_use(argument) for argument in _required(outer)]
         start.append(shell_word(inner.name))
     lines: list[str] = []
     for given in path[-1].examples:
@@ -118,22 +120,26 @@ def examples(module: Module, path: tuple[Command, ...]) -> list[str]:
 
 def _without_secrets(command: Command, given: dict[str, Json]) -> tuple[Command, dict[str, Json]]:
     """Return the command and the example with a placeholder such as `TOKEN` for each secret."""
-    members, values = dict(command.members), dict(given)
-    for name, value in given.items():
-        member = members[name]
-        if isinstance(member, Command):
-            members[name], values[name] = _without_secrets(member, value)
-        elif holds_a_secret(value, member.secrets) and member.value_reader:
+    values = dict(given)
+    disguised: dict[int, Argument] = {}  # by the id of the original
+    for argument in present_arguments(command, given):
+        if not holds_a_secret(given.get(argument.name), argument.secrets):
+            continue
+        if argument.value_reader:
             as_text = r.ScalarReader(schema=ANYTHING, types=("string",))
-            members[name] = replace(
-                member, reader=r.Store(value_reader=as_text, nargs=member.nargs)
-            )
-            values[name] = _placeholder(member)
-        elif holds_a_secret(value, member.secrets):  # the flag alone would give it away
-            del values[name]
-    arguments = tuple(each for each in members.values() if isinstance(each, Argument))
-    subcommands = tuple(each for each in members.values() if isinstance(each, Command))
-    return replace(command, arguments=arguments, subcommands=subcommands), values
+            reader = r.Store(value_reader=as_text, nargs=argument.nargs)
+            disguised[id(argument)] = replace(argument, reader=reader)
+            values[argument.name] = _placeholder(argument)
+        else:  # the flag alone would give it away
+            del values[argument.name]
+    subcommands = []
+    for subcommand in command.subcommands:
+        shown = subcommand
+        if subcommand.name in given:
+            shown, values[subcommand.name] = _without_secrets(subcommand, given[subcommand.name])
+        subcommands.append(shown)
+    arguments = tuple(disguised.get(id(each), each) for each in command.arguments)
+    return replace(command, arguments=arguments, subcommands=tuple(subcommands)), values
 
 
 def _placeholder(argument: Argument) -> Json:
@@ -145,8 +151,29 @@ def _placeholder(argument: Argument) -> Json:
 
 def _metavars(argument: Argument) -> list[str]:
     if argument.metavar is None:
-        return [argument.dest if argument.positional else argument.dest.upper()]
+        return [_usual_metavar(argument)]
     return [argument.metavar] if isinstance(argument.metavar, str) else list(argument.metavar)
+
+
+def _usual_metavar(argument: Argument) -> str:
+    """Return the name that the help has for a value, where it does not list choices."""
+    if argument.section and argument.section.selector:
+        return "VARIANT"
+    if argument.positional:
+        return argument.dest
+    if argument.section or argument.map or r.holds_records(argument.value_reader):
+        return "JSON"
+    is_nested = len(argument.path) > 1
+    return (argument.dest.rpartition(".")[2] if is_nested else argument.dest).upper()
+
+
+def _required(command: Command) -> list[Argument]:
+    """Return what is shown and must be given, unless a section or a variant is changed."""
+    return [
+        argument
+        for argument in present_arguments(command, {})
+        if (argument.required or argument.required_if_present) and not is_hidden(argument)
+    ]
 
 
 def _paired(words: Iterable[str]) -> list[str]:
@@ -168,9 +195,10 @@ def _flag_parts(command: Command, *, with_builtins: bool) -> list[str]:
     parts = []
     if any(not argument.required for argument in flags) or (with_builtins and has_builtins):
         parts.append("[OPTIONS]")
-    parts += [_use(argument) for argument in flags if argument.required]
+    parts += [_use(argument) for argument in _required(command) if argument.flags]
+    usual = [each for each in present_arguments(command, {}) if each.flags and not is_hidden(each)]
     for group in command.groups:
-        if group.required and (uses := [_use(a) for a in flags if a.group == group.name]):
+        if group.required and (uses := [_use(a) for a in usual if a.group == group.name]):
             parts.append(f"({' | '.join(uses)})")
     return parts
 

@@ -46,7 +46,8 @@ class PageTree:
         for section, _ in self._sections:
             if section.signature:
                 names = visible(", ".join(section.signature.names))
-                name = f"{section.heading.command} {names}".lstrip()
+                variants = visible(section.signature.variants)
+                name = f"{section.heading.command} {names}{variants}".lstrip()
                 yield name, section.signature.kind, self._ids[section.heading.anchor]
 
     def fill(self) -> None:
@@ -78,7 +79,7 @@ class PageTree:
             case Listing(lines):
                 text = "".join(f"{visible(line)}\n" for line in lines)
                 return nodes.literal_block(text, text, language="text")
-            case Facts(items) if section and section.signature:
+            case Facts(items) if section and section.signature and not _lists_names(items):
                 return nodes.field_list("", *map(self._field, items))
             case Facts(items):
                 return nodes.bullet_list("", *map(self._bullet, items))
@@ -136,6 +137,12 @@ def _prefer_markdown_anchor(section: nodes.section) -> str:
     """Put GitHub's anchor first, so that an address means the same there, and return the first."""
     section["ids"].sort(key=lambda anchor: anchor != section.get("slug"))
     return str(section["ids"][0])
+
+
+def _lists_names(facts: Sequence[Fact]) -> bool:
+    """Return whether the labels are code, such as keys, which a narrow column cannot hold."""
+    labels = [fact.label.label if isinstance(fact.label, Link) else fact.label for fact in facts]
+    return any(isinstance(label, Code) for label in labels)
 
 
 def _usual_name(signature: Signature) -> str:
