@@ -1,6 +1,7 @@
 """The type of an argument's value: in JSON's terms, and in Python's."""
 
 import ast
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from argsmith.model import readers as r
@@ -25,7 +26,37 @@ class ListOf:
     item: "Union"
 
 
-PythonType = BuiltIn | ListOf | Expr  # an Expr is an annotation, or a class, that the schema wrote
+@dataclass(frozen=True)
+class DictOf:
+    """A dict with text keys."""
+
+    item: "Union"
+
+
+@dataclass(frozen=True)
+class Exactly:
+    """One value of a `Literal`."""
+
+    value: str | int | bool
+    of: BuiltIn  # this tells `True` from `1`
+
+
+@dataclass(frozen=True, eq=False)
+class Namespace:
+    """The namespace of a command, a section, a variant or a record.
+
+    If it has `forms` it is always one of them, whose attributes add to its own or replace them.
+    """
+
+    words: tuple[str, ...]  # the subcommands, keys and variants that lead to it
+    attributes: Mapping[str, "Union"]
+    is_open: bool = False  # it may have any other attribute
+    forms: tuple["Namespace", ...] = ()
+    extends: "Namespace | None" = None  # a parent command's section, to which it only adds
+
+
+# An Expr is an annotation, or a class, that the schema wrote.
+PythonType = BuiltIn | ListOf | DictOf | Exactly | Namespace | Expr
 Union = tuple[PythonType, ...]
 
 ANY = BuiltIn("Any")
@@ -40,6 +71,11 @@ _CLASSES: dict[JsonType, str] = {
     "array": "list",
     "object": "dict",
 }
+
+
+def class_of(kind: JsonType) -> BuiltIn:
+    """Return the class of the values of a JSON type."""
+    return BuiltIn(_CLASSES[kind])
 
 
 def stored_type(reader: Reader) -> JsonType | None:
@@ -77,6 +113,13 @@ def converter_result(module: Module, converter: Expr) -> PythonType | None:
     return BuiltIn("str") if name.startswith(("str.", "os.path.")) else None
 
 
+def converted_type(module: Module, reader: r.ConverterReader) -> Union:
+    """Return the type of a value that a converter reads."""
+    if result := converter_result(module, reader.converter):
+        return (result,)
+    return (ANY,) if reader.checks_text else schema_type(reader.schema)
+
+
 def json_type(python_type: PythonType | None) -> JsonType | None:
     """Return the JSON type of every value of a Python type; None if there is not one."""
     match python_type:
@@ -99,14 +142,17 @@ def schema_type(schema: ValueSchema) -> Union:
     found: list[PythonType] = []
     for kind in schema.types or ():
         if kind != "array":
-            found.append(BuiltIn(_CLASSES[kind]))
+            found.append(class_of(kind))
         else:
             found.append(ListOf((ANY,) if schema.prefix_length else schema_type(schema.item())))
     return tuple(found) or (ANY,)
 
 
 def attribute_types(module: Module, command: Command) -> dict[str, Union]:
-    """Return the type of each attribute that a command's namespace has after the steps."""
+    """Return the type of each attribute that a command's namespace has after the steps.
+
+    These types have no literals and no classes. For those that do, see `namespaces.py`.
+    """
     inferred: dict[str, Union] = {}
     stated: dict[str, Union] = {}
     for *_, level in command.walk():
@@ -138,7 +184,7 @@ def _given_type(module: Module, argument: Argument) -> Union:
         if argument.may_stand_alone and isinstance(reader, r.Store):
             union += _unconverted_type(reader.const.value if reader.const else None, union)
     elif isinstance(reader, r.Switch | r.Count):
-        union = (BuiltIn(_CLASSES[stored_type(reader) or "null"]),)
+        union = (class_of(stored_type(reader) or "null"),)
     else:
         union = schema_type(argument.schema)
     return (*union, NONE) if argument.schema.is_nullable else union
@@ -149,17 +195,14 @@ def _word_type(module: Module, reader: ValueReader) -> Union:
     match reader:
         case r.ListReader(parts=parts):
             union = (ListOf(tuple(each for part in parts for each in _word_type(module, part))),)
-        case r.ConverterReader(converter=converter):
-            if result := converter_result(module, converter):
-                union = (result,)
-            else:
-                union = (ANY,) if reader.checks_text else schema_type(reader.schema)
+        case r.ConverterReader():
+            union = converted_type(module, reader)
         case r.SectionReader() | r.RecordReader():
             union = (ANY,)
         case r.JsonReader():
             union = schema_type(reader.schema)
         case _:
-            union = tuple(BuiltIn(_CLASSES[kind]) for kind in reader.types)
+            union = tuple(map(class_of, reader.types))
     for value in reader.named_words.values():
         union += _literal_type(value, union)
     return union
@@ -167,18 +210,28 @@ def _word_type(module: Module, reader: ValueReader) -> Union:
 
 def _default_type(command: Command, argument: Argument, given: Union) -> Union:
     """Return what the attribute can be besides `given`, where the user gives nothing."""
+    if argument.default and argument.default.value is not None and not argument.default_expr:
+        return _unconverted_type(argument.default.value, given)
+    is_owner = command.default_owners[argument.dest] is argument
+    return (NONE,) if defaults_to_none(argument, modern=command.modern, is_owner=is_owner) else ()
+
+
+def defaults_to_none(argument: Argument, *, modern: bool, is_owner: bool) -> bool:
+    """Return whether the attribute may be None where the user gives nothing.
+
+    `is_owner` says whether it gets this argument's default, and not that of another.
+    """
     if argument.default_expr:
         parts = ast.walk(argument.default_expr.tree)
-        may_be_none = any(isinstance(part, ast.Constant) and part.value is None for part in parts)
-        return (NONE,) if may_be_none else ()
+        return any(isinstance(part, ast.Constant) and part.value is None for part in parts)
     if argument.default and argument.default.value is not None:
-        return _unconverted_type(argument.default.value, given)
-    always_a_list = argument.nargs == "..." or (argument.nargs == "*" and not command.modern)
-    if argument.required or (argument.positional and always_a_list):
-        return ()
+        return False
+    always_a_list = argument.nargs == "..." or (argument.nargs == "*" and not modern)
+    if argument.required or argument.required_if_present or (argument.positional and always_a_list):
+        return False
     if argument.read_only and not argument.default:  # it appears when a step sets it
-        return ()
-    return (NONE,) if command.default_owners[argument.dest] is argument else ()
+        return False
+    return is_owner
 
 
 def _unconverted_type(value: Json, beside: Union) -> Union:
@@ -188,5 +241,5 @@ def _unconverted_type(value: Json, beside: Union) -> Union:
 
 def _literal_type(value: Json, beside: Union) -> Union:
     if not isinstance(value, list):
-        return (BuiltIn(_CLASSES[type_of(value)]),)
+        return (class_of(type_of(value)),)
     return () if any(json_type(each) == "array" for each in beside) else (ListOf((ANY,)),)

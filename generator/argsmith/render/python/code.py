@@ -150,6 +150,14 @@ class Imports:
 
 
 @dataclass(frozen=True)
+class ArgsTypes:
+    """What type checkers see of the namespaces, and what stands for that at run time."""
+
+    declarations: tuple[Class | Line, ...]  # a Line names a union
+    bindings: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
 class ModuleFile:
     """A whole generated module."""
 
@@ -159,7 +167,7 @@ class ModuleFile:
     imports: Imports
     public: tuple[str, ...]
     definitions: Block
-    args_types: tuple[Class, ...]
+    args_types: ArgsTypes
     helpers: tuple[Helper, ...]
     runtime_import: Call | None  # the statement that imports a shared run time
     subclasses: tuple[Class, ...]  # of a helper, so they must follow it

@@ -50,6 +50,7 @@ class ModuleContext:
         wanted = [*names.OPTIONAL, *(names.resolve_function(c.name) for c in module.parsers)]
         self.free = {name for name in wanted if name not in top_names and name not in self.host}
         self._taken |= self.free
+        self._taken.update(["Args", *(names.args_type(each.name) for each in module.parsers)])
         self.runtime_name = self.name("_runtime") if shared else None
         self.parser_class = self.name("_Parser")
         self.builders = {c.name: self.name(f"_build_{c.name}_parser") for c in module.parsers}
@@ -64,9 +65,9 @@ class ModuleContext:
             name = f"{wanted}_{number}"
         return name
 
-    def name(self, wanted: str) -> str:
+    def name(self, wanted: str, beside: Iterable[str] = ()) -> str:
         """Return a new name for the top level of the module."""
-        name = self.local(wanted)
+        name = self.local(wanted, beside)
         self._taken.add(name)
         return name
 

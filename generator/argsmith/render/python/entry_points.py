@@ -89,7 +89,13 @@ class EntryWriter:
 
     def _parse_function(self, name: str, parameters: list[str]) -> None:
         args_type = self.entries.args_type
-        body = (code.Line(f"return {self.build}.parse_args(argv, {args_type}())"),)
+        body: code.Block = (code.Line(f"return {self.build}.parse_args(argv, {args_type}())"),)
+        if self.command.options.exact_types and self.command.subcommands:  # a union is no class
+            body = (
+                code.Line(f"parser: Any = {self.build}"),
+                code.Line(f"result: {args_type} = parser.parse_args(argv)"),
+                code.Line("return result"),
+            )
         doc = "Parse `argv`, or else the command line."
         self._export(name, code.Function(name, tuple(parameters), args_type, body, doc))
 

@@ -2,7 +2,8 @@
 
 from argsmith.model.commands import Enum, Module
 from argsmith.pysource import literal, quote
-from argsmith.render.python import annotations, bundling, code, statements
+from argsmith.render.python import bundling, code, statements
+from argsmith.render.python.args_types import ArgsTypeWriter
 from argsmith.render.python.commands import simplest_class
 from argsmith.render.python.context import ModuleContext, SharedRuntime
 from argsmith.render.python.entry_points import EntryWriter
@@ -32,11 +33,10 @@ def describe_module(module: Module, shared: SharedRuntime | None = None) -> code
         definitions += [*entry.definitions, *parser.functions]
     definitions += [statements.function(context, function) for function in module.functions]
     definitions += context.functions
-    args_types = [
-        annotations.args_class(context, parser.command, entry.args_type)
-        for parser, entry in zip(parsers, entries, strict=True)
-    ]
-    args_types += [result for entry in entries for result in entry.result_types]
+    type_writer = ArgsTypeWriter(context)
+    for parser, entry in zip(parsers, entries, strict=True):
+        public += type_writer.add(parser.command, entry.args_type)
+    args_types = type_writer.finish([result for entry in entries for result in entry.result_types])
 
     declared = [enum.name for enum in module.enums] + [each.name for each in module.functions]
     public += [name for name in declared if not name.startswith("_")]
@@ -57,7 +57,7 @@ def describe_module(module: Module, shared: SharedRuntime | None = None) -> code
         imports=context.imports.sorted(),
         public=tuple(sorted(public, key=name_order)),
         definitions=tuple(definitions),
-        args_types=tuple(args_types),
+        args_types=args_types,
         helpers=helpers,
         runtime_import=runtime_import,
         subclasses=tuple(subclasses),

@@ -67,10 +67,10 @@ def _black(source: str, depth: int = 0) -> str:
     return black.format_str(source, mode=mode)
 
 
-def _black_header(source: str) -> str:
-    """Return the start of a function as black lays it out, which it does only for a whole one."""
+def _black_header(source: str, depth: int = 0) -> str:
+    """Return the start of a definition as black lays it out, which it does only for a whole one."""
     body = f"{wrapping.INDENT}pass\n"
-    return _black(source + body).removesuffix(body)
+    return _black(source + body, depth).removesuffix(body)
 
 
 def _call_lines(call: code.Call, depth: int) -> list[str]:
