@@ -102,6 +102,24 @@ def test_no_field_is_run(terminal, code):
     assert "sub" in terminal.listing(f"{program} ")
 
 
+@pytest.mark.parametrize("name", ["*", "[a", "a|b", "(", "$x", "\\"])
+def test_the_names_of_selectors_and_variants_are_plain_text(terminal, name):
+    table = rows(
+        ["command", "0", "-", "exact"],
+        ["flag", "0", "--kind", "1"],
+        ["flag", name, "--inner", "-"],
+        ["slot", "1", "-", "required"],
+        ["pick", "1", "on", "flag", name, name],
+        ["pick", "1", "short"],
+        ["selector", "0", name, "0", "off"],
+        ["selector", "0", f"{name}.loop", name, name],
+        ["selector", "0", "short"],
+    )
+    program = with_table(terminal, table)
+    assert terminal.tab(f"{program} --kind short --inn") == "--inn"
+    assert terminal.tab(f"{program} --kind on --inn") == "--inner "
+
+
 def test_control_characters_do_not_reach_the_terminal(terminal):
     marks = ("\x1b]0;title\x07", "\x9b31m", "\x08\x08title")
     table = rows(
