@@ -20,8 +20,8 @@ class Expr:
 
     @property
     def attributes(self) -> tuple[str, ...]:
-        """Return each NAME of an `args.NAME` in it."""
-        names = [attribute_name(node) for node in ast.walk(self.tree)]
+        """Return each PATH of an `args.PATH` in it: `args.a.b` has both `a.b` and `a`."""
+        names = [attribute_path(node) for node in ast.walk(self.tree)]
         return tuple(dict.fromkeys(name for name in names if name))
 
 
@@ -31,6 +31,16 @@ def attribute_name(node: ast.AST) -> str | None:
         case ast.Attribute(value=ast.Name(id="args"), attr=name):
             return name
     return None
+
+
+def attribute_path(node: ast.AST) -> str | None:
+    """Return all that follows `args.`, if the node is a chain such as `args.optimizer.lr`."""
+    names = []
+    while isinstance(node, ast.Attribute):
+        names.append(node.attr)
+        node = node.value
+    is_of_args = isinstance(node, ast.Name) and node.id == "args"
+    return ".".join(reversed(names)) if names and is_of_args else None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from argsmith import pysource
 from argsmith.analysis.effects.events import ANY_ATTRIBUTE, ANY_VARIABLE, Place, Space
+from argsmith.analysis.effects.sections import Sections
 
 # These give a new container, which holds the same items as those that they are given.
 _COPYING_FUNCTIONS = ("dict", "enumerate", "list", "reversed", "sorted", "tuple", "zip")
@@ -24,8 +25,10 @@ class _Origin:
 class Aliases:
     """The assignments seen so far in one list of steps. None is ever forgotten."""
 
-    def __init__(self, *, has_namespace: bool) -> None:
-        self._has_namespace = has_namespace
+    def __init__(self, sections: Sections | None) -> None:
+        """`sections` are those of the namespace, or None where `args` is no namespace."""
+        self._has_namespace = sections is not None
+        self.sections = sections or {}
         self._assigned: dict[_Origin, list[_Origin]] = {}
 
     def place_of(self, node: ast.AST) -> Place | None:
@@ -39,11 +42,27 @@ class Aliases:
                 return Place(Space.ATTRIBUTE, name)
             case ast.Call(ast.Name("getattr"), [owner, key, *_]) if self.is_args(owner):
                 return named_by(key, Space.ATTRIBUTE)
+            case ast.Attribute(owner, str(name)) | ast.Call(
+                ast.Name("getattr"), [owner, ast.Constant(str(name)), *_]
+            ) if section := self.section_of(owner):
+                return Place(Space.ATTRIBUTE, f"{section}.{name}")
             case ast.Attribute() if is_environ(node):
                 return ANY_VARIABLE
             case ast.Subscript(owner, key) if is_environ(owner):
                 return named_by(key, Space.VARIABLE)
         return None
+
+    def section_of(self, node: ast.AST) -> str | None:
+        """Return the attribute of the section that a node names outright, if it names one."""
+        place = self.place_of(node) if self.sections else None
+        is_section = place and place.space is Space.ATTRIBUTE and place.name in self.sections
+        return place.name if place and is_section else None
+
+    def member_of(self, owner: ast.expr, key: ast.expr) -> Place | None:
+        """Return the place that `getattr(owner, key)` names, in the namespace or in a section."""
+        if self.is_args(owner):
+            return named_by(key, Space.ATTRIBUTE)
+        return self.place_of(ast.Call(ast.Name("getattr"), [owner, key], []))
 
     def is_args(self, node: ast.AST) -> bool:
         """Return whether the node is the name `args`, and that is the namespace here."""

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from argsmith.analysis.effects.events import Access, Chance, Event, Exit, FunctionCall, Space, Verb
 from argsmith.analysis.effects.index import Effects
+from argsmith.analysis.effects.sections import holders
 from argsmith.model import steps as s
 from argsmith.model.commands import Command
 from argsmith.model.source import Location
@@ -217,20 +218,25 @@ class _Walk:
 
 def _of_attribute(verb: Verb, name: str, location: Location) -> Summary | None:
     just_it = frozenset([name])
-    needs_it = [MissingRead(name, location, after_removal=False)]
+    sections = holders(name)  # each is read on the way to it
+    on_the_way = [MissingRead(each, location, after_removal=False) for each in sections]
+    needs_it = [*on_the_way, MissingRead(name, location, after_removal=False)]
+    overwrites = {(name, location): None}
     match verb:
         case Verb.READ:
-            return Summary(State(touched=just_it), read={name}, missing_reads=needs_it)
+            return Summary(State(touched=just_it), read={name, *sections}, missing_reads=needs_it)
         case Verb.PEEK:
-            return Summary(State(provided=just_it), read={name})
+            return Summary(State(provided=just_it), read={name, *sections})
         case Verb.TEST:
-            return Summary(State(provided=just_it))
+            return Summary(State(provided=just_it), read=set(sections))
         case Verb.SET:
             end = State(touched=just_it, provided=just_it)
-            return Summary(end, overwrites={(name, location): None}, created=[name])
+            return Summary(
+                end, set(sections), overwrites=overwrites, created=[name], missing_reads=on_the_way
+            )
         case Verb.REMOVE:
             end = State(touched=just_it, removed=just_it)
-            return Summary(end, overwrites={(name, location): None}, missing_reads=needs_it)
+            return Summary(end, set(sections), overwrites=overwrites, missing_reads=needs_it)
     return None  # a value is read before it is changed or shared
 
 

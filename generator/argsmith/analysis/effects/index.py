@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from argsmith.analysis.effects.aliases import Aliases
 from argsmith.analysis.effects.events import Access, Event, FunctionCall, Space, Verb
 from argsmith.analysis.effects.scanner import Scanner, takes_namespace
+from argsmith.analysis.effects.sections import Sections, sections_of, visible_commands
 from argsmith.model import steps as s
 from argsmith.model.commands import Command, Module
 from argsmith.model.steps import Expr, Function, Step
@@ -28,16 +29,20 @@ class Effects:
         self._events: dict[int, tuple[Event, ...]] = {}  # by the id of the expression
         self._parameter_accesses: dict[str, list[Access]] = {}
         self._module = module  # keeps those ids in use
+        paths = {id(path[-1]): path for path in module.walk()}
+        all_sections = sections_of(path[-1] for path in paths.values())
         for function in self.functions.values():
-            self._scan_function(function)
+            self._scan_function(function, all_sections)
         for command in commands:
-            self._scan(command.steps, self.functions, has_namespace=True)
+            if command.steps:
+                visible = visible_commands(paths[id(command)]) if all_sections else []
+                self._scan(command.steps, self.functions, sections_of(visible))
 
     def of(self, expression: Expr) -> tuple[Event, ...]:
         """Return the events of an expression, in order. Those of a target include its write."""
         if id(expression) in self._events:
             return self._events[id(expression)]
-        scanner = self._scanner(expression, self.functions, Aliases(has_namespace=False))
+        scanner = self._scanner(expression, self.functions, Aliases(None))
         return tuple(scanner.value(expression.tree))
 
     def accesses(self, expressions: Iterable[Expr]) -> Iterator[Access]:
@@ -67,12 +72,12 @@ class Effects:
                     pending.append((call.function, with_namespace and call.with_namespace))
         return found
 
-    def _scan_function(self, function: Function) -> None:
+    def _scan_function(self, function: Function, sections: Sections) -> None:
         parameters = {parameter.name for parameter in function.parameters}
         visible: Mapping[str, Function] = self.functions
         if not parameters.isdisjoint(visible):
             visible = {name: each for name, each in visible.items() if name not in parameters}
-        self._scan(function.steps, visible, has_namespace=takes_namespace(function))
+        self._scan(function.steps, visible, sections if takes_namespace(function) else None)
         self._parameter_accesses[function.name] = [
             access
             for access in dict.fromkeys(self.accesses(expressions_in(function.steps)))
@@ -82,9 +87,9 @@ class Effects:
         ]
 
     def _scan(
-        self, steps: Sequence[Step], functions: Mapping[str, Function], *, has_namespace: bool
+        self, steps: Sequence[Step], functions: Mapping[str, Function], sections: Sections | None
     ) -> None:
-        aliases = Aliases(has_namespace=has_namespace)
+        aliases = Aliases(sections)
         for step in s.walk(steps):
             if isinstance(step, s.For):  # one round sees the assignments of the round before
                 for inner in s.walk([step]):
@@ -103,8 +108,9 @@ class Effects:
 def _events(step: Step, expression: Expr, scanner: Scanner) -> Iterator[Event]:
     """Yield the events of an expression in the part that it plays in its step."""
     tree = expression.tree
-    if expression is step.when:
-        yield from scanner.value(tree)
+    is_condition = isinstance(step, s.If | s.Require) and expression is step.condition
+    if is_condition or expression is step.when:
+        yield from scanner.test(tree)
     elif isinstance(step, s.Set | s.For) and expression is step.target:
         yield from scanner.target(tree, Verb.SET)
     elif isinstance(step, s.Unset):

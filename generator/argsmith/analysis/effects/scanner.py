@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from argsmith.analysis.effects.aliases import Aliases, is_environ, named_by
@@ -68,11 +68,14 @@ class Scanner:
             case ast.Compare(key, [ast.In() | ast.NotIn()], [owner]) if is_environ(owner):
                 yield from self.value(key)
                 yield self._access(Verb.TEST, named_by(key, Space.VARIABLE))
-            case ast.BoolOp(_, [first, *others]):
-                yield from self.value(first)
+            case ast.UnaryOp(ast.Not(), tested) | ast.Compare(tested, [_], [ast.Constant(None)]):
+                yield from self.test(tested)
+            case ast.BoolOp(operator, [first, *others]):
+                # A section is true, so before `and` it is never the result.
+                yield from self.test(first) if isinstance(operator, ast.And) else self.value(first)
                 yield from self._maybe()._values(others)
             case ast.IfExp(test, first, second):
-                yield from self.value(test)
+                yield from self.test(test)
                 yield from self._maybe()._values([first, second])
             case ast.Compare(left, _, [right, *others]):
                 yield from self._values([left, right])
@@ -87,8 +90,20 @@ class Scanner:
                 if isinstance(node, ast.Subscript):
                     yield from self.value(node.slice)
                 yield self._access(Verb.READ if place.name else Verb.PEEK, place)
+                yield from self._inside(Verb.PEEK, place)
             case _:
                 yield from self._values(ast.iter_child_nodes(node))
+
+    def test(self, node: ast.AST) -> Iterator[Event]:
+        """Yield the events of asking whether a node is true, which looks into no section."""
+        if isinstance(node, ast.BoolOp):
+            yield from self.test(node.values[0])
+            for other in node.values[1:]:
+                yield from self._maybe().test(other)
+        elif isinstance(node, ast.Attribute) and (section := self.aliases.section_of(node)):
+            yield self._access(Verb.READ, Place(Space.ATTRIBUTE, section))
+        else:
+            yield from self.value(node)
 
     def target(self, node: ast.AST, verb: Verb) -> Iterator[Event]:
         """Yield the events of setting or removing a target."""
@@ -103,15 +118,20 @@ class Scanner:
             yield self._access(Verb.SHARE, place)
         elif place:
             yield self._access(verb, place)
+            if verb is Verb.SET:
+                yield from self._inside(verb, place)
         elif isinstance(node, ast.Subscript | ast.Attribute):
             yield from self.value(node.value)
-            yield from self._changed(node.value)
+            member = node.attr if isinstance(node, ast.Attribute) else None
+            yield from self._changed(node.value, member)
 
     def entries(self, mapping: ast.expr, space: Space) -> Iterator[Event]:
         """Yield the events of a step or a call that may set each key of a mapping."""
-        keys = mapping.keys if isinstance(mapping, ast.Dict) else [None]
-        for key in keys:
-            yield self._maybe()._access(Verb.SET, named_by(key, space) if key else Place(space))
+        if not isinstance(mapping, ast.Dict):
+            yield self._maybe()._access(Verb.SET, Place(space))
+            return
+        for key, value in zip(mapping.keys, mapping.values, strict=True):
+            yield from self._entry(named_by(key, space) if key else Place(space), value)
 
     def shared(self, value: ast.AST) -> Iterator[Event]:
         """Yield the events of handing a value to code that is not followed."""
@@ -121,22 +141,51 @@ class Scanner:
     def _access(self, verb: Verb, place: Place) -> Access:
         return Access(verb, place, self.chance)
 
+    def _members(self, place: Place) -> Sequence[str] | None:
+        """Return the attributes inside a place; None if it is no section."""
+        is_attribute = place.space is Space.ATTRIBUTE
+        return self.aliases.sections.get(place.name or "") if is_attribute else None
+
+    def _inside(self, verb: Verb, place: Place) -> Iterator[Event]:
+        """Yield what is done to the members of a section by doing it to the whole."""
+        for member in self._members(place) or ():
+            yield self._maybe()._access(verb, Place(Space.ATTRIBUTE, member))
+
+    def _entry(self, place: Place, value: ast.expr) -> Iterator[Event]:
+        """Yield the events of one entry of a mapping, which for a section is a mapping too."""
+        if self._members(place) is None:
+            yield self._maybe()._access(Verb.SET, place)
+            return
+        keys = value.keys if isinstance(value, ast.Dict) else []
+        names = [key.value for key in keys if isinstance(key, ast.Constant)]
+        if isinstance(value, ast.Dict) and len(names) == len(keys):
+            for name, item in zip(names, value.values, strict=True):
+                yield from self._entry(Place(Space.ATTRIBUTE, f"{place.name}.{name!s}"), item)
+        else:
+            yield from self._inside(Verb.SET, place)
+
     def _maybe(self) -> "Scanner":
         return replace(self, chance=Chance.MAYBE) if self.chance is Chance.SURELY else self
 
     def _binding(self, names: list[str]) -> "Scanner":
         """Return the scanner for the inside of a lambda or a comprehension with these names."""
-        return replace(self, aliases=Aliases(has_namespace=False)) if "args" in names else self
+        return replace(self, aliases=Aliases(None)) if "args" in names else self
 
     def _values(self, nodes: Iterable[ast.AST]) -> Iterator[Event]:
         for node in nodes:
             yield from self.value(node)
 
-    def _changed(self, value: ast.AST) -> Iterator[Event]:
+    def _changed(self, value: ast.AST, member: str | None = None) -> Iterator[Event]:
+        """Yield the events of changing a value in place, or only its attribute `member`."""
         named = self.aliases.place_of(value)
         for place in self.aliases.places(value):
             scanner = self if place == named else self._maybe()
-            yield scanner._access(Verb.CHANGE, place)
+            inner = f"{place.name}.{member}"
+            if member and inner in (self._members(place) or ()):
+                yield scanner._access(Verb.SET, Place(Space.ATTRIBUTE, inner))
+            else:
+                yield scanner._access(Verb.CHANGE, place)
+                yield from scanner._inside(Verb.CHANGE, place)
 
     def _comprehension(self, node: Comprehension) -> Iterator[Event]:
         scanner = self
@@ -150,17 +199,19 @@ class Scanner:
         yield from scanner._values(results)
 
     def _call(self, call: ast.Call) -> Iterator[Event]:
-        is_args = self.aliases.is_args
+        member_of = self.aliases.member_of
         match call.func, call.args:
             case ast.Name(name), _ if name in self.functions:
                 yield from self._function_call(call, self.functions[name])
-            case ast.Name("getattr"), [owner, key, *default] if is_args(owner):
+            case ast.Name("getattr"), [owner, key, *default] if place := member_of(owner, key):
                 yield from self._values([key, *default])
-                verb = Verb.PEEK if default else Verb.READ
-                yield self._access(verb, named_by(key, Space.ATTRIBUTE))
-            case ast.Name(name), [owner, key, *rest] if name in _ATTRIBUTE_VERBS and is_args(owner):
+                yield self._access(Verb.PEEK if default else Verb.READ, place)
+                yield from self._inside(Verb.PEEK, place)
+            case ast.Name(name), [owner, key, *rest] if name in _ATTRIBUTE_VERBS and (
+                place := member_of(owner, key)
+            ):
                 yield from self._values([key, *rest])
-                yield self._access(_ATTRIBUTE_VERBS[name], named_by(key, Space.ATTRIBUTE))
+                yield self._access(_ATTRIBUTE_VERBS[name], place)
             case ast.Name("setattr" | "delattr"), [owner, *_]:
                 yield from self._values(call.args)
                 yield from self._changed(owner)
