@@ -106,7 +106,7 @@ FAST = {"type": "string", "x-action": "store_const", "x-const": "fast"}
 def test_names(tmp_path, parser, properties, rule):
     warnings = lint(model_of(tmp_path, {"x-parser": parser, "properties": properties}))
     assert [warning.rule for warning in warnings] == ([rule] if rule else [])
-    assert all("format 2 (not released yet)" in warning.help for warning in warnings)
+    assert all("in format 2" in warning.help for warning in warnings)
 
 
 def pattern_warnings(folder, pattern):

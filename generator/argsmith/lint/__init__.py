@@ -6,8 +6,7 @@ from argsmith.analysis.effects import Effects, Flow
 from argsmith.diagnostics import Diagnostic, suggest
 from argsmith.lint import defaults, help_text, names, patterns, relations, steps, words
 from argsmith.lint.rule import Finding, LintRule, Subject, rule
-from argsmith.model.arguments import Argument
-from argsmith.model.commands import Command, Module
+from argsmith.model.commands import Module
 
 
 @rule("""
@@ -17,9 +16,13 @@ from argsmith.model.commands import Command, Module
 def unknown_nolint(subject: Subject) -> Iterator[Finding]:
     """A name in `x-nolint` that is no lint rule silences nothing."""
     command = subject.command
-    owners: list[Command | Argument] = [command, *command.arguments]
-    lists = [(owner.nolint, owner.keywords.get("x-nolint", owner.location)) for owner in owners]
-    lists += [(relation.nolint - command.nolint, relation.location) for relation in command.rules]
+    lists = [(command.nolint, command.keywords.get("x-nolint", command.location))]
+    for argument in command.arguments:
+        holder = command.holder_of(argument)
+        own = argument.nolint - holder.nolint if holder else argument.nolint
+        lists.append((own, argument.keywords.get("x-nolint", argument.location)))
+    around = command.nolint.union(*(each.nolint for each in command.arguments if each.section))
+    lists += [(relation.nolint - around, relation.location) for relation in command.rules]
     known = {each.name for each in RULES}
     for listed, location in lists:
         for name in sorted(listed - known):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from argsmith.analysis.samples import literal_items
+from argsmith.analysis.samples import facets, literal_items
 from argsmith.lint.rule import Finding, Subject, at, quoted_default, rule
 from argsmith.lint.subschemas import subschemas
 from argsmith.model import readers as r
+from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.source import Location
 
@@ -70,8 +71,10 @@ def required_with_default(subject: Subject) -> Iterator[Finding]:
     for argument in command.arguments:
         written = argument.keywords.get("x-default") or argument.keywords.get("default")
         stated = argument.default_expr or (argument.default and argument.default.value is not None)
-        # A fragment's default may serve other commands.
-        if argument.required and stated and written and written.source is command.location.source:
+        # A default beside the variants may serve another one, and a fragment's other commands.
+        is_required = argument.required or argument.required_if_present
+        is_own = is_required and not argument.outlasts_variant
+        if is_own and stated and written and written.source is command.location.source:
             yield Finding(
                 f"`{argument.label}` is required, so its default is never used",
                 written,
@@ -88,13 +91,16 @@ def required_with_default(subject: Subject) -> Iterator[Finding]:
       }}
 """)
 def nested_default(subject: Subject) -> Iterator[Finding]:
-    """Only an argument's own `default` is used. One on a member or an item, at any depth, or in an
-    alternative is never filled in: `--optimizer '{}'` gives an object with no `lr`. Format 2, which
-    is not released yet, will fill in the members of nested sections.
+    """A `default` on an item or in an alternative is never filled in, nor is one on a member of an
+    object that is one JSON word: `--optimizer '{}'` gives an object with no `lr`. Format 2 does
+    fill in the members of sections, and of objects in lists and maps.
     """
     for argument in subject.command.arguments:
+        filled = set(_filled_defaults(argument))
         for inner in subschemas(argument.schema):
             place = inner.schema.default_at
+            if place in filled:
+                continue
             if place and inner.depth > 0:
                 yield _unfilled(place, f"`{argument.label}`", argument.nolint)
             elif place and inner.schema is not argument.schema and not argument.states_default:
@@ -106,12 +112,26 @@ def nested_default(subject: Subject) -> Iterator[Finding]:
                 yield _unfilled(inner.schema.default_at, "the value", relation.nolint)
 
 
+def _filled_defaults(argument: Argument) -> Iterator[Location]:
+    """Yield the places of the defaults on members of the objects that become namespaces."""
+    for reader in r.nested_readers(argument.value_reader) if argument.value_reader else ():
+        if not isinstance(reader, r.RecordReader):
+            continue
+        fields = [*reader.fields, *(each for form in reader.variants for each in form.fields)]
+        # A default on the selector only repeats its constant.
+        keys = {each.key for each in fields if each.default or each.key == reader.selector}
+        for part in facets(reader.schema):
+            for member in part.all(v.Member):
+                if member.name in keys and member.schema.default_at:
+                    yield member.schema.default_at
+
+
 def _unfilled(place: Location, whole: str, nolint: frozenset[str]) -> Finding:
     return Finding(
         f"this default is never used: a member or item that is left out of {whole} stays out",
         place,
         "give the argument a whole default, or fill the gap in a step; "
-        "format 2 (not released yet) will fill in the members of nested sections",
+        "format 2 fills in the members of sections, and of objects in lists and maps",
         nolint,
     )
 

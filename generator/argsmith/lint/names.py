@@ -40,31 +40,35 @@ def shadowed_argument(subject: Subject) -> Iterator[Finding]:
 
 
 @rule("""
+      "x-argsmith": 2,
       "properties": {
     -   "optimizer.lr": {"type": "number"}
-    +   "lr": {"type": "number", "x-flags": ["--optimizer.lr"]}
+    +   "optimizer": {"type": "object", "properties": {"lr": {"type": "number"}}}
       }
 """)
 def dotted_name(subject: Subject) -> Iterator[Finding]:
     """A dot in a name does not nest. The value is `getattr(args, "optimizer.lr")`, which no step
     can write as `args.optimizer.lr`, and a config file needs the one key `"optimizer.lr"`, not a
-    table `optimizer`. Format 2, which is not released yet, will have nested sections.
+    table `optimizer`. A section nests, and has the same flag; it needs format 2 and the modern
+    style.
     """
     for argument in subject.command.arguments:
-        if "." in argument.dest and (argument.stores or argument.read_only):
+        attribute = subject.command.attribute_of(argument)
+        if "." in attribute and (argument.stores or argument.read_only):
+            owner = f"args.{argument.dest}".removesuffix(f".{attribute}")
             message = (
-                f"`{argument.dest}` is one attribute, not a path: "
-                f"only `getattr(args, {argument.dest!r})` reads it"
+                f"`{attribute}` is one attribute, not a path: "
+                f"only `getattr({owner}, {attribute!r})` reads it"
             )
-        elif "." in argument.name and argument.stores and subject.reads_config:
-            message = f"`{argument.name}` is one config key, not a path: a nested table is refused"
+        elif "." in argument.key and argument.stores and subject.reads_config:
+            message = f"`{argument.key}` is one config key, not a path: a nested table is refused"
         else:
             continue
         yield Finding(
             message,
             argument.location,
-            "use a name with no dot, and keep the flag with `x-flags`; "
-            "format 2 (not released yet) will have nested sections",
+            "declare a section, which in format 2 is an object with `properties`; "
+            "or use a name with no dot, and keep the flag with `x-flags`",
             argument.nolint,
         )
 
@@ -78,8 +82,8 @@ def dotted_name(subject: Subject) -> Iterator[Finding]:
 """)
 def misleading_config_key(subject: Subject) -> Iterator[Finding]:
     """The config key of a flag that stores a constant holds the value to store, not whether the
-    flag is given. So `no_cache: true` turns the cache on. In format 2, which is not released yet,
-    `true` will mean that the flag is given.
+    flag is given. So `no_cache: true` turns the cache on. In format 2, `true` means that the
+    flag is given.
     """
     if not subject.reads_config:
         return
@@ -87,7 +91,8 @@ def misleading_config_key(subject: Subject) -> Iterator[Finding]:
         if not isinstance(argument.reader, r.Switch | r.StoreConst) or argument.const is None:
             continue
         const = argument.const.value
-        if const is not True and argument.name.replace("-", "_") != argument.dest:
+        has_another_name = argument.key.replace("-", "_") != subject.command.attribute_of(argument)
+        if const is not True and has_another_name and not argument.key_means_given:
             like_the_flag = "its `x-const`" if argument.secrets else f"`{show(const)}`"
             yield at(
                 argument,
@@ -95,7 +100,7 @@ def misleading_config_key(subject: Subject) -> Iterator[Finding]:
                 f"the config key `{argument.name}` holds the value of `args.{argument.dest}`: "
                 f"{like_the_flag} acts as `{argument.label}` does, and `true` does not",
                 "name the property after the attribute, and keep the flag with `x-flags`; "
-                "in format 2 (not released yet) `true` will mean that the flag is given",
+                "in format 2 `true` means that the flag is given",
             )
 
 

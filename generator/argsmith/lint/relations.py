@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from argsmith.analysis.rules import branches, participants
 from argsmith.analysis.samples import combinations, facets, samples, tests_of
+from argsmith.analysis.tree import candidates
 from argsmith.analysis.validation import accepts
 from argsmith.analysis.wording import show
-from argsmith.lint.rule import Finding, Subject, rule
+from argsmith.lint.rule import Finding, Subject, is_selector, rule
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Rule
@@ -25,7 +26,7 @@ def presence_of_boolean(subject: Subject) -> Iterator[Finding]:
     `--amp=false`, `--no-amp` and `amp: false` in a config file like `--amp`.
     """
     for relation, argument in _arguments_in_rules(subject.command):
-        name = argument.name
+        name, key = argument.name, json.dumps(argument.key)
         asked = any(
             isinstance(constraint, v.HasKey | v.Dependent) and constraint.name == name
             for part in facets(relation.schema)
@@ -35,7 +36,7 @@ def presence_of_boolean(subject: Subject) -> Iterator[Finding]:
             yield Finding(
                 f"this rule asks whether `{argument.label}` is given, and false counts as given",
                 relation.location,
-                f'test its value too: `"properties": {{{json.dumps(name)}: {{"const": true}}}}` '
+                f'test its value too: `"properties": {{{key}: {{"const": true}}}}` '
                 "beside `required`",
                 relation.nolint | argument.nolint,
             )
@@ -69,12 +70,12 @@ def if_on_default(subject: Subject) -> Iterator[Finding]:
             message = (
                 f"this `if` holds without `{label}`, but fails for its default, `{show(default)}`"
             )
-            fix = f'add `"required": [{json.dumps(argument.name)}]` to the `if`, or {use_a_step}'
+            fix = f'add `"required": [{json.dumps(argument.key)}]` to the `if`, or {use_a_step}'
         else:
             message = (
                 f"this `if` fails without `{label}`, but holds for its default, `{show(default)}`"
             )
-            fix = f"take `{argument.name}` out of the `required` of the `if`, or {use_a_step}"
+            fix = f"take `{argument.key}` out of the `required` of the `if`, or {use_a_step}"
         yield Finding(message, relation.location, fix, relation.nolint | argument.nolint)
 
 
@@ -96,16 +97,31 @@ def if_on_absent(subject: Subject) -> Iterator[Finding]:
             yield Finding(
                 f"this `if` also holds when `{argument.label}` is left out",
                 relation.location,
-                f'add `"required": [{json.dumps(argument.name)}]` to the `if`',
+                f'add `"required": [{json.dumps(argument.key)}]` to the `if`',
                 relation.nolint | argument.nolint,
             )
 
 
 def _arguments_in_rules(command: Command) -> Iterator[tuple[Rule, Argument]]:
+    """Yield each rule's arguments, but for those that count as given wherever they exist."""
     for relation in command.rules:
-        for member in map(command.members.get, relation.names):
-            if isinstance(member, Argument):
-                yield relation, member
+        picked = _variants_asked_for(relation.schema)
+        for name in relation.names:
+            for argument in candidates(command, name, picked):
+                is_implied = argument.section or is_selector(command, argument)
+                if not (is_implied or argument.required_if_present):
+                    yield relation, argument
+
+
+def _variants_asked_for(schema: ValueSchema) -> dict[str, Json]:
+    """Return the values without which a rule says nothing, such as the variant that it is in."""
+    found: dict[str, Json] = {}
+    for condition in schema.all(v.Conditional):
+        if not condition.otherwise.constraints:
+            for member in condition.test.all(v.Member):
+                if member.schema.choices and len(member.schema.choices) == 1:
+                    found[member.name] = member.schema.choices[0]
+    return found
 
 
 def _takes_both(subject: Subject, argument: Argument) -> bool:
@@ -151,11 +167,12 @@ def _differs(command: Command, test: ValueSchema, argument: Argument, value: Jso
     others: dict[str, list[Json]] = {}
     for constraint in test.constraints:
         for name in participants(constraint):
-            member = command.members.get(name)
-            if isinstance(member, Command):
+            if isinstance(command.members.get(name), Command):
                 others[name] = [{}]
-            elif member and member is not argument:
-                others[name] = samples(member.schema, *tests_of(name, test))
+            for other in command.namesakes.get(name, ()):
+                if name != argument.name and not other.excludes(argument):
+                    values = samples(other.schema, *tests_of(name, test))
+                    others[name] = [*others.get(name, ()), *values]
     for given in combinations(others):
         without = accepts(test, given)
         if without != accepts(test, given | {argument.name: value}):

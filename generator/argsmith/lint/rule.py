@@ -81,6 +81,12 @@ def has_initial_value(argument: Argument) -> bool:
     return argument.stores or (argument.read_only and argument.default is not None)
 
 
+def is_selector(command: Command, argument: Argument) -> bool:
+    """Return whether it picks the variant of its section."""
+    holder = command.holder_of(argument)
+    return bool(holder and holder.section and holder.section.selector == argument.name)
+
+
 def quoted_default(argument: Argument) -> str:
     """Return its `default` as a message may show it."""
     if argument.default and holds_a_secret(argument.default.value, argument.secrets):

@@ -4,9 +4,18 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from argsmith.analysis.effects import Effects, MissingRead, Space, Verb, expressions_in
+from argsmith.analysis.effects import (
+    Effects,
+    MissingRead,
+    Space,
+    UnguardedUse,
+    Verb,
+    expressions_in,
+    unguarded_uses,
+)
+from argsmith.analysis.spelling import plain_word
 from argsmith.analysis.wording import join
-from argsmith.lint.rule import Finding, Subject, has_initial_value, rule
+from argsmith.lint.rule import Finding, Subject, has_initial_value, is_selector, rule
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
 from argsmith.model.source import Location
@@ -35,6 +44,8 @@ def overwritten_value(subject: Subject) -> Iterator[Finding]:
     for argument in subject.command.arguments:
         if argument.dest not in overwrites or not argument.stores or argument.deprecated:
             continue
+        if is_selector(subject.command, argument):  # it has picked a variant before any step runs
+            continue
         if all(summary.loses(argument.dest) for summary in summaries):
             places = [_place(place, argument.location) for place in overwrites[argument.dest]]
             yield Finding(
@@ -58,8 +69,9 @@ def overwritten_value(subject: Subject) -> Iterator[Finding]:
 def read_before_set(subject: Subject) -> Iterator[Finding]:
     """A `readOnly` property with no default does not exist until a step sets it, and no attribute
     does after `unset`, so reading it raises `AttributeError`. A fragment's steps run after the
-    command's own, and a subcommand's after its parent's. The rule keeps quiet if any path may have
-    set the attribute, or after a test with `hasattr` or `getattr`.
+    command's own in format 1, and before them in format 2. A subcommand's run after its parent's.
+    The rule keeps quiet if any path may have set the attribute, or after a test with `hasattr` or
+    `getattr`.
     """
     if not subject.command.steps:
         return
@@ -78,6 +90,33 @@ def read_before_set(subject: Subject) -> Iterator[Finding]:
             message = f"`args.{read.name}` is read before any step sets it"
             fix = _how_to_set(read, setters.get(read.name), subject.command)
             yield Finding(message, read.location, fix, nolint)
+
+
+@rule("""
+      "x-argsmith": 2,
+      "properties": {"lora": {
+        "type": ["object", "null"], "properties": {"r": {"type": "integer", "default": 8}}
+      }},
+      "x-steps": [
+    -   {"print": "rank {args.lora.r}"}
+    +   {"print": "rank {args.lora.r}", "when": "args.lora is not None"}
+      ]
+""")
+def unguarded_attribute(subject: Subject) -> Iterator[Finding]:
+    """An optional section may be `None`, and a variant's options exist only while it is chosen, so
+    using one raises `AttributeError` on some command line. A guard is a `when`, an `if`, `and`,
+    `or`, a conditional expression, or an earlier `require` or `return`. It may test `args.lora`,
+    compare the selector with literals (`==`, `!=`, `in`), or call `hasattr`. The rule follows
+    calls, and locals that are set once. An option that every variant has needs no guard.
+    """
+    for use in unguarded_uses(subject.effects, subject.path):
+        if use.selector:
+            variants = join([f"`{plain_word(value)}`" for value in use.lacking], "or")
+            message = f"there is no `args.{use.attribute}` if `args.{use.selector}` is {variants}"
+        else:
+            message = f"`args.{use.attribute}` is used where `args.{use.section}` may be None"
+        fix = f"guard it with `{_guard_for(use)}`, as in a `when`"
+        yield Finding(message, use.expression.location, fix, use.nolint)
 
 
 @rule("""
@@ -106,6 +145,14 @@ def bare_built_in(subject: Subject) -> Iterator[Finding]:
         message = f"`{value.code}` is Python's built-in here, not text"
         fix = f"text needs quotes of its own, as in \"'{value.code}'\""
         yield Finding(message, value.location, fix)
+
+
+def _guard_for(use: UnguardedUse) -> str:
+    if use.selector is None:
+        return f"args.{use.section} is not None"
+    if len(use.having) == 1:
+        return f"args.{use.selector} == {use.having[0]!r}"
+    return f"args.{use.selector} in {use.having!r}"
 
 
 def _bare_built_ins(steps: tuple[Step, ...], declared: set[str]) -> Iterator[Expr]:
@@ -197,10 +244,12 @@ def _how_to_set(read: MissingRead, setter: _Setter | None, reader: Command) -> s
     place = _place(setter.step.location, read.location)
     if setter.command is not reader:
         reason = f", in `{setter.command.name}`, whose steps run after its parent's"
-    elif _list_of(setter.step) != _list_of(reader.steps[0]):
-        reason = ", in a fragment, whose steps run after those of what includes it"
-    else:
+    elif _list_of(setter.step) == _list_of(reader.steps[0]):
         reason = ""
+    elif reader.options.gives_way:  # the same format puts a fragment's steps first
+        reason = ", and a fragment's steps run before those of what includes it"
+    else:
+        reason = ", in a fragment, whose steps run after those of what includes it"
     return f"it is first set at {place}{reason}; reorder the steps, or give the property a default"
 
 
@@ -213,4 +262,4 @@ def _place(location: Location, seen_from: Location) -> str:
     return f"line {location.position[0]}" if location.source is seen_from.source else str(location)
 
 
-RULES = (overwritten_value, read_before_set, bare_built_in)
+RULES = (overwritten_value, read_before_set, unguarded_attribute, bare_built_in)

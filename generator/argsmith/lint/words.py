@@ -69,7 +69,8 @@ def bare_flag_false(subject: Subject) -> Iterator[Finding]:
     """
     for argument in subject.command.arguments:
         bare = argument.nargs == "?" or isinstance(argument.reader, r.Switch | r.StoreConst)
-        named = [flag for flag in argument.flags if _topic(flag) == _topic(argument.dest)]
+        topics = _topic(argument.dest), _topic(subject.command.attribute_of(argument))
+        named = [flag for flag in argument.flags if _topic(flag) in topics]
         if bare and named and argument.const and argument.const.value is False:
             message = f"a bare `{named[0]}` sets `{argument.dest}` to false"
             if "x-const" in argument.keywords:
@@ -168,7 +169,9 @@ def _callee(converter: Expr) -> str:
 
 def _topic(name: str) -> str:
     """Return what a flag or an attribute is about: `amp` for `--use-amp`."""
-    return re.sub(r"^(use|enable|with|do|is)_", "", name.lstrip("-").replace("-", "_").lower())
+    return re.sub(
+        r"(?<![^.])(use|enable|with|do|is)_", "", name.lstrip("-").replace("-", "_").lower()
+    )
 
 
 RULES = (
