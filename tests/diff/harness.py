@@ -1,5 +1,6 @@
 """Compare two schemas, and run command lines on their real generated modules."""
 
+import argparse
 import contextlib
 import io
 import os
@@ -52,14 +53,52 @@ class Version:
                 return "fails" if stop.code else "exits"
             except AttributeError:  # a step reads what only another subcommand has
                 return "fails"
-        return {name: repr(value) for name, value in vars(args).items()}
+        return {k: x for name, value in vars(args).items() for k, x in parts(name, value)}
 
 
-def survives(before, after):
+def parts(path, value):
+    """Each value inside a namespace, a list or a map under its own path, as text."""
+    if isinstance(value, argparse.Namespace):
+        yield path, "a namespace"
+        for name, member in vars(value).items():
+            yield from parts(f"{path}.{name}", member)
+    elif isinstance(value, list | dict):
+        keys = sorted(value) if isinstance(value, dict) else range(len(value))
+        yield path, repr(keys)
+        for key in keys:
+            yield from parts(f"{path}[{key!r}]", value[key])
+    else:
+        yield path, repr(value)
+
+
+def moves(old, new):
+    """The attributes that the script has to follow, by `x-formerly`."""
+    found = {}
+    for before, after in zip(old.model.walk(), new.model.walk(), strict=False):
+        for argument in after[-1].arguments:
+            for former in argument.formerly:
+                for was in before[-1].namesakes.get(former.name, ()):
+                    if bool(was.section) == bool(argument.section):
+                        found[was.dest] = argument.dest
+    return found
+
+
+def followed(path, moved):
+    for old in sorted(moved, key=len, reverse=True):
+        if path == old or path.startswith((f"{old}.", f"{old}[")):
+            return moved[old] + path.removeprefix(old)
+    return path
+
+
+def survives(before, after, moved):
     """Whether a working run still gives each attribute that it gave."""
     if isinstance(before, dict) and isinstance(after, dict):
-        return before.items() <= after.items()
+        return all(after.get(followed(path, moved)) == text for path, text in before.items())
     return before == after
+
+
+def has_steps(version):
+    return any(path[-1].steps for path in version.model.walk())
 
 
 def checked_changes(old, new):
@@ -72,6 +111,7 @@ def checked_changes(old, new):
             before, after = old.run(*run), new.run(*run)
             assert change.breaking
             assert before != "fails", change
-            assert not survives(before, after), change
+            assert not survives(before, after, moves(old, new)), change
+            assert (after == "fails") <= (example.new.startswith("error") or has_steps(new)), change
             assert after == "fails" or not example.new.startswith("error"), change
     return changes

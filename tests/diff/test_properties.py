@@ -6,8 +6,8 @@ import random
 import pytest
 
 from argsmith.diagnostics import BadInput
-from diff import mutations
-from diff.harness import Version, checked_changes, survives
+from diff import mutations, tree_mutations
+from diff.harness import Version, checked_changes, moves, survives
 
 SEEDS = 12
 EDITS = 6
@@ -24,12 +24,13 @@ def valid(folder, draw):
         return schema, version
 
 
-def explore(folder, seed):
+def explore(folder, seed, mutations):
     """For each edit: the changes, and how many working lines were compared."""
     rng = random.Random(seed)
     schema, old = valid(folder / "old", lambda: mutations.schema(rng))
     for _ in range(rng.randrange(6)):
         schema, old = valid(folder / "old", lambda base=schema: mutations.edited(rng, base))
+    assert checked_changes(old, Version.of(folder / "same", schema)) == []
     runs = [mutations.run(rng, old.model.command) for _ in range(150)]
     working = [(run, result) for run in runs if (result := old.run(*run)) != "fails"]
     for _ in range(EDITS):
@@ -38,12 +39,14 @@ def explore(folder, seed):
         changes = checked_changes(old, new)
         compared = [] if any(change.breaking for change in changes) else working
         for run, result in compared:
-            assert survives(result, new.run(*run)), (run, changes)
+            assert survives(result, new.run(*run), moves(old, new)), (run, changes)
         yield changes, len(compared)
 
 
 @pytest.mark.parametrize("first", [0, SEEDS])
-def test_random_edits(tmp_path, first):
-    results = [each for seed in range(first, first + SEEDS) for each in explore(tmp_path, seed)]
+@pytest.mark.parametrize("source", [mutations, tree_mutations], ids=["flat", "trees"])
+def test_random_edits(tmp_path, source, first):
+    seeds = range(first, first + SEEDS)
+    results = [each for seed in seeds for each in explore(tmp_path, seed, source)]
     assert sum(compared for changes, compared in results if changes) > 300
     assert sum(bool(change.example) for changes, _ in results for change in changes) > 15

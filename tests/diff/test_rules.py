@@ -6,13 +6,12 @@ import shlex
 import pytest
 
 from argsmith.diff import rules
+from diff import cases, tree_cases
 from diff.cases import (
     ANY_LINE,
-    BREAKING,
     DOUBLE,
     FIRST,
     INT,
-    SAFE,
     SWITCH,
     keywords,
     one,
@@ -21,6 +20,9 @@ from diff.cases import (
 )
 from diff.harness import Version, checked_changes
 from support.needs import ROOT
+
+BREAKING = cases.BREAKING + tree_cases.BREAKING
+SAFE = cases.SAFE + tree_cases.SAFE
 
 
 def changes_of(folder, old, new):

@@ -8,10 +8,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from argsmith.analysis.rules import branches
 from argsmith.analysis.spelling import count_start, plain_word
-from argsmith.analysis.validation import accepts
+from argsmith.analysis.types import enclosing_lists
+from argsmith.analysis.validation import accepts, unknown_key
 from argsmith.model import readers as r
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
+from argsmith.model.secrets import holds_a_secret
 from argsmith.model.steps import Expr
 from argsmith.model.values import Json, ValueSchema
 
@@ -77,10 +79,16 @@ def landmarks(
 
 
 def argument_samples(argument: Argument, *others: ValueSchema) -> list[Json]:
-    """Return values that an argument takes: its examples and default, then `samples`."""
+    """Return values that an argument takes: its examples and default, then `samples`.
+
+    No secret of the schema is among them. A section is only turned on or off.
+    """
+    if argument.section:
+        return [{}, None] if argument.schema.is_nullable else [{}]
     found = list(argument.examples)
     if argument.default and argument.default.value is not None and not argument.default_problem:
         found.append(argument.default.value)
+    found = [value for value in found if not holds_a_secret(value, argument.secrets)]
     match argument.reader:
         case r.Switch(value):
             found.insert(0, value)
@@ -93,8 +101,58 @@ def argument_samples(argument: Argument, *others: ValueSchema) -> list[Json]:
     if not is_opaque(argument):
         choices = literal_items(argument.choices_expr) if argument.choices_expr else None
         found += [[choice] if argument.takes_many else choice for choice in choices or ()]
+        if (reader := whole_reader(argument)) and r.holds_records(reader):
+            found += reader_samples(reader)
         found += samples(argument.schema, *others)
-    return [value for value in _distinct(found) if accepts(argument.schema, value)]
+    valid = [value for value in _distinct(found) if accepts(argument.schema, value)]
+    return [value for value in valid if not unknown_key(argument, value)]
+
+
+def whole_reader(argument: Argument) -> r.ValueReader | None:
+    """Return a reader of the argument's whole value, with the lists that its words make."""
+    reader = argument.value_reader
+    for schema in reversed(enclosing_lists(argument)) if reader else ():
+        parts = (reader,) if reader else ()
+        reader = r.ItemsReader(schema=schema, types=schema.types or (), parts=parts)
+    return reader
+
+
+def reader_samples(reader: r.ValueReader) -> list[Json]:
+    """Return small values for a reader. Each record in them has only the keys that it needs."""
+    if not r.holds_records(reader):
+        return samples(reader.schema)
+    match reader:
+        case r.RecordReader(variants=variants):
+            names = [variant.value for variant in variants] or [None]
+            return [least_record(reader, name) for name in names]
+        case r.MapReader(item=item):
+            return [{"a": value} for value in reader_samples(item)]
+        case r.ItemsReader(parts=parts) | r.ListReader(parts=parts):
+            index = len(parts) - 1 if reader.schema.prefix_length == 0 else 0
+            return [list_with(reader, index, value) for value in reader_samples(parts[index])]
+    return []
+
+
+def least_record(reader: r.RecordReader, variant: Json) -> dict[str, Json]:
+    """Return a record of this variant that has its required keys, and no others."""
+    record = {reader.selector: variant} if reader.selector else {}
+    for each in reader.fields_of(variant):
+        if each.required and each.key not in record:
+            record[each.key] = next(iter(reader_samples(each.reader)), None)
+    return record
+
+
+def list_with(reader: r.ItemsReader | r.ListReader, index: int, value: Json) -> list[Json]:
+    """Return a short list for the reader that has this value at this index."""
+    fewest, _ = reader.schema.size("array")
+    last = len(reader.parts) - 1
+    items = []
+    for place in range(max(index + 1, min(fewest, _LONGEST_VALUE))):
+        if min(place, last) == index:
+            items.append(value)
+        else:
+            items.append(next(iter(reader_samples(reader.parts[min(place, last)])), None))
+    return items
 
 
 def is_opaque(argument: Argument) -> bool:

@@ -61,6 +61,8 @@ class Change:
     new: Side
     probes: Iterable[Probe] = ()  # lazy: most are never needed
     dests: tuple[str, ...] = ()  # the attributes in which the break may show
+    # The values that turn on the sections, and pick the variants, in which the break may show.
+    context: Mapping[str, Json] = field(default_factory=dict)
     rule: str = ""
     example: Example | None = None
 

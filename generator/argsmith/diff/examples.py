@@ -1,5 +1,6 @@
 """Find a command line that shows a break, by trying candidates on both schemas."""
 
+import argparse
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,11 +9,12 @@ from functools import cached_property
 from argsmith.analysis.samples import is_opaque
 from argsmith.diff import valid_lines
 from argsmith.diff.change import Change, Example, Probe
-from argsmith.diff.hazards import Hazards
+from argsmith.diff.hazards import Hazards, Namespace
 from argsmith.diff.pairing import CommandPair
+from argsmith.diff.secrecy import without_secrets
 from argsmith.execution.in_process import BareParser, Outcome, has_conditions
 from argsmith.execution.invocation import Invocation
-from argsmith.model.commands import Command, Module
+from argsmith.model.commands import Command, Module, secrets_of
 
 _MOST_PROBES = 60  # tried for one change
 _MOST_STARTS = 3  # of a command's own `examples`
@@ -27,6 +29,7 @@ class _Candidate:
     chain: tuple[Command, ...]  # the old commands that it runs
     line: Invocation
     control: Invocation  # without the probe; the steps are taken to accept it, but for `guessed`
+    setting: Invocation  # the control, in the sections and variants that the probe needs
     guessed: tuple[str, ...]  # the attributes whose values were made up
 
 
@@ -58,7 +61,7 @@ class ExampleFinder:
     def example(self, change: Change) -> Example | None:
         """Return the first line that is seen to show the change, if there is one."""
         for probe in itertools.islice(change.probes, _MOST_PROBES):
-            for candidate in self._candidates(probe):
+            for candidate in self._candidates(probe, dict(change.context)):
                 breaks = [self._break(change, candidate, parsers) for parsers in self._parsers]
                 if breaks[0] and all(breaks):
                     return self._example(candidate.line, breaks[0])
@@ -81,17 +84,20 @@ class ExampleFinder:
             for case in cases
         ]
 
-    def _candidates(self, probe: Probe) -> Iterator[_Candidate]:
+    def _candidates(self, probe: Probe, context: valid_lines.Given) -> Iterator[_Candidate]:
         """Yield the probe on top of the schema's examples, and on top of an empty line."""
-        examples = valid_lines.examples_for(probe.path)[:_MOST_STARTS]
+        written = valid_lines.examples_for(probe.path)[:_MOST_STARTS]
+        examples = [without_secrets(self._root.old, example) for example in written]
         steps_can_refuse = self._hazards(self._old, probe.path).can_refuse
         for start in [*examples, {}] if steps_can_refuse else [{}, *examples]:
-            if candidate := self._candidate(probe, start):
+            if candidate := self._candidate(probe, start, context):
                 yield candidate
 
-    def _candidate(self, probe: Probe, start: valid_lines.Given) -> _Candidate | None:
+    def _candidate(
+        self, probe: Probe, start: valid_lines.Given, context: valid_lines.Given
+    ) -> _Candidate | None:
         root = self._root.old
-        given = valid_lines.complete(probe.path, start, probe.given, probe.absent)
+        given = valid_lines.complete(probe.path, start, {**context, **probe.given}, probe.absent)
         if given is None:
             return None
         chain = valid_lines.chain_of(root, given)
@@ -102,8 +108,10 @@ class ExampleFinder:
         control = valid_lines.invocation(root, plain)
         if not (line and control and _can_be_pasted(line)):
             return None
+        in_context = valid_lines.complete(probe.path, plain, context) if context else None
+        setting = valid_lines.invocation(root, in_context) if in_context else None
         guessed = tuple(valid_lines.guessed(root, plain, start))
-        return _Candidate(probe, chain, line, control, guessed)
+        return _Candidate(probe, chain, line, control, setting or control, guessed)
 
     def _break(self, change: Change, candidate: _Candidate, parsers: _Parsers) -> _Break | None:
         """Return what happens before and after, if it is a break and this change is its cause."""
@@ -114,17 +122,33 @@ class ExampleFinder:
             return None
         new = parsers.new.run(candidate.line)
         if new.error is not None:
-            fails_anyway = new.error == parsers.new.run(candidate.control).error
+            fails_anyway = new.error == parsers.new.run(candidate.setting).error
             if fails_anyway and not candidate.probe.refused:
                 return None
             return _Break("works", f"error: {new.error}")
         if old.values is None or new.values is None:
             return None if old.values == new.values else _Break(_ending(old), _ending(new))
-        for dest in change.dests:
-            before, after = _attribute(old, dest), _attribute(new, dest)
-            differs = dest in old.values and before != after
-            if differs and self._comes_through(candidate.chain, dest, in_both=dest in new.values):
-                return _Break(before, after)
+        return self._difference(change.dests, candidate.chain, old.values, new.values)
+
+    def _difference(
+        self, dests: Sequence[str], chain: tuple[Command, ...], old: Namespace, new: Namespace
+    ) -> _Break | None:
+        """Return the first of these attributes that is sure to differ in the real modules too."""
+        *_, pair = (self._pairs[id(command)] for command in chain if id(command) in self._pairs)
+        old_steps = self._hazards(self._old, chain)
+        new_steps = self._hazards(self._new, pair.new_path)
+        if new_steps.may_crash(new):
+            return None
+        secrets = secrets_of((*chain, *pair.new_path))
+        for dest in dests:
+            moved = pair.moved_attributes.get(dest, dest)
+            if dest not in old or (moved in new and _is_kept(old[dest], new[moved])):
+                continue
+            is_computed = _is_computed(chain, dest) or _is_computed(pair.new_path, moved)
+            is_hidden = old_steps.may_hide(dest) or new_steps.may_hide(moved)
+            is_secret = dest in secrets or moved in secrets
+            if not (is_hidden or is_secret or (is_computed and moved in new)):
+                return _Break(_attribute(old, dest), _attribute(new, moved))
         return None
 
     def _steps_accept(self, candidate: _Candidate, outcome: Outcome, control: Outcome) -> bool:
@@ -133,18 +157,11 @@ class ExampleFinder:
         hazards = self._hazards(self._old, candidate.chain)
         if control.values is None or hazards.refuse(control.values):
             return False
+        if hazards.may_crash(outcome.values):
+            return False
         # A guess is not known to work, so it must count as different from any value.
         working = {**control.values, **dict.fromkeys(candidate.guessed, NotImplemented)}
         return hazards.accept(outcome.values, working)
-
-    def _comes_through(self, chain: Sequence[Command], dest: str, *, in_both: bool) -> bool:
-        """Return whether a difference in this attribute is sure to be in the real modules too."""
-        pairs = [self._pairs[id(command)] for command in chain if id(command) in self._pairs]
-        new_chain = pairs[-1].new_path
-        if in_both and any(_is_computed(command, dest) for command in (*chain, *new_chain)):
-            return False
-        old_steps, new_steps = self._hazards(self._old, chain), self._hazards(self._new, new_chain)
-        return not (old_steps.may_hide(dest) or new_steps.may_hide(dest))
 
     def _hazards(self, module: Module, chain: Sequence[Command]) -> Hazards:
         key = id(module), id(chain[-1])
@@ -153,10 +170,22 @@ class ExampleFinder:
         return self._known_hazards[key]
 
 
-def _is_computed(command: Command, dest: str) -> bool:
+def _is_computed(chain: Sequence[Command], dest: str) -> bool:
     """Return whether the schema's own code may supply the attribute's value."""
-    owners = [argument for argument in command.arguments if argument.dest == dest]
+    owners = [each for command in chain for each in command.arguments if each.dest == dest]
     return any(argument.default_expr or is_opaque(argument) for argument in owners)
+
+
+def _is_kept(old: object, new: object) -> bool:
+    """Return whether the values are the same, but for attributes that a namespace has gained."""
+    match old, new:
+        case argparse.Namespace(), argparse.Namespace():
+            return _is_kept(vars(old), {name: x for name, x in vars(new).items() if name in old})
+        case dict() as olds, dict() as news if olds.keys() == news.keys():
+            return all(_is_kept(olds[key], news[key]) for key in olds)
+        case list() as olds, list() as news if len(olds) == len(news):
+            return all(map(_is_kept, olds, news))
+    return repr(old) == repr(new)
 
 
 def _can_be_pasted(line: Invocation) -> bool:
@@ -164,8 +193,7 @@ def _can_be_pasted(line: Invocation) -> bool:
     return len(line.argv) <= _MOST_WORDS and all(text.isprintable() for text in texts)
 
 
-def _attribute(outcome: Outcome, dest: str) -> str:
-    values = outcome.values or {}
+def _attribute(values: Namespace, dest: str) -> str:
     return f"args.{dest} is {values[dest]!r}" if dest in values else f"no args.{dest}"
 
 

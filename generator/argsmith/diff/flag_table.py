@@ -38,6 +38,14 @@ class Flag:
         return (self.owner.dest,) if isinstance(self.owner, Argument) else ()
 
     @property
+    def is_negative(self) -> bool:
+        """Return whether it turns a switch off, under today's name or a former one."""
+        if not isinstance(self.owner, Argument) or not self.owner.negative_flags:
+            return False
+        former = [flag for old in self.owner.formerly for flag in old.flags[1:]]
+        return self.text in (*self.owner.negative_flags, *former)
+
+    @property
     def takes_word(self) -> bool:
         """Return whether a word follows it."""
         if isinstance(self.owner, Argument):
@@ -50,6 +58,9 @@ class Flag:
             yield from probes.with_flag(self.path, self.owner, self.text, word, refused=refused)
         elif self.owner.kind == "config":
             yield Probe(self.path, words=(word,), config={}, refused=refused)
+        elif self.owner.kind == "preset":
+            for preset in self.path[-1].options.presets:
+                yield Probe(self.path, words=(word, preset.name), refused=refused)
         else:
             yield Probe(self.path, words=(word,), refused=refused)
 
@@ -63,6 +74,8 @@ class FlagTable:
         self.abbreviates = command.options.allow_abbrev
         owners: list[Argument | BuiltinFlag] = [*command.builtin_flags, *command.arguments]
         self.flags = [Flag(text, owner, path) for owner in owners for text in flags_of(owner)]
+        for argument in command.arguments:
+            self.flags += [Flag(text, argument, path) for text in former_flags(argument)]
         self._exact = {self._key(flag.text): flag for flag in self.flags}
         self._abbreviated: dict[str, list[Flag]] = defaultdict(list)
         for flag in self.flags:
@@ -103,3 +116,8 @@ class FlagTable:
 def flags_of(owner: Argument | BuiltinFlag) -> tuple[str, ...]:
     """Return all of its flags, the negative ones too."""
     return (*owner.flags, *owner.negative_flags) if isinstance(owner, Argument) else owner.flags
+
+
+def former_flags(argument: Argument) -> tuple[str, ...]:
+    """Return the flags that its `x-formerly` keeps at work."""
+    return tuple(flag for old in argument.formerly for flag in old.flags)

@@ -18,12 +18,14 @@ from argsmith.analysis.effects import (
     Space,
     Verb,
     expressions_in,
+    sections_of,
+    unguarded_uses,
 )
 from argsmith.model import readers as r
 from argsmith.model import steps as s
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
-from argsmith.model.steps import Expr, Step, attribute_name
+from argsmith.model.steps import Expr, Step, attribute_path
 
 Namespace = Mapping[str, object]
 
@@ -74,6 +76,12 @@ class Hazards:
         self._failures: list[_Failure] = []
         arguments = [argument for command in path for argument in command.arguments]
         self._mutable = {argument.dest for argument in arguments if _may_be_mutable(argument)}
+        self._sections = sections_of(path)
+        names = {argument.section.selector for argument in arguments if argument.section}
+        self._selectors = {argument.dest for argument in arguments if argument.name in names}
+        chains = [path[: end + 1] for end in range(len(path))]
+        uses = [use for chain in chains for use in unguarded_uses(self._effects, chain)]
+        self._unguarded = {use.attribute for use in uses}
 
         steps = [step for command in path for step in command.steps]
         self._gets_namespace = self._effects.reached(expressions_in(steps))
@@ -85,11 +93,15 @@ class Hazards:
     @property
     def can_refuse(self) -> bool:
         """Return whether any step can refuse a command line."""
-        return bool(self._failures)
+        return bool(self._failures or self._unguarded)
 
     def may_hide(self, dest: str) -> bool:
         """Return whether two values of the attribute could come out of the steps as one."""
         return dest in self._replaced or None in self._replaced
+
+    def may_crash(self, values: Namespace) -> bool:
+        """Return whether a step may use a member of a section that these values do not have."""
+        return any(attribute not in values for attribute in self._unguarded)
 
     def refuse(self, values: Namespace) -> bool:
         """Return whether it is plain from the switches alone that a step refuses these values."""
@@ -168,9 +180,12 @@ class Hazards:
             if self._may_write(access, function):
                 self._sources[_plain(access.place)] |= inputs
                 if access.place.space is Space.ATTRIBUTE:
-                    self._written.add(access.place.name)
+                    members = self._sections.get(access.place.name or "", ())
+                    for member in members:
+                        self._sources[Place(Space.ATTRIBUTE, member)] |= inputs
+                    self._written.update([access.place.name, *members])
                     if guards or access.verb is not Verb.SET or not _scales(step, access.place):
-                        self._replaced.add(access.place.name)
+                        self._replaced.update([access.place.name, *members])
         if isinstance(step, s.Return) and function:
             self._sources[_Result(function)] |= inputs
 
@@ -211,7 +226,7 @@ class Hazards:
         return None if truth is None or guard.outcome is None else truth == guard.outcome
 
     def _truth(self, node: ast.AST, values: Namespace) -> bool | None:
-        """Evaluate `and`, `or`, `not` and `is None` over attributes that no step writes."""
+        """Evaluate logic, `is None` and `==` on a selector, over attributes that no step writes."""
         match node:
             case ast.UnaryOp(ast.Not(), inner):
                 truth = self._truth(inner, values)
@@ -225,12 +240,15 @@ class Hazards:
             case ast.Compare(left, [ast.Is() | ast.IsNot() as operator], [ast.Constant(None)]):
                 if name := self._untouched(left, values):
                     return (values[name] is None) == isinstance(operator, ast.Is)
+            case ast.Compare(left, [ast.Eq() | ast.NotEq() as operator], [ast.Constant(variant)]):
+                if (name := self._untouched(left, values)) and name in self._selectors:
+                    return (values[name] == variant) == isinstance(operator, ast.Eq)
         name = self._untouched(node, values)
         return bool(values[name]) if name else None
 
     def _untouched(self, node: ast.AST, values: Namespace) -> str | None:
         """Return NAME if the node is `args.NAME`, and that still has its value from `values`."""
-        name = attribute_name(node)
+        name = attribute_path(node)
         return name if name in values and self._written.isdisjoint([name, None]) else None
 
 
@@ -253,9 +271,9 @@ def _unknown(steps: Iterable[Step]) -> list[_Guard]:
 def _scales(step: Step, place: Place) -> bool:
     """Return whether it is like `args.lr = args.lr * n / 2`, which keeps values different."""
     name = place.name
-    if not isinstance(step, s.Set) or name is None or attribute_name(step.target.tree) != name:
+    if not isinstance(step, s.Set) or name is None or attribute_path(step.target.tree) != name:
         return False
-    uses = [node for node in ast.walk(step.value.tree) if attribute_name(node) == name]
+    uses = [node for node in ast.walk(step.value.tree) if attribute_path(node) == name]
     return len(uses) == 1 and uses[0] in _terms(step.value.tree)
 
 

@@ -83,12 +83,14 @@ def every_use(pair: ArgumentPair) -> Iterator[Probe]:
     yield from usual[_FEW:]
 
 
-def from_environment(path: tuple[Command, ...], argument: Argument) -> Iterator[Probe]:
-    """Yield probes that give the argument through its variable."""
+def from_environment(
+    path: tuple[Command, ...], argument: Argument, variable: str | None
+) -> Iterator[Probe]:
+    """Yield probes that give the argument through this variable."""
     for value in _default_last(argument):
         text = spell_variable(argument, value)
-        if argument.env and text:
-            yield Probe(path, {argument.name: value}, env={argument.env: text})
+        if variable and text:
+            yield Probe(path, {argument.name: value}, env={variable: text})
 
 
 def from_config(path: tuple[Command, ...], argument: Argument) -> Iterator[Probe]:

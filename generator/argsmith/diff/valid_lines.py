@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from argsmith.analysis.samples import combinations, tests_of
 from argsmith.analysis.spelling import spell_command, spell_config
+from argsmith.analysis.tree import candidates, enabling, is_present, with_implied
 from argsmith.analysis.validation import accepts, given_problem
 from argsmith.diff.change import Probe
-from argsmith.diff.pairing import positionals
+from argsmith.diff.pairing import is_needed, is_selector, positionals
 from argsmith.diff.probes import typed_values
 from argsmith.execution.invocation import Invocation
 from argsmith.model.arguments import Argument
@@ -76,6 +77,7 @@ def invocation(root: Command, given: Given, probe: Probe | None = None) -> Invoc
             argv.append(here.alias or command.name)
             given = given[command.name]
         elsewhere = {subcommand.name for subcommand in command.subcommands}
+        elsewhere |= _sections_in_use(command, given)
         if here.spells_given:
             elsewhere.update(here.given)
         words = spell_command(command, {k: x for k, x in given.items() if k not in elsewhere})
@@ -93,12 +95,16 @@ def invocation(root: Command, given: Given, probe: Probe | None = None) -> Invoc
 def _complete_command(
     command: Command, start: Given, fixed: Given, absent: frozenset[str]
 ) -> Given | None:
+    fixed = _with_guards(command, fixed)
     excluded = set(absent)
     for name in fixed:
         excluded.update(_rivals(command, name))
     given = {name: value for name, value in start.items() if name not in excluded} | fixed
     locked = excluded | set(fixed)
-    for names in _required(command):
+    for name in _misplaced(command, given):
+        if name not in fixed:
+            del given[name]
+    for names in _required(command, given):
         _give_one(command, names, given, locked)
     for name in _earlier_positionals(command, given):
         _give_one(command, [name], given, locked)
@@ -108,6 +114,32 @@ def _complete_command(
             break
         given = repaired
     return None if given_problem(command, given) else given
+
+
+def _sections_in_use(command: Command, given: Given) -> set[str]:
+    """Return the sections that are on by one of their members, and so need no flag."""
+    paths = [each.path for name in given for each in command.namesakes.get(name, ())]
+    return {".".join(path[:end]) for path in paths for end in range(1, len(path))}
+
+
+def _with_guards(command: Command, fixed: Given) -> Given:
+    """Return the values with those that turn on their sections and pick their variants."""
+    values = dict(fixed)
+    for name in fixed:
+        for argument in candidates(command, name, values)[:1]:
+            values = enabling(argument) | values
+    return values
+
+
+def _misplaced(command: Command, given: Given) -> list[str]:
+    """Return the names whose section is off, or whose value is meant for another variant."""
+    values = with_implied(command, given)
+    found = []
+    for name, value in given.items():
+        present = [each for each in command.namesakes.get(name, ()) if is_present(each, values)]
+        if name in command.namesakes and not any(accepts(each.schema, value) for each in present):
+            found.append(name)
+    return found
 
 
 def _whole(member: Argument | Command, value: Json) -> Json:
@@ -128,14 +160,25 @@ def _rivals(command: Command, name: str) -> list[str]:
     return [a.name for a in command.arguments if a.group == group.name and a is not member]
 
 
-def _required(command: Command) -> Iterator[list[str]]:
-    """Yield lists of names, of each of which one must be given."""
+def _required(command: Command, given: Given) -> Iterator[list[str]]:
+    """Yield lists of names, of each of which one must be given.
+
+    The caller adds to `given` meanwhile, and a selector that it adds may call for more.
+    """
+    values = with_implied(command, given)
     for argument in command.arguments:
-        if argument.required and not command.conditions(argument):
+        if (
+            is_needed(argument)
+            and is_present(argument, values)
+            and not command.conditions(argument)
+        ):
             yield [argument.name]
+            if argument.section or is_selector(command, argument):
+                values = with_implied(command, given)
     for group in command.groups:
         if group.required and not group.when:
-            yield [argument.name for argument in command.arguments if argument.group == group.name]
+            members = [argument for argument in command.arguments if argument.group == group.name]
+            yield [argument.name for argument in members if is_present(argument, values)]
     if command.subparsers and command.subparsers.required:
         yield [subcommand.name for subcommand in command.subcommands]
 
@@ -155,29 +198,36 @@ def _give_one(command: Command, names: list[str], given: Given, locked: set[str]
     if any(name in given for name in names):
         return
     for name in names:
-        if name not in locked and (values := _options(command, name)):
+        if name not in locked and (values := _options(command, name, given)):
             given[name] = values[0]
             return
 
 
-def _options(command: Command, name: str) -> list[Json]:
+def _options(command: Command, name: str, given: Given) -> list[Json]:
     member = command.members[name]
     if isinstance(member, Command):
         inner = complete([member], {})
         return [] if inner is None else [inner]
     tests = tests_of(name, *(rule.schema for rule in command.rules))
-    return [typed.value for typed in typed_values(command, member, *tests)]
+    possible = candidates(command, name, given)
+    if len(possible) > 1:
+        values = with_implied(command, given)
+        possible = [each for each in possible if is_present(each, values)]
+    return [typed.value for each in possible for typed in typed_values(command, each, *tests)]
 
 
 def _repair(command: Command, given: Given, locked: set[str]) -> Given | None:
     """Return values that meet the first broken rule; None if none is broken, or none are found."""
-    rule = next((rule for rule in command.rules if not accepts(rule.schema, given)), None)
+    values = with_implied(command, given)
+    rule = next((rule for rule in command.rules if not accepts(rule.schema, values)), None)
     if rule is None:
         return None
-    options = {name: _options(command, name) for name in rule.names if name not in locked}
+    options = {name: _options(command, name, given) for name in rule.names if name not in locked}
     others = {name: value for name, value in given.items() if name not in options}
     for extra in combinations(options):
         for attempt in (given | extra, others | extra):
-            if accepts(rule.schema, attempt):
+            if accepts(
+                rule.schema, with_implied(command, attempt) if command.has_tree else attempt
+            ):
                 return attempt
     return None

@@ -1,5 +1,6 @@
 """Run command lines in this process, on a parser with a schema's flags but none of its code."""
 
+import argparse
 import ast
 import contextlib
 import io
@@ -19,11 +20,21 @@ from argsmith.model.values import ANYTHING
 from argsmith.render import python
 
 
+class _Section:
+    """Stands for the namespace of a section that is on."""
+
+    def __repr__(self) -> str:
+        return "a namespace"
+
+
+_SECTION = _Section()
+
+
 @dataclass(frozen=True)
 class Outcome:
     """How one parse ended."""
 
-    values: dict[str, Any] | None  # None if it exits, as --help does
+    values: dict[str, Any] | None  # by dotted attribute; None if it exits, as --help does
     error: str | None = None
 
 
@@ -42,6 +53,7 @@ class BareParser:
         self._parser = names["build_parser"]()
         arguments = [argument for path in command.walk() for argument in path[-1].arguments]
         self._variables = [argument.env for argument in arguments if argument.env]
+        self._sections = {argument.dest for argument in arguments if argument.section}
         self._outcomes: dict[str, Outcome] = {}
 
     def run(self, invocation: Invocation) -> Outcome:
@@ -56,10 +68,20 @@ class BareParser:
         errors = io.StringIO()
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(errors):
             try:
-                return Outcome(vars(self._parser.parse_args(argv)))
+                return Outcome(self._flat(self._parser.parse_args(argv), ""))
             except SystemExit as stop:
-                message = errors.getvalue().partition("error: ")[2].partition("\n")[0]
-                return Outcome(None, message if stop.code else None)
+                return Outcome(None, _error_in(errors.getvalue()) if stop.code else None)
+
+    def _flat(self, namespace: argparse.Namespace, prefix: str) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        for name, value in vars(namespace).items():
+            dest = prefix + name
+            if dest in self._sections and isinstance(value, argparse.Namespace):
+                values[dest] = _SECTION
+                values |= self._flat(value, f"{dest}.")
+            else:
+                values[dest] = value
+        return values
 
     @contextlib.contextmanager
     def _surroundings(self, invocation: Invocation) -> Iterator[None]:
@@ -84,6 +106,13 @@ def has_conditions(command: Command) -> bool:
         if any(group.when for group in path[-1].groups):
             return True
     return False
+
+
+def _error_in(output: str) -> str:
+    """Return the first line of the error, or of a list of problems its heading and the first."""
+    first, *others = output.partition("error: ")[2].split("\n")
+    is_a_heading = first.endswith(" problems:") and others
+    return f"{first} {others[0].strip()} ..." if is_a_heading else first
 
 
 def _set_variables(values: Mapping[str, str | None]) -> None:

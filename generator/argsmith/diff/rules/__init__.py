@@ -10,12 +10,18 @@ from argsmith.diff.change import Change
 from argsmith.diff.rules import (
     accepted_values,
     arguments,
+    contents,
     flags,
     groups,
+    history,
     interface,
+    layers,
+    literals,
     members,
     parser_options,
+    presets,
     relations,
+    sections,
     steps,
     subcommands,
     words,
@@ -24,15 +30,28 @@ from argsmith.diff.rules import (
 DiffRule = Callable[..., Iterator[Change]]
 
 # Each takes an `ArgumentPair`.
-ARGUMENT_RULES: tuple[DiffRule, ...] = (*arguments.RULES, *words.RULES, *accepted_values.RULES)
+ARGUMENT_RULES: tuple[DiffRule, ...] = (
+    *history.ARGUMENT_RULES,
+    *arguments.RULES,
+    *sections.ARGUMENT_RULES,
+    *words.RULES,
+    *literals.RULES,
+    *accepted_values.RULES,
+    *contents.RULES,
+    *layers.ARGUMENT_RULES,
+)
 # Each takes a `CommandPair`.
 COMMAND_RULES: tuple[DiffRule, ...] = (
     *parser_options.RULES,
     *members.RULES,
+    *sections.RULES,
+    *history.RULES,
+    *presets.RULES,
     *subcommands.RULES,
     *flags.RULES,
     *relations.RULES,
     *groups.RULES,
+    *layers.RULES,
     *steps.RULES,
     *interface.RULES,
 )

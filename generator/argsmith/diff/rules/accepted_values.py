@@ -9,6 +9,7 @@ from argsmith.diff import probes
 from argsmith.diff.change import Change, Probe, shown
 from argsmith.diff.implication import implies, unproved
 from argsmith.diff.pairing import ArgumentPair
+from argsmith.diff.rules.contents import are_compound
 from argsmith.diff.rules.words import reader_text, reads_the_same
 from argsmith.model import readers as r
 from argsmith.model import values as v
@@ -29,7 +30,7 @@ _KEYWORDS: dict[type, str] = {
 
 def constraint_changed(pair: ArgumentPair) -> Iterator[Change]:
     """Report a value schema that is looser, or that cannot be proved to be."""
-    if not pair.alike:
+    if not pair.alike or pair.are_selectors or are_compound(pair):
         return
     tighter = unproved(pair.old.schema, pair.new.schema)
     looser = unproved(pair.new.schema, pair.old.schema)

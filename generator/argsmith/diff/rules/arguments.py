@@ -6,9 +6,11 @@ from itertools import chain
 from argsmith.diff import probes
 from argsmith.diff.change import Change, code, listing, shown
 from argsmith.diff.flag_table import flags_of
-from argsmith.diff.pairing import ArgumentPair
+from argsmith.diff.pairing import ArgumentPair, is_needed
+from argsmith.diff.secrecy import SECRET, shown_value
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
+from argsmith.model.commands import Command
 from argsmith.model.secrets import WHOLE, Part
 
 
@@ -24,8 +26,10 @@ def kind_changed(pair: ArgumentPair) -> Iterator[Change]:
 
 def dest_changed(pair: ArgumentPair) -> Iterator[Change]:
     """Report a value that goes to another attribute."""
-    old, new = f"args.{pair.old.dest}", f"args.{pair.new.dest}"
-    if old != new:
+    commands = pair.commands
+    old, new = _attribute(commands.old, pair.old), _attribute(commands.new, pair.new)
+    is_declared = commands.moved_attributes.get(pair.old.dest) == pair.new.dest
+    if old != new and not is_declared and not pair.follows_its_section:
         giving = probes.giving(pair.path, pair.old, refused=False)
         uses = chain(giving, probes.leaving_out(pair.path))
         yield pair.change(True, "its value goes to another attribute", "x-dest", old, new, uses)
@@ -33,7 +37,7 @@ def dest_changed(pair: ArgumentPair) -> Iterator[Change]:
 
 def property_renamed(pair: ArgumentPair) -> Iterator[Change]:
     """Report a new property name, which breaks config files if the command reads them."""
-    if pair.old.name != pair.new.name:
+    if pair.old.name != pair.new.name and not pair.is_renamed and not pair.follows_its_section:
         breaking = bool(pair.path[0].options.config) and pair.old.stores
         message = "its key in config files changed" if breaking else "its property was renamed"
         uses = probes.from_config(pair.path, pair.old)
@@ -43,13 +47,13 @@ def property_renamed(pair: ArgumentPair) -> Iterator[Change]:
 def default_changed(pair: ArgumentPair) -> Iterator[Change]:
     """Report another default, which is safe only if it was never used."""
     old, new = default_text(pair.old), default_text(pair.new)
-    if old != new:
-        unused = pair.old.required and not pair.commands.old.conditions(pair.old)
-        message = "the default changed"
+    if old != new and not pair.has_section:
+        unused = is_needed(pair.old) and not pair.commands.old.conditions(pair.old)
+        message = "the default variant changed" if pair.are_selectors else "the default changed"
         if unused:
             message += ", but a value was required"
         uses = probes.leaving_out(pair.path, pair.old.name)
-        yield pair.change(not unused, message, "x-default default", old, new, uses)
+        yield pair.change(not unused, message, "x-default default", *_shown_defaults(pair), uses)
 
 
 def default_reread(pair: ArgumentPair) -> Iterator[Change]:
@@ -60,15 +64,16 @@ def default_reread(pair: ArgumentPair) -> Iterator[Change]:
     if misreads_default(old) or (_converts_default(new) and _either_default_is_invalid(pair)):
         message = "its default is not a valid word, and is now read in another way"
         uses = probes.leaving_out(pair.path, old.name, refused=True)
-        yield pair.change(True, message, "default", default_text(old), default_text(new), uses)
+        yield pair.change(True, message, "default", *_shown_defaults(pair), uses)
 
 
 def requirement_changed(pair: ArgumentPair) -> Iterator[Change]:
     """Report an argument that became required or optional."""
-    if pair.old.required != pair.new.required:
-        old, new = ("optional", "required") if pair.new.required else ("required", "optional")
+    is_required = is_needed(pair.new)
+    if is_needed(pair.old) != is_required:
+        old, new = ("optional", "required") if is_required else ("required", "optional")
         uses = probes.leaving_out(pair.path, pair.old.name, refused=True)
-        yield pair.change(pair.new.required, f"it is now {new}", "required", old, new, uses)
+        yield pair.change(is_required, f"it is now {new}", "required", old, new, uses)
 
 
 def condition_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -78,7 +83,7 @@ def condition_changed(pair: ArgumentPair) -> Iterator[Change]:
     if set(old) != set(new):
         looser = set(new) < set(old)
         # Where it now exists, it is like a new argument, and new flags have their own rules.
-        safe = looser and not (pair.new.required or pair.new.positional)
+        safe = looser and not (is_needed(pair.new) or pair.new.positional)
         message = f"it exists for {'more' if looser else 'other'} parameter values"
         yield pair.change(not safe, message, "x-when", listing(old), listing(new))
 
@@ -86,9 +91,12 @@ def condition_changed(pair: ArgumentPair) -> Iterator[Change]:
 def variable_changed(pair: ArgumentPair) -> Iterator[Change]:
     """Report an environment variable that is new, renamed or gone."""
     old, new = pair.old.env, pair.new.env
-    if old and old != new:
+    still_read = [each.env for each in pair.new.formerly]
+    if pair.is_given_through_section:
+        still_read += [each.env for each in pair.commands.new.namesakes[pair.old.name]]
+    if old and old != new and old not in still_read:
         message = f"its environment variable was {'renamed' if new else 'removed'}"
-        uses = probes.from_environment(pair.path, pair.old)
+        uses = probes.from_environment(pair.path, pair.old, old)
         yield pair.change(True, message, "x-env", old, new, uses)
     elif new and not old:
         yield pair.change(False, "an environment variable can now give it", "x-env", old, new)
@@ -97,7 +105,7 @@ def variable_changed(pair: ArgumentPair) -> Iterator[Change]:
 def flag_added(pair: ArgumentPair) -> Iterator[Change]:
     """Report an argument that keeps its flags and gains more."""
     old, new = flags_of(pair.old), flags_of(pair.new)
-    if old and set(old) < set(new):
+    if old and set(old) < set(new) and not pair.is_renamed:
         yield pair.change(False, "it has more flags", "x-flags", listing(old), listing(new))
 
 
@@ -120,7 +128,7 @@ def secrecy_changed(pair: ArgumentPair) -> Iterator[Change]:
 
 def help_changed(pair: ArgumentPair) -> Iterator[Change]:
     """Report each keyword that changes help, docs, completions or types, and never a result."""
-    old, new = _help(pair.old), _help(pair.new)
+    old, new = _help(pair.commands.old, pair.old), _help(pair.commands.new, pair.new)
     for keyword in old:
         if old[keyword] != new[keyword]:
             yield pair.change(False, f"`{keyword}` changed", keyword, old[keyword], new[keyword])
@@ -138,6 +146,23 @@ def default_text(argument: Argument) -> str | None:
 def misreads_default(argument: Argument) -> bool:
     """Return whether argparse reads an invalid default as a word, which may fail every run."""
     return bool(argument.default_problem) and _converts_default(argument)
+
+
+def _shown_defaults(pair: ArgumentPair) -> tuple[str | None, str | None]:
+    """Return both defaults. If either is a secret, the other may be one that it has replaced."""
+    if pair.old.has_secret_default or pair.new.has_secret_default:
+        return (
+            SECRET if pair.old.states_default else None,
+            SECRET if pair.new.states_default else None,
+        )
+    return default_text(pair.old), default_text(pair.new)
+
+
+def _attribute(command: Command, argument: Argument) -> str:
+    """Return the code that reads its attribute."""
+    name = command.attribute_of(argument)
+    owner = f"args.{argument.dest}".removesuffix(f".{name}")
+    return f"getattr({owner}, {name!r})" if "." in name else f"{owner}.{name}"
 
 
 def _converts_default(argument: Argument) -> bool:
@@ -172,14 +197,18 @@ def _kind(argument: Argument) -> str:
     return "a positional" if argument.positional else "an option"
 
 
-def _help(argument: Argument) -> dict[str, str | None]:
+def _help(command: Command, argument: Argument) -> dict[str, str | None]:
+    group = command.group_of(argument)
+    # A section gives its members a heading, its groups a prefix and its selector a description.
+    group_name = argument.group if len(argument.path) == 1 else group and group.title
+    is_described = "description" in argument.keywords or "title" in argument.keywords
     values = {
-        "description": argument.description,
+        "description": argument.description if is_described else None,
         "x-description": argument.description_expr,
-        "examples": argument.examples,
+        "examples": [shown_value(argument, each) for each in argument.examples],
         "format": argument.format,
         "x-metavar": argument.metavar,
-        "x-group": argument.group,
+        "x-group": None if group and group.is_heading else group_name,
         "x-hidden": argument.hidden,
         "x-complete": argument.complete,
         "x-annotation": argument.annotation,

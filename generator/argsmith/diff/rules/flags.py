@@ -23,7 +23,12 @@ def flag_changed(pair: CommandPair) -> Iterator[Change]:
             continue
         flags = [Flag(text, each.old, pair.old_path) for text in old]
         if not set(old) <= set(new):
-            yield _flags_replaced(each, _lost(pair, flags, table), table)
+            lost = _lost(pair, flags, table)
+            if each.is_given_through_section:
+                section = pair.new.namesakes[each.old.name][0]
+                lost = [f for f in lost if [m.owner for m in table.matches(f.text)] != [section]]
+            if lost or not each.is_renamed:
+                yield _flags_replaced(each, lost, table)
         elif any((text in each.old.flags) != (text in each.new.flags) for text in old):
             before, after = listing(each.old.flags), listing(each.new.flags)
             message = "a flag now means the opposite"
@@ -135,9 +140,8 @@ def _selects(pair: CommandPair, flag: Flag, matches: list[Flag]) -> bool:
         return False
     match flag.owner, matches[0].owner:
         case Argument() as before, Argument() as after:
-            was_negative = flag.text in before.negative_flags
-            is_negative = matches[0].text in after.negative_flags
-            return pair.new_names.get(before.name) == after.name and was_negative == is_negative
+            same_way = flag.is_negative == matches[0].is_negative
+            return pair.new_names.get(before.name) == after.name and same_way
         case BuiltinFlag() as old_builtin, BuiltinFlag() as new_builtin:
             return old_builtin.kind == new_builtin.kind
     return False

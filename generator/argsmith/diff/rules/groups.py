@@ -2,7 +2,9 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from argsmith.analysis.tree import enabling
 from argsmith.diff.change import Change, Probe, Side, listing
 from argsmith.diff.pairing import CommandPair
 from argsmith.diff.probes import leaving_out, typed_values
@@ -17,7 +19,7 @@ def exclusion_added(pair: CommandPair) -> Iterator[Change]:
     """Report arguments that could be used together, and now exclude each other."""
     for group in _exclusive_groups(pair.new):
         every = itertools.combinations(_old_members(pair, group), 2)
-        fresh = ((a, b) for a, b in every if not _exclude_each_other(pair.old, a, b))
+        fresh = ((a, b) for a, b in every if not _never_meet(pair.old, a, b))
         clashes = list(itertools.islice(fresh, _MOST_CLASHES))
         if clashes:
             first, second = clashes[0]
@@ -29,10 +31,14 @@ def group_required(pair: CommandPair) -> Iterator[Change]:
     """Report a required group that a working command line may have left out."""
     for group in _exclusive_groups(pair.new):
         names = {argument.name for argument in _old_members(pair, group)}
-        if group.required and not _one_was_required(pair.old, names, group):
+        members = _members(pair.new, group)
+        applies = group.required and any(map(pair.reaches, members))
+        if applies and not _one_was_required(pair.old, names, group):
             uses = leaving_out(pair.old_path, *names, refused=True)
             message = "one of its arguments is now required"
-            yield _group_change(pair, True, message, group.name, uses)
+            change = _group_change(pair, True, message, group.name, uses)
+            olds = _old_members(pair, group)
+            yield replace(change, context=enabling(olds[0])) if olds else change
 
 
 def group_loosened(pair: CommandPair) -> Iterator[Change]:
@@ -42,7 +48,10 @@ def group_loosened(pair: CommandPair) -> Iterator[Change]:
         homes = [pair.new.group_of(argument) for argument in members]
         neighbours = itertools.pairwise(members)
         if not all(_exclude_each_other(pair.new, a, b) for a, b in neighbours):
-            yield _group_change(pair, False, "its arguments can now be used together", group.name)
+            if not (pair.old.options.gives_way and pair.has_layers):  # else see `clash_changed`
+                yield _group_change(
+                    pair, False, "its arguments can now be used together", group.name
+                )
         elif group.required and not any(home and home.required for home in homes):
             yield _group_change(pair, False, "it is no longer required", group.name)
 
@@ -64,6 +73,10 @@ def _old_members(pair: CommandPair, new_group: Group) -> list[Argument]:
 def _exclude_each_other(command: Command, first: Argument, second: Argument) -> bool:
     group = command.group_of(first)
     return group is not None and group.exclusive and first.group == second.group
+
+
+def _never_meet(command: Command, first: Argument, second: Argument) -> bool:
+    return first.excludes(second) or _exclude_each_other(command, first, second)
 
 
 def _one_was_required(old: Command, names: set[str], new_group: Group) -> bool:

@@ -6,7 +6,9 @@ from argsmith.analysis.wording import predicate
 from argsmith.diff.change import Change, Side, code, listing
 from argsmith.diff.implication import implies
 from argsmith.diff.pairing import CommandPair, place
+from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module, Parameter
+from argsmith.model.readers import converters_of, nested_readers
 
 _STANDARD_EXPORTS = {"parse_args": "parse", "build_parser": "build"}
 
@@ -71,6 +73,50 @@ def parameters_moved(pair: CommandPair) -> Iterator[Change]:
             yield pair.change(True, message, "x-parameters", listing(old), listing(new))
 
 
+def errors_changed(pair: CommandPair) -> Iterator[Change]:
+    """Report another way in which `from_config` tells of a mistake."""
+    old, new = pair.old.options, pair.new.options
+    has_function = pair.parent is None and old.config and new.config
+    if has_function and old.raises_usage_error != new.raises_usage_error:
+        ways = {False: "prints, and raises SystemExit", True: "raises UsageError"}
+        before, after = ways[old.raises_usage_error], ways[new.raises_usage_error]
+        if new.raises_usage_error:
+            message = "`from_config` now raises `UsageError`, a `SystemExit`, and prints nothing"
+        else:
+            message = "`from_config` no longer raises `UsageError`"
+        yield pair.change(old.raises_usage_error, message, "x-argsmith", before, after)
+
+
+def types_changed(pair: CommandPair) -> Iterator[Change]:
+    """Report an `Args` that has become more or less exact, which only a type checker sees."""
+    old, new = pair.old.options.exact_types, pair.new.options.exact_types
+    if pair.parent or old == new:
+        return
+    if exact := listing(_exact_parts(pair.new if new else pair.old)):
+        message = f"for type checkers, `Args` is now {'more' if new else 'less'} exact"
+        before, after = (None, exact) if new else (exact, None)
+        yield pair.change(False, message, "x-argsmith", before, after)
+
+
+def _exact_parts(command: Command) -> Iterator[str]:
+    """Yield what exact types say of the command that the others do not."""
+    arguments = [argument for path in command.walk() for argument in path[-1].arguments]
+    if any(map(_has_literal_type, arguments)):
+        yield "a Literal for choices"
+    if command.subcommands:
+        yield "a union for subcommands"
+
+
+def _has_literal_type(argument: Argument) -> bool:
+    reader = argument.value_reader
+    if reader is None or argument.annotation or converters_of(reader):
+        return False
+    listed = [each.schema.choices or () for each in nested_readers(reader)]
+    return any(
+        choices and all(isinstance(c, str | int | None) for c in choices) for choices in listed
+    )
+
+
 def _exports(module: Module) -> dict[str, Side]:
     """Return what each exported name does."""
     root = module.command
@@ -110,4 +156,4 @@ def _by_position(command: Command, kind: str) -> list[str]:
 
 
 MODULE_RULES = (parser_changed, export_changed)
-RULES = (parameter_changed, parameters_moved)
+RULES = (parameter_changed, parameters_moved, errors_changed, types_changed)

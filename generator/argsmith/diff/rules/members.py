@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from argsmith.analysis.tree import enabling
 from argsmith.diff import probes
 from argsmith.diff.change import Change, Probe, Side, listing
 from argsmith.diff.flag_table import flags_of
-from argsmith.diff.pairing import CommandPair, place, positionals
+from argsmith.diff.pairing import CommandPair, is_needed, label_in, place, positionals
+from argsmith.diff.presence import added_arguments, removed_arguments
 from argsmith.diff.rules.arguments import default_text, misreads_default
 from argsmith.model.arguments import Argument, default_owner
 from argsmith.model.commands import Command
@@ -24,26 +26,27 @@ class _Owner:
 
 def argument_removed(pair: CommandPair) -> Iterator[Change]:
     """Report each argument that only the old command has."""
-    for old in pair.old.arguments:
-        if old.name not in pair.new_names:
+    for old in removed_arguments(pair):
+        if not old.section:
             before, after = Side(_names(old), old.location), Side(None, pair.new.location)
             giving = probes.giving(pair.old_path, old, refused=True)
             uses = chain(giving, probes.leaving_out(pair.old_path))
-            element = pair.element(old.label)
-            yield Change(True, element, "it was removed", before, after, uses, (old.dest,))
+            element, message = pair.element(label_in(old, old.variants)), removal_message(pair, old)
+            yield Change(True, element, message, before, after, uses, (old.dest,), enabling(old))
 
 
 def argument_added(pair: CommandPair) -> Iterator[Change]:
     """Report each argument that only the new command has."""
-    for new in pair.new.arguments:
-        if new.name not in pair.old_names:
-            message = "it is new and required" if new.required else "it is new"
+    for new in added_arguments(pair):
+        if not new.section:
+            message = "it is new and required" if is_needed(new) else "it is new"
             if misreads_default(new):
                 message += ", and its default is not a valid word"
-            breaking = new.required or misreads_default(new)
+            breaking = (is_needed(new) and pair.reaches(new)) or misreads_default(new)
             before, after = Side(None, pair.old.location), Side(_names(new), new.location)
             uses = probes.leaving_out(pair.old_path, refused=True)
-            yield Change(breaking, pair.element(new.label), message, before, after, uses)
+            element = pair.element(label_in(new, new.variants))
+            yield Change(breaking, element, message, before, after, uses, (), pair.context_of(new))
 
 
 def positionals_changed(pair: CommandPair) -> Iterator[Change]:
@@ -65,8 +68,12 @@ def positionals_changed(pair: CommandPair) -> Iterator[Change]:
 
 def order_changed(pair: CommandPair) -> Iterator[Change]:
     """Report arguments that are declared in another order."""
-    old = [pair.new_names[a.name] for a in pair.old.arguments if a.name in pair.new_names]
-    new = [a.name for a in pair.new.arguments if a.name in pair.old_names]
+    # A variant that comes or goes moves nothing, and a rename has its own finding.
+    kept = [each for each in pair.arguments if not each.is_renamed]
+    positions = {id(argument): index for index, argument in enumerate(pair.new.arguments)}
+    in_new_order = sorted(kept, key=lambda each: positions[id(each.new)])
+    old = list(dict.fromkeys(each.new.name for each in kept))
+    new = list(dict.fromkeys(each.new.name for each in in_new_order))
     moved = [index for index in range(len(old)) if old[index] != new[index]]
     if moved:
         span = slice(moved[0], moved[-1] + 1)
@@ -79,7 +86,7 @@ def shared_dest_changed(pair: CommandPair) -> Iterator[Change]:
     new_owners = _owners(pair.new_path)
     dests = {argument.dest for argument in (*pair.old.arguments, *pair.new.arguments)}
     for dest, old in _owners(pair.old_path).items():
-        new = new_owners.get(dest, [])
+        new = new_owners.get(pair.moved_attributes.get(dest, dest), [])
         if dest in dests and len(new) > 1 and not _keeps_default(old, new, modern=pair.new.modern):
             before = Side(listing(each.argument.label for each in old), old[0].argument.location)
             after = Side(listing(each.argument.label for each in new), new[-1].argument.location)
@@ -94,6 +101,7 @@ def variable_shared(pair: CommandPair) -> Iterator[Change]:
     for command in (*pair.old_path, *(path[-1] for path in pair.old.walk())):
         owners |= {argument.env: argument for argument in command.arguments if argument.env}
     unchanged = {each.new.name for each in pair.arguments if each.old.env == each.new.env}
+    unchanged |= {each.old.name for each in pair.arguments if each.is_given_through_section}
     for new in pair.new.arguments:
         if new.env in owners and new.name not in unchanged:
             owner = owners[new.env]
@@ -101,6 +109,17 @@ def variable_shared(pair: CommandPair) -> Iterator[Change]:
             after = Side(new.label, place(new, "x-env"))
             message = f"it now reads `{new.env}`, which was meant for `{owner.label}`"
             yield Change(True, pair.element(new.label), message, before, after)
+
+
+def removal_message(pair: CommandPair, old: Argument) -> str:
+    """Return what is said of an argument or a section that is gone."""
+    if old.name in pair.new_names:
+        return "it now belongs to another variant"
+    names = {removal.old.name for removal in pair.new.removals}
+    is_listed = any(".".join(old.path[: end + 1]) in names for end in range(len(old.path)))
+    if is_listed and pair.old_path[0].options.config:
+        return "it was removed: its flag is an error, but config files that have its key still load"
+    return "it was removed"
 
 
 def _names(argument: Argument) -> str:
@@ -143,7 +162,7 @@ def _with_positionals(pair: CommandPair) -> Iterator[Probe]:
 def _owners(path: tuple[Command, ...]) -> dict[str, list[_Owner]]:
     owners: dict[str, list[_Owner]] = {}
     for depth, command in enumerate(path):
-        for argument in command.arguments:
+        for argument, *_ in command.namesakes.values():  # those of other variants never meet it
             if default_text(argument) is not None:
                 owners.setdefault(argument.dest, []).append(_Owner(argument, depth))
     return owners

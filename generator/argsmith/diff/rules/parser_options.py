@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from argsmith.analysis.samples import is_opaque
 from argsmith.analysis.spelling import other_spelling
+from argsmith.analysis.tree import nested
 from argsmith.diff.change import Change, Probe, code, shown
 from argsmith.diff.flag_table import FlagTable
 from argsmith.diff.pairing import CommandPair
+from argsmith.diff.renaming import renamed_values
+from argsmith.diff.secrecy import masked
 from argsmith.model import readers as r
 from argsmith.model.commands import Command
 
@@ -51,6 +54,8 @@ def unknown_changed(pair: CommandPair) -> Iterator[Change]:
 def command_help_changed(pair: CommandPair) -> Iterator[Change]:
     """Report each keyword that changes a command's help, and never a result."""
     old, new = _help(pair.old), _help(pair.new)
+    if [renamed_values(pair, each) for each in pair.old.examples] == list(pair.new.examples):
+        del old["examples"]
     for keyword in old:
         if old[keyword] != new[keyword]:
             yield pair.change(False, f"`{keyword}` changed", keyword, old[keyword], new[keyword])
@@ -101,7 +106,8 @@ def _odd_values(path: tuple[Command, ...]) -> Iterator[Probe]:
 
 def _help(command: Command) -> dict[str, str | None]:
     options, subparsers = command.options, command.subparsers
-    sections = [[each.title, each.description] for each in command.groups if not each.exclusive]
+    titled = [each for each in command.groups if not (each.exclusive or each.is_heading)]
+    sections = [[each.title, each.description] for each in titled]
     subparser_texts = []
     if subparsers:
         texts = subparsers.title, subparsers.description, subparsers.help, subparsers.metavar
@@ -110,7 +116,7 @@ def _help(command: Command) -> dict[str, str | None]:
         "title": command.title,
         "description": command.description,
         "x-description": command.description_expr,
-        "examples": command.examples,
+        "examples": [nested(command, masked(command, each)) for each in command.examples],
         "deprecated": command.deprecated,
         "x-hidden": command.hidden,
         "x-groups": sections,

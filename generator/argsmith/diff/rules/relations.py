@@ -1,13 +1,22 @@
 """Rules about a schema's own rules, which tie arguments together."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from argsmith.analysis.rules import branches
-from argsmith.analysis.samples import can_try_all, combinations, flattened, landmarks, tests_of
+from argsmith.analysis.samples import (
+    argument_samples,
+    can_try_all,
+    combinations,
+    flattened,
+    landmarks,
+    tests_of,
+)
+from argsmith.analysis.tree import guard_test, is_present, with_implied
 from argsmith.analysis.validation import accepts, holds
 from argsmith.diff.change import Change, Probe, Side
-from argsmith.diff.pairing import CommandPair
+from argsmith.diff.pairing import CommandPair, is_selector
 from argsmith.diff.probes import typed_values
+from argsmith.diff.renaming import renamed_rule
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Rule
@@ -18,8 +27,8 @@ _LOGIC = v.Not | v.AnyOf | v.OneOf | v.Conditional
 
 def rule_added(pair: CommandPair) -> Iterator[Change]:
     """Report a new or changed rule, which is safe if it refuses nothing that worked."""
-    gone = _not_in(pair.new, pair.old.rules, pair)
-    for rule in _not_in(pair.old, pair.new.rules, pair):
+    gone = _gone(pair)
+    for rule in _added(pair):
         earlier = next((old for old in gone if _succeeds(rule, old, pair)), None)
         if earlier:
             message, before = "the rule changed", Side(earlier.text, earlier.location)
@@ -35,8 +44,10 @@ def rule_added(pair: CommandPair) -> Iterator[Change]:
 
 def rule_removed(pair: CommandPair) -> Iterator[Change]:
     """Report a rule that is gone, with none in its place."""
-    added = _not_in(pair.old, pair.new.rules, pair)
-    for rule in _not_in(pair.new, pair.old.rules, pair):
+    added = _added(pair)
+    for rule in _gone(pair):
+        if rule.giving_way and pair.has_layers:  # see `clash_changed`
+            continue
         if not any(_succeeds(new, rule, pair) for new in added):
             before, after = Side(rule.text, rule.location), Side(None, pair.new.location)
             yield Change(False, pair.element("rule"), "the rule was removed", before, after)
@@ -47,7 +58,9 @@ class _NewRule:
 
     def __init__(self, rule: Rule, pair: CommandPair) -> None:
         self._rule, self._pair = rule, pair
-        names = [pair.old_names[name] for name in rule.names if name in pair.old_names]
+        deciding = [*rule.names, *_guards_of(pair.new, rule.names)]
+        names = [pair.old_names[name] for name in deciding if name in pair.old_names]
+        names = list(dict.fromkeys([*names, *_guards_of(pair.old, names)]))
         self._members = [pair.old.members[name] for name in names]
         # The old rules that can be decided from these members alone.
         self._old_rules = [
@@ -71,12 +84,22 @@ class _NewRule:
             yield Probe(self._pair.old_path, given, absent, refused=True)
 
     def _breaks(self, given: dict[str, Json]) -> bool:
-        renamed = {self._pair.new_names[name]: value for name, value in given.items()}
-        if accepts(self._rule.schema, renamed):
+        pair = self._pair
+        kept = [name for name in given if name in pair.new_names]
+        renamed = {pair.new_names[name]: given[name] for name in kept}
+        if accepts(self._rule.schema, _implied(pair.new, renamed)):
+            return False
+        given = _implied(pair.old, given)
+        if not all(self._exists(name, given) for name in kept):
             return False
         if any(self._was_required(each) and each.name not in given for each in self._members):
             return False
         return all(accepts(rule, given) for rule in self._old_rules)
+
+    def _exists(self, name: str, values: dict[str, Json]) -> bool:
+        """Return whether the old command has this member, in the variants that are picked."""
+        namesakes = self._pair.old.namesakes.get(name)
+        return namesakes is None or any(is_present(each, values) for each in namesakes)
 
     def _was_required(self, member: Argument | Command) -> bool:
         if isinstance(member, Command):
@@ -87,8 +110,21 @@ class _NewRule:
         """Return a value from each range that the rules tell apart."""
         if isinstance(member, Command):
             return [{}]
-        tests = tests_of(self._pair.new_names[member.name], self._rule.schema)
+        namesakes = self._pair.old.namesakes[member.name]
+        values = [value for each in namesakes for value in self._argument_values(each)]
+        return list({v.identity(value): value for value in values}.values())
+
+    def _argument_values(self, member: Argument) -> list[Json]:
+        if member.section:
+            return argument_samples(member)
+        if is_selector(self._pair.old, member):
+            return list(member.choices or ())
+        new_name = self._pair.new_names.get(member.name, "")
+        tests = tests_of(new_name, self._rule.schema)
         tests += tests_of(member.name, *self._old_rules)
+        for new in self._pair.new.namesakes.get(new_name, ()):
+            if is_selector(self._pair.new, new):  # each variant is a range
+                tests += [ValueSchema((v.Choices((each,)),)) for each in new.choices or ()]
         if not tests:
             return [{}] if member.stores else []  # only its presence counts
         own = ValueSchema(tuple(filter(_landmarks_decide, member.schema.constraints)))
@@ -106,17 +142,69 @@ class _NewRule:
         if isinstance(member, Command):
             return values
         wanted = ValueSchema((v.Choices(tuple(values)),))
-        return [typed.value for typed in typed_values(self._pair.old, member, wanted)]
+        old = self._pair.old
+        uses = [
+            use for each in old.namesakes[member.name] for use in typed_values(old, each, wanted)
+        ]
+        return [typed.value for typed in uses]
 
 
-def _not_in(other: Command, rules: Iterable[Rule], pair: CommandPair) -> list[Rule]:
-    """Return the rules that the other command does not have, about the very same arguments."""
-    known = {repr(rule.schema) for rule in other.rules}
-    renamed: set[str] = set()
+def _added(pair: CommandPair) -> list[Rule]:
+    """Return the rules that the old command does not have, about the very same arguments."""
+    known = {repr(renamed_rule(pair, rule.schema)) for rule in pair.old.rules}
+    unsure = _renamed_without_notice(pair)
+    rules = _written_rules(pair, pair.new)
+    return [rule for rule in rules if repr(rule.schema) not in known or unsure & set(rule.names)]
+
+
+def _gone(pair: CommandPair) -> list[Rule]:
+    """Return the rules that the new command does not have, about the very same arguments."""
+    known = {repr(rule.schema) for rule in pair.new.rules}
+    unsure = _renamed_without_notice(pair)
+    return [
+        rule
+        for rule in _written_rules(pair, pair.old)
+        if repr(renamed_rule(pair, rule.schema)) not in known or unsure & set(rule.names)
+    ]
+
+
+def _renamed_without_notice(pair: CommandPair) -> set[str]:
+    """Return both names of each member that has another one, with no `x-formerly`."""
+    names: set[str] = set()
     for old_name, new_name in pair.new_names.items():
-        if old_name != new_name:
-            renamed |= {old_name, new_name}
-    return [rule for rule in rules if repr(rule.schema) not in known or renamed & set(rule.names)]
+        if old_name != new_name and old_name not in pair.renames:
+            names |= {old_name, new_name}
+    return names
+
+
+def _written_rules(pair: CommandPair, command: Command) -> list[Rule]:
+    """Return the rules of either command, but for those that other findings cover.
+
+    Those say that a member of a section is required, or are about an object that changed its kind.
+    """
+    required = set()
+    for argument in command.arguments:
+        if argument.required_if_present:
+            needed = ValueSchema((v.HasKey(argument.name),))
+            required.add(repr(v.Conditional(guard_test(argument.guards), needed, v.ANYTHING)))
+    reshaped = [each for each in pair.arguments if bool(each.old.section) != bool(each.new.section)]
+    prefixes = tuple(f"{side.name}." for each in reshaped for side in (each.old, each.new))
+    return [
+        rule
+        for rule in command.rules
+        if repr(rule.schema.constraints[0]) not in required
+        and not any(f"{name}.".startswith(prefixes) for name in rule.names)
+    ]
+
+
+def _guards_of(command: Command, names: Sequence[str]) -> list[str]:
+    """Return the optional sections and the selectors that decide whether these members exist."""
+    arguments = [each for name in names for each in command.namesakes.get(name, ())]
+    return [guard.selector or guard.section for each in arguments for guard in each.guards]
+
+
+def _implied(command: Command, given: dict[str, Json]) -> dict[str, Json]:
+    return with_implied(command, given) if command.has_tree else given
 
 
 def _succeeds(new: Rule, old: Rule, pair: CommandPair) -> bool:

@@ -2,12 +2,14 @@
 
 import ast
 import difflib
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import chain, groupby, zip_longest
 
 from argsmith.diff.change import Change, Side, code, listing
-from argsmith.diff.pairing import CommandPair, place
+from argsmith.diff.pairing import CommandPair, command_pairs, place
+from argsmith.diff.renaming import comparable_step, moved_attributes
 from argsmith.model import steps as s
 from argsmith.model.commands import Command, Enum, HostImport, Module
 from argsmith.model.readers import converters_of
@@ -19,7 +21,14 @@ def step_changed(pair: CommandPair) -> Iterator[Change]:
     """Report each of a command's steps that is new, gone or different."""
     old_place, new_place = place(pair.old, "x-steps"), place(pair.new, "x-steps")
     element = pair.element("steps")
-    yield from _step_changes(element, pair.old.steps, pair.new.steps, old_place, new_place)
+    moved = moved_attributes([pair])
+    olds, news = pair.old.steps, pair.new.steps
+    if _lists_swapped(olds, news, moved):
+        message = "its own steps and those of its fragments run in another order"
+        before = Side(listing(map(_head, olds)), old_place)
+        yield Change(True, element, message, before, Side(listing(map(_head, news)), new_place))
+    else:
+        yield from _step_changes(element, olds, news, old_place, new_place, moved)
 
 
 def function_changed(old: Module, new: Module) -> Iterator[Change]:
@@ -27,6 +36,7 @@ def function_changed(old: Module, new: Module) -> Iterator[Change]:
     olds = {function.name: function for function in old.functions}
     news = {function.name: function for function in new.functions}
     used = _names_in(_reachable(old))
+    moved = moved_attributes(command_pairs(old, new))
     for name in olds | news:
         element = f"function {name}"
         public = not name.startswith("_")
@@ -37,7 +47,7 @@ def function_changed(old: Module, new: Module) -> Iterator[Change]:
             # Whatever called a private function has changed too, and is reported for itself.
             yield Change(public, element, "it was removed", before, after)
         else:
-            for change in _function_changes(element, olds[name], news[name]):
+            for change in _function_changes(element, olds[name], news[name], moved):
                 yield change if public or name in used else replace(change, breaking=False)
 
 
@@ -89,33 +99,51 @@ def _step_changes(
     news: Sequence[Step],
     old_place: Location,  # stands for a step that is missing
     new_place: Location,
+    moved: Mapping[str, str],
 ) -> Iterator[Change]:
-    for old, new in _differing_steps(olds, news):
+    for old, new in _differing_steps(olds, news, moved):
         before = Side(_head(old), old.location) if old else Side(None, old_place)
         after = Side(_head(new), new.location) if new else Side(None, new_place)
         if old is None:
             yield Change(True, element, "a step was added", before, after)
         elif new is None:
             yield Change(True, element, "a step was removed", before, after)
-        elif old.blocks and before.text == after.text:
+        elif old.blocks and _head(comparable_step(old, moved)) == _head(comparable_step(new, {})):
             for old_block, new_block in zip(old.blocks, new.blocks, strict=True):
-                yield from _step_changes(element, old_block, new_block, old.location, new.location)
-        elif _without_message(old) == _without_message(new):
+                places = old.location, new.location
+                yield from _step_changes(element, old_block, new_block, *places, moved)
+        elif _without_message(old, moved) == _without_message(new, {}):
             yield Change(False, element, "the wording of an error changed", before, after)
         else:
             yield Change(True, element, "a step changed", before, after)
 
 
 def _differing_steps(
-    olds: Sequence[Step], news: Sequence[Step]
+    olds: Sequence[Step], news: Sequence[Step], moved: Mapping[str, str]
 ) -> Iterator[tuple[Step | None, Step | None]]:
-    matcher = difflib.SequenceMatcher(None, olds, news, autojunk=False)
+    before = [comparable_step(step, moved) for step in olds]
+    after = [comparable_step(step, {}) for step in news]
+    matcher = difflib.SequenceMatcher(None, before, after, autojunk=False)
     for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if tag != "equal":
             yield from zip_longest(olds[old_start:old_end], news[new_start:new_end])
 
 
-def _without_message(step: Step) -> Step:
+def _lists_swapped(olds: Sequence[Step], news: Sequence[Step], moved: Mapping[str, str]) -> bool:
+    """Return whether the same lists of steps run, each as it was, but in another order."""
+    before, after = _by_list(olds, moved), _by_list(news, {})
+    same_steps = list(chain(*before)) == list(chain(*after))
+    return not same_steps and Counter(before) == Counter(after)
+
+
+def _by_list(steps: Sequence[Step], moved: Mapping[str, str]) -> list[tuple[Step, ...]]:
+    """Return the steps, grouped by the `x-steps` that they are written in."""
+    lists = groupby(steps, lambda step: (step.location.source.path, step.location.pointer[:-1]))
+    return [tuple(comparable_step(step, moved) for step in own) for _, own in lists]
+
+
+def _without_message(step: Step, moved: Mapping[str, str]) -> Step:
+    step = comparable_step(step, moved)
     if isinstance(step, s.Require) and step.exception is None:
         return replace(step, message=None)
     return step
@@ -146,12 +174,14 @@ def _function_side(function: Function | None, module: Module) -> Side:
     return Side(_signature(function), function.location)
 
 
-def _function_changes(element: str, old: Function, new: Function) -> Iterator[Change]:
+def _function_changes(
+    element: str, old: Function, new: Function, moved: Mapping[str, str]
+) -> Iterator[Change]:
     before, after = Side(_signature(old), old.location), Side(_signature(new), new.location)
     if before.text != after.text:
         breaking = not _takes_old_calls(old, new)
         yield Change(breaking, element, "its signature changed", before, after)
-    yield from _step_changes(element, old.steps, new.steps, old.location, new.location)
+    yield from _step_changes(element, old.steps, new.steps, old.location, new.location, moved)
 
 
 def _signature(function: Function) -> str:

@@ -23,7 +23,10 @@ def action_changed(pair: ArgumentPair) -> Iterator[Change]:
     old, new = pair.old.reader.action, pair.new.reader.action
     if pair.stores and old != new:
         uses = probes.every_use(pair)
-        yield pair.change(True, "the action changed", "x-action type", old, new, uses)
+        message = "the action changed"
+        if isinstance(pair.new.reader, r.Switch) and pair.new.reader.takes_null:
+            message += ": a nullable boolean is now a switch, and takes no word"
+        yield pair.change(True, message, "x-action type", old, new, uses)
 
 
 def const_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -69,7 +72,7 @@ def text_reread(pair: ArgumentPair) -> Iterator[Change]:
         if isinstance(new, r.JsonReader | r.ConverterReader) or len(new.types) < 2:
             continue
         old_texts, new_texts = _kept_as_text(old), _kept_as_text(new)
-        differing = old_texts ^ new_texts
+        differing = (old_texts ^ new_texts) - {*old.null_words, *new.null_words}
         if set(new.types) <= {"string", "null"}:
             differing &= {"null"}
         if "null" not in old.types and "null" not in old_texts:
@@ -121,8 +124,10 @@ def reads_the_same(old: ValueReader, new: ValueReader) -> bool:
     added = set(new.types) - set(old.types)
     if not set(old.types) <= set(new.types):
         return False
-    if "string" in added and "null" in old.types:  # the word `null` would become text
-        return False
+    if "string" in added and "null" in old.types and not new.null_words:
+        return False  # the word `null` would become text
+    if added and isinstance(old, r.LiteralReader) and old.takes_text:
+        return False  # a word that was text may now have one of the added types
     match old, new:
         case r.JsonReader(), r.JsonReader():
             return True
@@ -153,7 +158,8 @@ def _is_tried_later(kind: JsonType, others: tuple[JsonType, ...]) -> bool:
 def _reader_pairs(pair: ArgumentPair) -> Iterator[tuple[ValueReader, ValueReader]]:
     """Yield the old and the new reader of the word, and then of each of its parts."""
     old, new = pair.old.value_reader, pair.new.value_reader
-    if pair.alike and old and new:
+    # The fields of records are paired by key, and have no named words.
+    if pair.alike and old and new and not (r.holds_records(old) or r.holds_records(new)):
         yield from zip(nested_readers(old), nested_readers(new), strict=False)
 
 

@@ -1,0 +1,84 @@
+"""Rules about `x-formerly` and `x-removed`."""
+
+from collections.abc import Iterator
+
+from argsmith.analysis.samples import argument_samples
+from argsmith.diff import probes
+from argsmith.diff.change import Change, Probe, Side, listing, shown
+from argsmith.diff.pairing import ArgumentPair, CommandPair, place
+from argsmith.model.arguments import Argument, OldName
+from argsmith.model.commands import Command
+
+
+def argument_renamed(pair: ArgumentPair) -> Iterator[Change]:
+    """Report a new path under which the old one still works. A section speaks for its members."""
+    if not pair.is_renamed or pair.follows_its_section:
+        return
+    message = f"it is now `{pair.new.name}`, and its old name still works"
+    if pair.old.dest != pair.new.dest:
+        message += f"; the script must read `args.{pair.new.dest}`, not `args.{pair.old.dest}`"
+    yield pair.change(False, message, "x-formerly", pair.old.name, pair.new.name)
+
+
+def former_name_changed(pair: ArgumentPair) -> Iterator[Change]:
+    """Report an entry of `x-formerly` that is new, or that has stopped working."""
+    olds = {each.name: each for each in _own_names(pair.commands.old, pair.old)}
+    news = {each.name: each for each in _own_names(pair.commands.new, pair.new)}
+    before, after = listing(olds), listing(news)
+    working = {each.name for each in pair.new.formerly} | {pair.new.name}
+    variables = {each.env for each in pair.new.formerly} | {pair.new.env, None}
+    for name, old in olds.items():
+        if name not in working:
+            message = f"its former name `{name}` no longer works"
+            yield pair.change(True, message, "x-formerly", before, after, _uses(pair, old))
+        elif old.env not in variables:
+            message = f"its former variable `{old.env}` is no longer read"
+            uses = probes.from_environment(pair.path, pair.old, old.env)
+            yield pair.change(True, message, "x-formerly", before, after, uses)
+    known = {pair.old.name, *(each.name for each in pair.old.formerly)}
+    if not known.issuperset(news):
+        yield pair.change(False, "it has more former names", "x-formerly", before, after)
+
+
+def removal_changed(pair: CommandPair) -> Iterator[Change]:
+    """Report changes to `x-removed`, but for an entry whose argument has only now been removed."""
+    olds = {each.old.name: each for each in pair.old.removals}
+    news = {each.old.name: each for each in pair.new.removals}
+    for name in olds | news:
+        old, new = olds.get(name), news.get(name)
+        before = Side(shown(old and old.reason), old.old.location if old else pair.old.location)
+        after = Side(
+            shown(new and new.reason), new.old.location if new else place(pair.new, "x-removed")
+        )
+        element = pair.element(f"removed {name}")
+        if new is None:
+            reads_config = bool(pair.old_path[0].options.config)
+            is_in_use = name in pair.new.members or name in pair.new.renamed
+            message = f"its key is {'in use again' if is_in_use else 'no longer set aside'}"
+            breaking = reads_config or (is_in_use and pair.has_layers)
+            uses = [Probe(pair.old_path, config={name: 1})] if reads_config else []
+            yield Change(breaking, element, message, before, after, uses)
+        elif old is None and name not in pair.old.members:
+            yield Change(False, element, "its flag is now refused with a reason", before, after)
+        elif old and old.reason != new.reason:
+            yield Change(False, element, "the reason changed", before, after)
+
+
+def _own_names(command: Command, argument: Argument) -> list[OldName]:
+    """Return its former names, but for those that it has only because its section was renamed."""
+    holder = command.holder_of(argument)
+    inherited = {f"{each.name}.{argument.key}" for each in holder.formerly} if holder else set()
+    return [each for each in argument.formerly if each.name not in inherited]
+
+
+def _uses(pair: ArgumentPair, old: OldName) -> Iterator[Probe]:
+    """Yield uses of an argument under a former name."""
+    argument = pair.old
+    for flag in old.flags[:1]:
+        yield from probes.with_flag(pair.path, argument, argument.label, flag, refused=True)
+    for value in argument_samples(argument) if pair.path[0].options.config else ():
+        yield Probe(pair.path, {argument.name: value}, config={old.name: value})
+
+
+ARGUMENT_RULES = (argument_renamed, former_name_changed)
+RULES = (removal_changed,)
