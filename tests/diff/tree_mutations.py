@@ -143,7 +143,7 @@ def move(rng, root, holder):
         wrapper = {"type": "object", "properties": {}}
         outer = rng.choice([key, "box"])
         target.members[outer] = wrapper
-        target = Holder(wrapper, target.path and (*target.path, outer) or (outer,))
+        target = Holder(wrapper, None if target.path is None else (*target.path, outer))
     target.members[new_key] = node
     is_moved = (target.path, new_key) != (holder.path, key)
     if is_moved and None not in (holder.path, target.path) and rng.random() < 0.85:

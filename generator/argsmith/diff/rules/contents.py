@@ -63,10 +63,18 @@ def contents_changed(pair: ArgumentPair) -> Iterator[Change]:
 
 
 def are_compound(pair: ArgumentPair) -> bool:
-    """Return whether both are maps, or both hold objects that become namespaces."""
-    old, new = pair.old, pair.new
-    both_hold_records = r.holds_records(old.value_reader) and r.holds_records(new.value_reader)
-    return both_hold_records or bool(old.map and new.map)
+    """Return whether both read the parts of a JSON word one by one, and in the same way."""
+    old, new = pair.old.value_reader, pair.new.value_reader
+    same_kind = r.holds_records(old) == r.holds_records(new)
+    return same_kind and bool(typed_parts(old)) and bool(typed_parts(new))
+
+
+def typed_parts(reader: ValueReader | None) -> list[ValueReader]:
+    """Return the readers of the maps, records and lists that are written as one word."""
+    readers = r.nested_readers(reader) if reader else []
+    return [
+        each for each in readers if isinstance(each, r.MapReader | r.RecordReader | r.ItemsReader)
+    ]
 
 
 def _compare(place: _Place, old: _Part, new: _Part) -> Iterator[Change]:

@@ -9,6 +9,7 @@ from argsmith.analysis.validation import accepts
 from argsmith.diff import probes
 from argsmith.diff.change import Change, Probe, listing
 from argsmith.diff.pairing import ArgumentPair
+from argsmith.diff.rules.contents import are_compound, typed_parts
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.readers import ValueReader
@@ -24,6 +25,12 @@ def object_changed(pair: ArgumentPair) -> Iterator[Change]:
     ):
         message = f"{old} became {new}"
         yield pair.change(True, message, "x-json type", old, new, _object_uses(pair))
+    elif pair.alike and not are_compound(pair) and _is_json(pair.old) and _is_json(pair.new):
+        ways = {True: "floats", False: "kept as written"}
+        before, after = ways[_makes_floats(pair.old)], ways[_makes_floats(pair.new)]
+        if before != after:
+            message = f"the numbers inside its words are now {after}"
+            yield pair.change(True, message, "x-json type", before, after, _object_uses(pair))
 
 
 def null_word_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -83,6 +90,12 @@ def _object_kind(argument: Argument) -> str:
 def _is_json(argument: Argument) -> bool:
     readers = r.nested_readers(argument.value_reader) if argument.value_reader else []
     return any(isinstance(reader, r.JsonReader) for reader in readers)
+
+
+def _makes_floats(argument: Argument) -> bool:
+    """Return whether a `1` inside a JSON word can become `1.0`."""
+    parts = [part for each in typed_parts(argument.value_reader) for part in r.nested_readers(each)]
+    return any(isinstance(part, r.ScalarReader) and "number" in part.types for part in parts)
 
 
 def _object_uses(pair: ArgumentPair) -> Iterator[Probe]:
