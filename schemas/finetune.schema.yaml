@@ -34,6 +34,7 @@ properties:
         default: true
         description: Recompute activations in the backward pass, to save memory.
       compile: {type: boolean, description: Compile the model before the first step.}
+      trust_remote_code: {type: boolean, description: Run the code that comes with the model.}
       hub_token: {type: string, writeOnly: true, description: Token for a private model.}
     required: [name]
 
@@ -93,6 +94,8 @@ properties:
         multipleOf: 8
         description: Tokens in a sequence; longer ones are cut.
       pack: {type: boolean, default: true, description: Fill each sequence with several examples.}
+      shuffle: {type: boolean, default: true, description: Draw the examples in a random order.}
+      train_on_prompt: {type: boolean, description: Count the prompt's tokens in the loss too.}
       chat_template:
         type: [string, "null"]
         description: Template for conversations. If it is null, the tokenizer's own.
@@ -246,6 +249,7 @@ properties:
     description: Validation during the run.
     properties:
       every: {type: integer, default: 200, minimum: 1, description: Updates between validations.}
+      at_start: {type: boolean, description: Also validate before the first update.}
       batches:
         type: [integer, "null"]
         minimum: 1
@@ -261,6 +265,10 @@ properties:
     properties:
       every: {type: integer, default: 500, minimum: 1, description: Updates between checkpoints.}
       keep: {type: integer, default: 2, minimum: 1, description: How many of the latest to keep.}
+      optimizer_state:
+        type: boolean
+        default: true
+        description: Save the optimizer's state beside the weights.
       resume:
         type: [string, "null"]
         description: A checkpoint to go on from.

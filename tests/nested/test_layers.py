@@ -73,7 +73,7 @@ def test_a_clash_within_one_layer_is_an_error(run, line):
 def test_a_key_goes_when_a_higher_layer_breaks_what_it_needs(run):
     assert run("--amp=false", {"amp": True, "loss_scale": 4})["loss_scale"] == 1
     [warning] = run.warnings
-    assert "key loss_scale is set aside: after flag --amp, " in warning
+    assert "key loss_scale is set aside: after flag --amp turns amp off, " in warning
     assert run("--amp", {"loss_scale": 4})["loss_scale"] == 4
     for line, config in (
         ("--loss-scale 4", {"amp": False}),
@@ -225,3 +225,61 @@ class TestInBothFormats:
         assert vars(module.parse_args(["--preset", "a"])) == {"m": 2, "command": "fit", "n": 2}
         args = module.parse_args(["fit", "--preset", "a", "--preset", "b"])
         assert (args.m, args.n) == (2, 3)
+
+
+@pytest.mark.parametrize("text", ["tags: q,v", "tags: a b", "tags:\n  -a\n  -b"])
+def test_several_items_in_one_plain_scalar_are_refused(runner, text):
+    run = runner({"properties": {"tags": {"type": "array", "items": {"type": "string"}}}})
+    assert "key tags: expected a list" in run.error("", text)
+    assert run("", "tags: a") == {"tags": ["a"]}
+
+
+def test_a_null_that_removes_no_key_says_so(run):
+    assert run("--mix.wbe null", {"mix": {"web": 2}})["mix"] == {"web": 2}
+    assert run.warnings == [
+        "t: warning: mix from flag --mix.wbe is set aside: "
+        "nothing before it has given the key 'wbe'"
+    ]
+    assert run("--mix.web null", {"mix": {"web": 2}})["mix"] == {}
+    assert run.warnings == []
+
+
+def test_each_object_of_a_list_has_its_own_faults(run):
+    unreadable = run.error("", {"sets": [{"pth": "a", "weight": "x"}, {"path": "b", "wt": 1}]})
+    assert unreadable.startswith("3 problems:")
+    for place in "sets[0]: unknown key 'pth'", "sets[0].weight: expected", "sets[1]: unknown key":
+        assert place in unreadable
+    invalid = run.error("", {"sets": [{"path": "a", "weight": -1}, {"path": "b"}, {"weight": 2}]})
+    assert invalid.startswith("2 problems:")
+    assert '--sets[0]: the entry "weight" must be at least 0' in invalid
+    assert "--sets[2]: must have the key path (got {'weight': 2.0})" in invalid
+
+
+@pytest.mark.parametrize(
+    ("line", "config", "hint"),
+    [
+        ("", {"lr": 0.1}, "did you mean optimizer.lr?"),
+        ("", {"model": {"width": 3}}, "did you mean model.head.width?"),
+        ("", {"extend": "b.json"}, "did you mean extends?"),
+        ("--no-amp", {}, "did you mean --amp=false?"),
+        ("", {"model": {"name": None}}, "expected the type string, not None"),
+    ],
+)
+def test_a_mistake_gets_a_hint_that_helps(run, line, config, hint):
+    assert run.error(line, config).endswith(hint)
+
+
+def test_resolve_takes_paths_and_numbers_as_words(run, tmp_path):
+    run.write({"base.json": {"gpu": 3}})
+    args = run.module.resolve(["--config", tmp_path / "base.json", "--epochs", 8]).args
+    assert (args.gpu, args.epochs) == (3, 8)
+
+
+def test_a_list_that_takes_the_subcommand_says_so(runner):
+    fit = {"type": "object", "x-command": {}, "properties": {"init": {"type": "string"}}}
+    run = runner({"properties": {"tags": {"type": "array"}, "fit": fit}})
+    assert "fit was read as a value of the flag before it" in run.error("--tags 1 fit --init x")
+
+
+def test_help_lists_the_keys_of_a_list_of_objects(run):
+    assert "keys: path, [weight]" in " ".join(run.module.build_parser().format_help().split())

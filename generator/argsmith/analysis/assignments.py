@@ -67,7 +67,7 @@ class Assignments:
 
     def _add_assignment(self, step: s.Set, accesses: list[Access]) -> None:
         target = step.target.tree
-        if path := attribute_path(target):
+        if path := attributes_to(target):
             for value in _constants(step.value.tree):
                 self._note(path, value)
         elif isinstance(target, ast.Attribute):
@@ -84,13 +84,10 @@ class Assignments:
             self._changed.add(path)
 
 
-def attribute_path(node: ast.AST) -> AttributePath | None:
+def attributes_to(node: ast.AST) -> AttributePath | None:
     """Return the attributes, if the node is of the form `args.a.b`."""
-    if name := s.attribute_name(node):
-        return (name,)
-    if isinstance(node, ast.Attribute) and (holder := attribute_path(node.value)):
-        return (*holder, node.attr)
-    return None
+    dotted = s.attribute_path(node)
+    return tuple(dotted.split(".")) if dotted else None
 
 
 def _path_of(access: Access) -> AttributePath:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from argsmith.analysis import types
-from argsmith.analysis.assignments import ITEM, Assignments, AttributePath, attribute_path
+from argsmith.analysis.assignments import ITEM, Assignments, AttributePath, attributes_to
 from argsmith.analysis.choices import admitting, exactly, listed_type, without_literals
 from argsmith.analysis.spelling import plain_word
 from argsmith.analysis.types import NONE, DictOf, ListOf, Namespace, Union
@@ -220,7 +220,7 @@ class _Inference:
 def _removed_by(command: Command) -> frozenset[AttributePath]:
     """Return the attributes that the command's steps always remove."""
     steps = [step for step in command.steps if isinstance(step, Unset) and not step.when]
-    paths = [attribute_path(target.tree) for step in steps for target in step.targets]
+    paths = [attributes_to(target.tree) for step in steps for target in step.targets]
     return frozenset(filter(None, paths))
 
 

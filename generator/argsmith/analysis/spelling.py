@@ -18,6 +18,18 @@ def plain_word(value: Json) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
+def short_metavar(argument: Argument) -> str | None:
+    """Return a name for the value, where argparse's own would mislead or hold a whole path."""
+    if argument.section and argument.section.selector:
+        return "VARIANT"
+    if argument.section or argument.map or r.holds_records(argument.value_reader):
+        return "JSON"
+    is_nested = len(argument.path) > 1 and not argument.positional
+    if is_nested and argument.value_reader and not argument.choices_expr:
+        return argument.dest.rpartition(".")[2].upper() or None
+    return None
+
+
 def spell_word(reader: ValueReader, value: Json) -> str | None:
     """Return the word that is read as `value`; None if there is none, or only a converter knows."""
     named = [word for word, result in reader.named_words.items() if same(result, value)]

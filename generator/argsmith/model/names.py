@@ -1,9 +1,21 @@
 """The public names of a generated module."""
 
-from argsmith.model.commands import ExportKind
+from argsmith.model.commands import ExportKind, Module
 
 STANDARD = ("parse_args", "build_parser", "finish", "from_config", "Args")
 OPTIONAL = ("resolve", "UsageError", "to_dict")  # a schema may take these for its own
+
+
+def defined_by(module: Module) -> set[str]:
+    """Return the names that the schema binds at the top of its module."""
+    defined = {name for command in module.commands for name, _ in command.exports}
+    defined.update(function.name for function in module.functions)
+    return defined | {enum.name for enum in module.enums}
+
+
+def taken_by(module: Module) -> set[str]:
+    """Return the schema's own names. Its module has no optional entry point of such a name."""
+    return defined_by(module) | {each.name for each in module.imports}
 
 
 def args_type(parser: str) -> str:

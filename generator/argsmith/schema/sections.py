@@ -111,6 +111,8 @@ class TreeLoader:
                 usable.append(entry)
             else:
                 hint = 'a section that may be off has the `type` ["object", "null"]'
+                if entry.value is not None:
+                    hint = "give its members by key; a variant is picked by its selector's key"
                 self.errors.add(f"the default of `{key}` must be an object", entry.place, hint)
         return usable
 

@@ -131,6 +131,8 @@ class _Entry(_Given):
             value = _read_words(self, words)
         except _READ_ERRORS:
             raise error from None
+        if value == words and ("," in words[0] or " " in words[0]):
+            raise error  # several items were meant
         self.written = words if _takes_list(self) else words[0]
         return value
 
@@ -143,9 +145,10 @@ class _Entry(_Given):
             self.value = self.read() if convert else self.unconverted()
         except _READ_ERRORS as error:
             if not self.is_own_default():
-                place = getattr(error, "place", "") if self.place else ""
-                problem = getattr(error, "message", error)
-                raise _UsageError(f"{self.where()}{place}: {problem}") from None
+                faults = [self.describe(f) for f in getattr(error, "faults", [error])]
+                refusal = _UsageError(faults[0])
+                vars(refusal).update(faults=faults)
+                raise refusal from None
             self.undoes = "attribute"
         except (OverflowError, RecursionError):
             problem = "too large, or nested too deeply"
@@ -154,6 +157,10 @@ class _Entry(_Given):
             self.undoes = "key"
         elif self.argument.refuses_default or _wrong_choices(self, self.value):
             self.undoes = "attribute" if self.is_own_default() else self.undoes
+
+    def describe(self, fault: Exception) -> str:
+        place = getattr(fault, "place", "") if self.place else ""
+        return f"{self.where()}{place}: {getattr(fault, 'message', fault)}"
 
     def is_own_default(self) -> bool:
         default = self.action.default

@@ -27,6 +27,7 @@ class _Problem:
     """What a check has found. `paths` are the arguments at fault, the cause first."""
 
     of_value = False  # the parser adds the flag and the value
+    index: int | None = None  # of the item at fault, if the value is a list
     giving_way: Any = ()  # the paths whose value a higher layer may set aside
 
     def __init__(self, message: str, *paths: str, **details: Any) -> None:
@@ -35,8 +36,8 @@ class _Problem:
         self.paths = paths
 
 
-def _bad_value(path: str, message: str) -> _Problem:
-    return _Problem(message, path, of_value=True)
+def _bad_value(path: str, message: str, index: int | None = None) -> _Problem:
+    return _Problem(message, path, of_value=True, index=index)
 
 
 def _refusal(problem: str, value: Any, form: str = "{} (got {})") -> Exception:

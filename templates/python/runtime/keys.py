@@ -119,7 +119,8 @@ class _Scope:
         except _UsageError as error:
             is_outdone = self.level and entry.action in self.level.given
             if not (is_outdone and entry.layer[0] == _VARIABLE):
-                self.merge.refuse(str(error))
+                for fault in getattr(error, "faults", [str(error)]):
+                    self.merge.refuse(fault)
             return False
         self.add(entry, setting)
         return True
@@ -129,7 +130,7 @@ class _Scope:
         found = "null" if written is None else type(written).__name__
         problem = f"expected keys and values, not {found}"
         if entry.word is not None:
-            problem = "expected keys and values, in JSON or as a Python literal"
+            problem = "expected keys and values, each key once, in JSON or as a Python literal"
         self.merge.refuse(f"{entry.where()}: {problem}")
 
     def unknown(self, entry: _Entry, known: dict[str, Any], section: Any) -> None:
@@ -149,7 +150,7 @@ class _Scope:
         if is_free and (section or self.parser._command).is_open:
             self.keep(entry, dest, section)
         else:
-            hint = self.hint(entry.key, known, {} if section else self.commands)
+            hint = self.hint(entry, known, {} if section else self.commands)
             self.merge.refuse(f"{entry.origin}: unknown key {_show(entry.place)}{hint}")
 
     def keep(self, entry: _Entry, dest: str, section: Any) -> None:
@@ -159,11 +160,20 @@ class _Scope:
         self.actions.setdefault(extra, argparse.Action([], dest))
         self.read(entry, extra)
 
-    def hint(self, key: str, known: dict[str, Any], commands: dict[str, Any]) -> str:
+    def hint(
+        self, entry: _Entry, known: dict[str, Any], commands: dict[str, Any]
+    ) -> str:
+        key = entry.key
         if homes := [name for name in commands if key in commands[name]._command.paths]:
             return f"\nput it under {' or '.join(homes)}"
-        shown = [n for n in known if self.actions[known[n]].help != argparse.SUPPRESS]
-        return _suggestion(key, [*shown, *commands])
+        shown = [s for s, a in self.actions.items() if a.help != argparse.SUPPRESS]
+        elsewhere = [setting.path for setting in shown if setting.key == key]
+        if elsewhere and key not in known:
+            return f"\ndid you mean {' or '.join(dict.fromkeys(elsewhere))}?"
+        names = [setting.key for setting in shown if known.get(setting.key) is setting]
+        if entry.layer[0] == _FILE and entry.place == key:
+            names.append("extends")
+        return _suggestion(key, [*names, *commands])
 
 
 def _route(entries: list[_Entry], members: Mapping[str, Any]) -> Any:

@@ -46,6 +46,12 @@ class _Map(_Setting):
         holders = merge.holders.get(entry.action.dest)
         earlier = holders[-1] if holders else None
         merged = earlier if isinstance(earlier, _MergedMap) else _MergedMap(entry)
+        if (
+            entry.key is not None
+            and entry.value is None
+            and entry.key not in merged.value
+        ):
+            merge.note(entry, f"nothing before it has given the key {entry.key!r}")
         merged.take(entry)
         if merged is earlier:
             merge.drop(merged)

@@ -126,7 +126,10 @@ class _Modern(_BaseParser):
         self.error(f"unrecognized arguments: {words}{self._hint(flag)}")
 
     def _hint(self, flag: str) -> str:
-        return _suggestion(flag, _shown_flags(self))
+        shown, positive = _shown_flags(self), flag.replace("--no-", "--", 1)
+        if positive in shown and self._is_switch(positive):
+            return f"\ndid you mean {positive}=false?"
+        return _suggestion(flag, shown)
 
     def error(self, message: str) -> NoReturn:
         hint = f"Try '{self.prog} --help'.\n" if self.add_help else ""

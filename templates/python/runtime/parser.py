@@ -119,9 +119,12 @@ class _BaseParser(argparse.ArgumentParser):
         given, message = self._by_path(), problem.message
         at_fault = [given[path] for path in problem.paths if path in given]
         if problem.of_value:
-            message = f"argument {at_fault[0].argument.label}: {message}"
+            label, value = at_fault[0].argument.label, at_fault[0].checked()
+            if problem.index is not None:
+                label, value = f"{label}[{problem.index}]", value[problem.index]
+            message = f"argument {label}: {message}"
             if not self._state.is_secret(at_fault[0]):
-                message += f" (got {_show(at_fault[0].checked())})"
+                message += f" (got {_show(value)})"
         return message + "".join(each.note() for each in at_fault)
 
     def _settle(self, convert: Any) -> None:

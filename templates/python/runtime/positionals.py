@@ -96,9 +96,11 @@ class _ModernSubcommands(_Positionals, _Subcommands):
 
     def _convert(self, action: Any, words: list[str]) -> Any:
         if action.nargs == argparse.PARSER and words[0] not in action.choices:
-            raise argparse.ArgumentError(
-                action, _invalid_choice(words[0], _listed(action))
-            )
+            problem = _invalid_choice(words[0], _listed(action))
+            before = self._words[: -len(words)]
+            if taken := [word for word in before if word in action.choices]:
+                problem = f"{taken[-1]} was read as a value of the flag before it"
+            raise argparse.ArgumentError(action, problem)
         return super()._convert(action, words)
 
     def _read_subcommand(self, name: str, words: list[str], source: str = "") -> None:

@@ -6,7 +6,7 @@ import argparse
 from typing import Any
 
 from .errors import _expected, _invalid_choice, _suggestion
-from .settings import _plain, _read_part, _unwrapped
+from .settings import _plain, _read_parts, _unwrapped
 
 
 class _Record(dict):  # type: ignore[type-arg]
@@ -34,9 +34,10 @@ def _map_of(read_item: Any, null: bool = False) -> Any:
 
     def read(written: Any) -> Any:
         data = _keys_and_values(written, null)
-        return data and {
-            key: _read_part(read_item, data[key], f".{key}") for key in data
-        }
+        if data is None:
+            return None
+        parts = [(read_item, item, f".{key}") for key, item in data.items()]
+        return dict(zip(data, _read_parts(parts)))
 
     return read
 
@@ -53,16 +54,20 @@ def _record(
         data = _keys_and_values(written, null)
         if data is None:
             return None
-        record = _Record()
-        record.readers, record.defaults = readers, defaults
+        parts = {}
         for key, item in data.items():
-            if key not in readers and not is_open:
-                hint = _suggestion(key, list(readers))
-                raise argparse.ArgumentTypeError(f"unknown key {key!r}{hint}")
             is_left_out = item is None and key in readers and defaults.get(key) is None
-            if not is_left_out or _takes_null(readers[key]):
-                record[key] = _read_part(readers.get(key, _plain), item, f".{key}")
+            if key not in readers and not is_open:
+                parts[key] = refuse, key, ""
+            elif not is_left_out or _takes_null(readers[key]):
+                parts[key] = readers.get(key, _plain), item, f".{key}"
+        record = _Record(zip(parts, _read_parts(parts.values())))
+        record.readers, record.defaults = readers, defaults
         return record
+
+    def refuse(key: str) -> Any:
+        hint = _suggestion(key, list(readers))
+        raise argparse.ArgumentTypeError(f"unknown key {key!r}{hint}")
 
     return read
 
@@ -90,7 +95,8 @@ def _one_of(selector: str, variants: dict[Any, Any], null: bool = False) -> Any:
             return None
         if selector not in data:
             raise argparse.ArgumentTypeError(f"the key {selector!r} is required")
-        return _read_part(pick, data[selector], f".{selector}")(data)
+        (read_variant,) = _read_parts([(pick, data[selector], f".{selector}")])
+        return read_variant(data)
 
     return read
 

@@ -61,8 +61,9 @@ def _resolve(
 
     if isinstance(argv, str):
         raise TypeError("argv is a list of words, not one string")
+    words = [str(word) for word in argv]  # of which some may be paths or numbers
     is_one_file = isinstance(files, (str, os.PathLike))
     paths = [os.fspath(path) for path in ([files] if is_one_file else files)]
     requests = {"files": paths, "mapping": values, "finish": finish}
-    result.args = _raising(error_class, parser, list(argv), **requests)
+    result.args = _raising(error_class, parser, words, **requests)
     return result

@@ -57,7 +57,7 @@ def _of_type(value: Any, kinds: tuple[str, ...]) -> Any:
     if kind == "integer" and "integer" not in kinds and "number" in kinds:
         return float(value)
     if kinds and kind not in kinds:
-        quotes = " (in quotes)" if "string" in kinds else ""
+        quotes = " (in quotes)" if "string" in kinds and value is not None else ""
         raise _expected(f"the type {' or '.join(kinds)}{quotes}", value)
     return value
 
@@ -71,21 +71,28 @@ def _list_of(*readers: Callable[[Any], Any], null: bool = False) -> Any:
             return None
         if not isinstance(items, list):
             raise _expected("a list", items)
-        return [
-            _read_part(readers[min(index, len(readers) - 1)], item, f"[{index}]")
+        return _read_parts(
+            (readers[min(index, len(readers) - 1)], item, f"[{index}]")
             for index, item in enumerate(items)
-        ]
+        )
 
     return read
 
 
-def _read_part(read: Callable[[Any], Any], written: Any, step: str) -> Any:
-    """Read a part of a value. An error gets the `place` of the part."""
-    try:
-        return read(written)
-    except (argparse.ArgumentTypeError, TypeError, ValueError) as error:
-        vars(error).update(place=step + getattr(error, "place", ""))
-        raise
+def _read_parts(parts: Any) -> list[Any]:
+    """Read each part of a value with its reader. An error lists all the `faults`."""
+    values, faults = [], []
+    for read, written, step in parts:
+        try:
+            values.append(read(written))
+        except (argparse.ArgumentTypeError, TypeError, ValueError) as error:
+            for fault in getattr(error, "faults", [error]):
+                vars(fault).update(place=step + getattr(fault, "place", ""))
+                faults.append(fault)
+    if faults:
+        vars(faults[0]).update(faults=faults)
+        raise faults[0]
+    return values
 
 
 def _word_or(convert: Any, read: Any, infinite: bool = False) -> Any:

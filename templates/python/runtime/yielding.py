@@ -64,6 +64,7 @@ def _settle_a_rule(
         if is_lower and changed:
             causes = [entry for entry in entries if entry.argument.path in changed]
             cause = (causes or [e for e in entries if not e.is_implied] or entries)[0]
-            merge.set_aside(named[0], f"after {cause.where()}, {problem.message}")
+            how = f" turns {cause.argument.path} off" if cause.value is False else ""
+            merge.set_aside(named[0], f"after {cause.where()}{how}, {problem.message}")
             return True
     return False

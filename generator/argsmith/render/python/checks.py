@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from argsmith.analysis.rules import argument_paths
+from argsmith.analysis.samples import whole_reader
 from argsmith.analysis.tree import guard_test
 from argsmith.analysis.validation import accepts
 from argsmith.analysis.wording import complaint, exact_size
@@ -107,15 +108,39 @@ def _value_branches(
     schema = argument.schema
     if shapes.has_other_sources:  # there `nargs` has no say
         schema += argument.word_count_schema
+    of_records = v.ANYTHING
+    if _is_list_of_records(argument):  # each of which gets an error of its own
+        leaves = [leaf for whole in schema.constraints for leaf in v.leaves(whole)]
+        of_items = [leaf for leaf in leaves if isinstance(leaf, v.Items) and leaf.start == 0]
+        schema = ValueSchema(tuple(leaf for leaf in leaves if leaf not in of_items))
+        of_records = sum((leaf.schema for leaf in of_items), v.ANYTHING)
+    found = failures(context, shapes, schema, subject, shapes.of_argument(argument))
+    branches = _reports(context, found, applies, key)
+    found = failures(context, shapes, of_records, "record", Shape())
+    if inner := _reports(context, found, TRUE, key, "index"):
+        loop = code.For("index, record", f"enumerate({subject} or ())", (code.If(inner),))
+        branches += (code.Branch(logic.source(applies), (loop,)),)
+    return branches
+
+
+def _reports(
+    context: ModuleContext, found: Iterator[Failure], applies: Test, key: str, *details: str
+) -> tuple[code.Branch, ...]:
+    """Return a branch that yields a problem for each of the failures."""
     branches = []
-    for failure in failures(context, shapes, schema, subject, shapes.of_argument(argument)):
+    for failure in found:
         test = all_of(applies, failure.test)
         if test != FALSE:
             context.use_modules(logic.modules(test))
             head = f"yield {context.helper('_bad_value')}"
-            report = code.Call(head, (key, Text.of(failure.requirement)), plain=True)
+            report = code.Call(head, (key, Text.of(failure.requirement), *details), plain=True)
             branches.append(code.Branch(logic.source(test), (report,)))
     return tuple(branches)
+
+
+def _is_list_of_records(argument: Argument) -> bool:
+    reader = whole_reader(argument)
+    return isinstance(reader, r.ItemsReader) and isinstance(reader.parts[-1], r.RecordReader)
 
 
 def _is_not_the_const(argument: Argument, subject: str) -> Test:

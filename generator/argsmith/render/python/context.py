@@ -38,7 +38,7 @@ class ModuleContext:
         self.functions: list[code.Function] = []  # made on the way: converters and predicates
         self._function_names: dict[tuple[str, code.Block], str] = {}
 
-        top_names = set(_top_names(module))
+        top_names = names.defined_by(module)
         schema_names = top_names | set(_local_names(module))
         self._taken = schema_names | set(bundling.definitions())
         hidden = (schema_names & bundling.definitions().keys()) | (
@@ -48,7 +48,7 @@ class ModuleContext:
         self.renamed = {name: self.name(name) for name in sorted(hidden)}
         # The optional entry points whose names the schema has left free.
         wanted = [*names.OPTIONAL, *(names.resolve_function(c.name) for c in module.parsers)]
-        self.free = {name for name in wanted if name not in top_names and name not in self.host}
+        self.free = set(wanted) - names.taken_by(module)
         self._taken |= self.free
         self._taken.update(["Args", *(names.args_type(each.name) for each in module.parsers)])
         self.runtime_name = self.name("_runtime") if shared else None
@@ -129,14 +129,6 @@ class ModuleContext:
 
     def _host_imports(self, expression: Expr) -> list[Import]:
         return [Import.of(self.host[name]) for name in expression.names if name in self.host]
-
-
-def _top_names(module: Module) -> Iterator[str]:
-    """Yield the names that the schema binds at the top of the module."""
-    yield from (function.name for function in module.functions)
-    yield from (enum.name for enum in module.enums)
-    for command in module.commands:
-        yield from (name for name, _ in command.exports)
 
 
 def _local_names(module: Module) -> Iterator[str]:

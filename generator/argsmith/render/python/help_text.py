@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from argsmith.analysis.spelling import spell_value
+from argsmith.analysis.spelling import short_metavar, spell_value
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import BuiltinFlag, Command, Preset
@@ -79,7 +79,7 @@ def metavar(command: Command, argument: Argument) -> str | tuple[str, ...] | Non
     if argument.metavar or not command.modern:
         return argument.metavar
     if not argument.choices:
-        return _short_metavar(argument)
+        return short_metavar(argument)
     words = []
     for choice in argument.choices:
         spelled = spell_value(argument, [choice] if argument.takes_many else choice)
@@ -91,18 +91,6 @@ def metavar(command: Command, argument: Argument) -> str | tuple[str, ...] | Non
     return "{" + ",".join(words) + "}"
 
 
-def _short_metavar(argument: Argument) -> str | None:
-    """Return a name for the value, where argparse's own would mislead or hold a whole path."""
-    if argument.section and argument.section.selector:
-        return "VARIANT"
-    if argument.section or argument.map or r.holds_records(argument.value_reader):
-        return "JSON"
-    is_nested = len(argument.path) > 1 and not argument.positional
-    if is_nested and argument.value_reader and not argument.choices_expr:
-        return argument.dest.rpartition(".")[2].upper() or None
-    return None
-
-
 def _notes(command: Command, argument: Argument) -> list[str]:
     notes = []
     reader = argument.value_reader
@@ -110,6 +98,8 @@ def _notes(command: Command, argument: Argument) -> list[str]:
         notes.append(always_formatted(f"or: {', '.join(reader.named_words)}"))
     if argument.map:
         notes.append(always_formatted(f"or one key: {argument.label}.KEY VALUE"))
+    if keys := _record_keys(reader):
+        notes.append(always_formatted(f"keys: {', '.join(keys)}"))
     if argument.required_if_present:
         notes.append("required")
     if argument.deprecated:
@@ -121,6 +111,15 @@ def _notes(command: Command, argument: Argument) -> list[str]:
     if "x-env" in argument.keywords:
         notes.append(f"env: {argument.env}")
     return notes
+
+
+def _record_keys(reader: r.ValueReader | None) -> list[str]:
+    """Return the keys of the outermost objects in a value; one that may be left out in brackets."""
+    for each in r.nested_readers(reader) if reader else ():
+        if isinstance(each, r.RecordReader):
+            keys = [field.key if field.required else f"[{field.key}]" for field in each.fields]
+            return [*keys, "..."] if each.variants or each.is_open else keys
+    return []
 
 
 def _typed_default(argument: Argument) -> str | None:

@@ -4,10 +4,9 @@ import ast
 
 from argsmith import pysource
 from argsmith.model import steps as s
-from argsmith.model.steps import Expr, Function, Step
+from argsmith.model.steps import Expr, Function, Step, attribute_path
 from argsmith.render.reference.chapters import Chapter
 from argsmith.render.reference.document import Code, Link, Span, Text, listed
-from argsmith.render.reference.hidden import attribute_path
 
 
 class Clauses:

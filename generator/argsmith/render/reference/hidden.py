@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from argsmith.analysis.tree import present_arguments
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
-from argsmith.model.steps import Expr
+from argsmith.model.steps import Expr, attribute_path
 from argsmith.model.values import Json
 
 # A flag or a name inside a sentence.
@@ -33,16 +33,6 @@ def gives_hidden(command: Command, given: dict[str, Json]) -> bool:
         for subcommand in command.subcommands
         if subcommand.name in given
     )
-
-
-def attribute_path(node: ast.AST) -> str | None:
-    """Return all that follows `args.`, if the node is a chain such as `args.optimizer.lr`."""
-    names = []
-    while isinstance(node, ast.Attribute):
-        names.append(node.attr)
-        node = node.value
-    is_of_args = isinstance(node, ast.Name) and node.id == "args"
-    return ".".join(reversed(names)) if names and is_of_args else None
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from argsmith.model import names
-from argsmith.model.commands import Command, Enum, ExportKind, HostImport, Module
+from argsmith.model.commands import Command, Enum, ExportKind, HostImport
 from argsmith.model.steps import Function
 from argsmith.render.reference.chapters import Chapter
 from argsmith.render.reference.document import (
@@ -65,7 +65,7 @@ def functions(state: PageState) -> list[Section]:
 
 def entry_points(state: PageState) -> list[Section]:
     """Return the section that lists the module's public names."""
-    module, taken = state.module, _taken_names(state.module)
+    module, taken = state.module, names.taken_by(state.module)
     items: list[Fact] = []
     for chapter in state.chapters:
         if chapter.parent is None:
@@ -105,14 +105,6 @@ def _function_entry(state: PageState, function: Function) -> Section:
         f"{p.name}={p.default.code}" if p.default else p.name for p in function.parameters
     ]
     return Section(2, heading, blocks, Signature("function", [_call(function.name, parameters)]))
-
-
-def _taken_names(module: Module) -> set[str]:
-    """Return the schema's own names. The module has no optional entry point of such a name."""
-    taken = {name for command in module.commands for name, _ in command.exports}
-    taken.update(function.name for function in module.functions)
-    taken.update(enum.name for enum in module.enums)
-    return taken | {each.name for each in module.imports}
 
 
 def _entry_points(chapter: Chapter, taken: set[str]) -> Iterator[Fact]:

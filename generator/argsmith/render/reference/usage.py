@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterable
 from dataclasses import replace
 
-from argsmith.analysis.spelling import spell_command
+from argsmith.analysis.spelling import short_metavar, spell_command
 from argsmith.analysis.tree import present_arguments
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
@@ -157,14 +157,9 @@ def _metavars(argument: Argument) -> list[str]:
 
 def _usual_metavar(argument: Argument) -> str:
     """Return the name that the help has for a value, where it does not list choices."""
-    if argument.section and argument.section.selector:
-        return "VARIANT"
-    if argument.positional:
+    if argument.positional and not (argument.section and argument.section.selector):
         return argument.dest
-    if argument.section or argument.map or r.holds_records(argument.value_reader):
-        return "JSON"
-    is_nested = len(argument.path) > 1
-    return (argument.dest.rpartition(".")[2] if is_nested else argument.dest).upper()
+    return short_metavar(argument) or argument.dest.upper()
 
 
 def _required(command: Command) -> list[Argument]:
