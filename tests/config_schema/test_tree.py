@@ -81,7 +81,7 @@ TREES = {
     ),
     "odd names": (
         section(**{"a/b~": section(**{"c%d": INT}), "é": section(**{"x-y": INT})}),
-        "a/b~.c%d é.x-y é.x_y",
+        "a/b~.c%d é.x-y é.xy",
     ),
     "defaults": (
         section(
@@ -150,6 +150,13 @@ def test_each_key_in_each_spelling(tmp_path, name):
     pairs = itertools.product(paths.split(), VALUES)
     configs = [config for path, value in pairs for config in spellings(path, value)]
     assert_agreement(program(tmp_path, **schema, **FORMAT_2), configs)
+
+
+def test_only_the_module_takes_a_default_under_the_name_of_its_attribute(tmp_path):
+    demo = program(tmp_path, **section(a=section(**{"x-y": INT})), **FORMAT_2)
+    dumped, given = {"a": {"x_y": None}}, {"a": {"x_y": 1}}
+    assert (demo.accepts(dumped), demo.validator.is_valid(dumped)) == (True, False)
+    assert (demo.accepts(given), demo.validator.is_valid(given)) == (False, False)
 
 
 OPTIONS = ["lr", "x", "y", "both", "sub", "sub.p", "sub.q", "table", "table.k", "zz"]

@@ -236,10 +236,8 @@ def test_several_items_in_one_plain_scalar_are_refused(runner, text):
 
 def test_a_null_that_removes_no_key_says_so(run):
     assert run("--mix.wbe null", {"mix": {"web": 2}})["mix"] == {"web": 2}
-    assert run.warnings == [
-        "t: warning: mix from flag --mix.wbe is set aside: "
-        "nothing before it has given the key 'wbe'"
-    ]
+    reason = "nothing before it has given the key 'wbe'"
+    assert run.warnings == [f"t: warning: mix from flag --mix.wbe is set aside: {reason}"]
     assert run("--mix.web null", {"mix": {"web": 2}})["mix"] == {}
     assert run.warnings == []
 

@@ -330,7 +330,8 @@ def test_the_python_api_is_that_of_the_module(tmp_path, keywords):
     schema = command(keywords, s=section(n=INT))
     module = module_of(tmp_path, schema)
     listed = dict(line.split(": ", 1) for line in page_of(tmp_path, schema)["python-api"].lines[1:])
-    assert sorted(text.partition("(")[0] for text in listed) == sorted(module.__all__)
+    assert "each section, variant and subcommand has one too" in listed["Args"]
+    assert {"SArgs", *(text.partition("(")[0] for text in listed)} == set(module.__all__)
     for text in listed:
         name, bracket, _ = text.partition("(")
         if bracket:

@@ -67,11 +67,13 @@ class Assignments:
 
     def _add_assignment(self, step: s.Set, accesses: list[Access]) -> None:
         target = step.target.tree
-        if path := attributes_to(target):
+        if named := attributes_to(target):
             for value in _constants(step.value.tree):
-                self._note(path, value)
+                self._note(named, value)
         elif isinstance(target, ast.Attribute):
-            self._by_alias.update((_path_of(access), target.attr) for access in accesses)
+            for path in map(_path_of, accesses):
+                holder = path[:-1] if path[-1:] == (target.attr,) else path
+                self._by_alias.add((holder, target.attr))
         else:
             for access in accesses:
                 self._add_access(access)

@@ -119,7 +119,10 @@ def _entry_points(chapter: Chapter, taken: set[str]) -> Iterator[Fact]:
             yield Fact(Code(_call(name, first + keywords)), [does, *whose])
     if command.options.config:
         yield from _config_entry_points(chapter, taken, whose)
-    yield Fact(Code(names.args_type(parser)), ["the namespace's type, for type checkers", *whose])
+    says = "the namespace's type, for type checkers"
+    if command.options.exact_types and (command.has_tree or command.subcommands):
+        says += "; each section, variant and subcommand has one too, named after its path"
+    yield Fact(Code(names.args_type(parser)), [says, *whose])
 
 
 def _standard_entry_points(command: Command, parser: str) -> Iterator[tuple[str, list[str], str]]:
