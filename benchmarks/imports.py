@@ -30,7 +30,8 @@ from argsmith.schema.loader import load
 from argsmith.scripts import Script, program, resolve
 from argsmith.verify import verify
 from argsmith.verify.cases import Case
-from argsmith.verify.observing import Observer, rewritten
+from argsmith.verify.observing import Observer
+from argsmith.verify.probing import rewritten
 
 _COMPARED = ("flags", "dest", "nargs", "required", "type", "choices", "default", "exclusive")
 
@@ -104,14 +105,14 @@ def measure(label: str, script: Script, schema: Path, minutes: int) -> Row:
 def compare_arguments(script: Script, module: Module) -> tuple[int, int]:
     """Return how many arguments are alike in the two real parsers, and how many either has."""
     (entry,) = script.entries
-    source, lines = rewritten(program(script, entry))
+    file = rewritten(str(script.path.resolve()), program(script, entry))
     folders = tuple(map(str, script.search_path))
     generated = Subject(python.source(module), "<generated>", "generated", folders, stand_ins=True)
     original = replace(
         generated,
-        source=source,
-        lines=lines,
-        path=str(script.path.resolve()),
+        source=file.source,
+        lines=file.lines,
+        path=file.path,
         name=script.module if entry.definition else "__main__",
         package=script.module.rpartition(".")[0],
         lenient=True,
@@ -132,7 +133,7 @@ def compare_arguments(script: Script, module: Module) -> tuple[int, int]:
 def arguments_of(subject: Subject) -> dict[tuple[str, ...], dict[str, Any]]:
     """Return the arguments of the real parser, by their commands, flags and attribute."""
     with Observer(subject) as observer:
-        runs = [observer.observe(Case(), describe=True, again=bool(n)).parsers for n in (0, 1)]
+        runs = [observer.observe(Case(), describe=True).parsers for _ in range(2)]
     first, second = (dict(chain.from_iterable(map(described, parsers))) for parsers in runs)
     for key, argument in first.items():
         if argument != second[key]:

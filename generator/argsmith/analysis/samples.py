@@ -44,7 +44,11 @@ WORDS_BY_TYPE = {
     "float": ("0.375", "3", "-1e-3", "word"),
     "str": ("Word", " 1,2 ", ""),
 }
-WORDS_FOR_CONDITIONS = {"int": ("0", "1", "2", "1000"), "float": ("0", "1", "nan")}
+WORDS_FOR_CONDITIONS = {
+    "int": ("0", "1", "2", "1000"),
+    "float": ("0", "1", "-2.718281828", "nan"),
+    "str": ("~/x", "a/", "$HOME/../b_c-d.E"),
+}
 WORDS_FOR_CONVERTERS = (
     *("1", "0", "7", "-1", "0.5", "Word", "", "yes", "no", "True", "false", "on", "OFF", "t", "n"),
     *("None", "3,4,5", "0.5,0.25", "1,2,3,4", " 1, 2 ", "1,,2", "a=1", "{}", "[1, 2]"),

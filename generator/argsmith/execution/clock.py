@@ -8,7 +8,14 @@ from __future__ import annotations
 import datetime
 import time
 
+from . import chance
+
 NOW = 1700000000.654321  # 2023-11-14 22:13:20 UTC
+_LATER = NOW + 40000000.25  # which differs in every field
+
+
+def _now() -> float:
+    return _LATER if chance.draw_is_odd() else NOW
 
 
 class FrozenDatetime(datetime.datetime):
@@ -17,7 +24,7 @@ class FrozenDatetime(datetime.datetime):
     @classmethod
     def now(cls, tz: datetime.tzinfo | None = None) -> FrozenDatetime:
         """Return the frozen time in this zone."""
-        return cls.fromtimestamp(NOW, tz)
+        return cls.fromtimestamp(_now(), tz)
 
     @classmethod
     def utcnow(cls) -> FrozenDatetime:
@@ -30,10 +37,10 @@ def freeze_clock() -> None:
     localtime, gmtime, strftime, ctime = time.localtime, time.gmtime, time.strftime, time.ctime
     vars(datetime)["datetime"] = FrozenDatetime
     vars(time).update(
-        time=lambda: NOW,
-        time_ns=lambda: round(NOW * 1e6) * 1000,
-        localtime=lambda seconds=None: localtime(NOW if seconds is None else seconds),
-        gmtime=lambda seconds=None: gmtime(NOW if seconds is None else seconds),
-        ctime=lambda seconds=None: ctime(NOW if seconds is None else seconds),
-        strftime=lambda form, moment=None: strftime(form, moment or localtime(NOW)),
+        time=_now,
+        time_ns=lambda: round(_now() * 1e6) * 1000,
+        localtime=lambda seconds=None: localtime(_now() if seconds is None else seconds),
+        gmtime=lambda seconds=None: gmtime(_now() if seconds is None else seconds),
+        ctime=lambda seconds=None: ctime(_now() if seconds is None else seconds),
+        strftime=lambda form, moment=None: strftime(form, moment or localtime(_now())),
     )

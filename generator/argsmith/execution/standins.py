@@ -13,13 +13,15 @@ import os
 import sys
 import traceback
 import types
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from . import guards
 
 _T = TypeVar("_T")
+if TYPE_CHECKING:
+    Rewrite = Callable[[ast.Module, str], ast.Module]
 
 MARK = "<stand-in "  # in the text of every stand-in, and so in every string made from one
 
@@ -28,6 +30,7 @@ failed: list[tuple[str, int, str]] = []  # file, line and error of each statemen
 reads: list[tuple[str, str, int]] = []  # name, file and line where one became a plain value
 scripts: list[str] = []  # the files among the roots: fewer of their failures are forgiven
 parsing = False  # set this once parsing has begun: from then on, a script's errors are its own
+importing = 0  # how many of the user's own modules are running their top level now
 truth = False  # what a stand-in counts as in a condition; it may be changed between runs
 number = 1  # what a stand-in counts as in `int`, `float` and `range`
 
@@ -175,11 +178,14 @@ def is_own(path: str, roots: Sequence[str]) -> bool:
     return inside and not path.startswith(library) and "site-packages" not in path
 
 
-def install(*roots: str) -> None:
-    """From now on, an import in these folders or files that finds nothing gives a stand-in."""
+def install(*roots: str, rewrite: Rewrite = lambda tree, path: tree) -> None:
+    """From now on, an import in these folders or files that finds nothing gives a stand-in.
+
+    The tree of each module that is imported from there goes through `rewrite`.
+    """
     scripts.extend(filter(os.path.isfile, roots))
     vars(builtins)[guards.RESCUE] = _replace_statement
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), _OwnFinder(roots))
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _OwnFinder(roots, rewrite))
     sys.meta_path.append(_MissingFinder(roots))
 
 
@@ -187,6 +193,8 @@ def compile_lenient(tree: ast.Module, path: str) -> types.CodeType:
     """Return code in which a top-level statement that trips over a stand-in is skipped."""
     body = []
     for index, statement in enumerate(tree.body):
+        if getattr(statement, "is_lazy", False):  # Python 3.15 allows none in a `try`
+            vars(statement).update(is_lazy=0)
         is_docstring = index == 0 and ast.get_docstring(tree) is not None
         is_future = isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
         if is_docstring or is_future or (path in scripts and guards.starts_entry(statement)):
@@ -221,15 +229,27 @@ def _is_our_fault(error: Exception) -> bool:
 class _LenientLoader(SourceFileLoader):
     """Loads a module with `compile_lenient`."""
 
+    rewrite: Rewrite
+
     def get_code(self, fullname: str) -> types.CodeType:
-        return compile_lenient(ast.parse(self.get_data(self.path), self.path), self.path)
+        tree = ast.parse(self.get_data(self.path), self.path)
+        return compile_lenient(self.rewrite(tree, self.path), self.path)
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        global importing
+        importing += 1
+        try:
+            super().exec_module(module)
+        finally:
+            importing -= 1
 
 
 class _OwnFinder:
     """Finds the user's own modules, ahead of Python's finder, to load them leniently."""
 
-    def __init__(self, roots: Sequence[str]) -> None:
+    def __init__(self, roots: Sequence[str], rewrite: Rewrite) -> None:
         self.roots = roots
+        self.rewrite = rewrite
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path)
@@ -238,6 +258,7 @@ class _OwnFinder:
         if not is_own(spec.loader.path, self.roots):
             return None
         spec.loader = _LenientLoader(name, spec.loader.path)
+        spec.loader.rewrite = self.rewrite
         return spec
 
 

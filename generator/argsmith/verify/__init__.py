@@ -1,6 +1,6 @@
 """Run a script and a schema's module side by side, and search for a difference."""
 
 from argsmith.verify.report import Report
-from argsmith.verify.verification import verify
+from argsmith.verify.verification import Verifier, verify
 
-__all__ = ["Report", "verify"]
+__all__ = ["Report", "Verifier", "verify"]

@@ -1,7 +1,7 @@
 """What one run did, and in which ways two runs differ."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from argsmith.model.values import Json
@@ -27,7 +27,7 @@ class Observation:
     stage: int = 0  # how many parsers it has run, as a script with a config pre-parser runs two
     exit: int = 0
     exception: Sequence[str] | None = None  # class and text
-    raised_at: str | None = None
+    traceback: Sequence[tuple[str, int]] = ()  # file and line, in the user's code
     namespace: Sequence[Sequence[str]] | None = None  # name, type and repr, in order
     stdout: str = ""
     stderr: str = ""
@@ -38,11 +38,17 @@ class Observation:
     missing: Sequence[str] = ()  # the modules that were stood in for
     skipped: Sequence[Sequence[Json]] = ()  # file, line and error of statements that tripped
     mended: Mapping[str, str] = field(default_factory=dict)  # see `Subject.one_choice`
-    marks: Sequence[int] = ()  # the numbers that it passed to `MARK_FUNCTION`
+    parsers: Sequence[Json] = ()  # on request
 
-    # On request.
-    parsers: Sequence[Json] = ()
-    arcs: Sequence[Sequence[Json]] = ()  # file, line and next line; 0 is outside the function
+    # While exploring.
+    changed: Mapping[str, str] = field(default_factory=dict)  # what files and settings now hold
+    sizes: Sequence[int] = ()  # how many arguments each parser has
+    draws: int = 0  # see `execution/chance.py`
+    hits: Sequence[int] = ()  # the probes from the first parse on
+    early_hits: Sequence[int] = ()
+    operands: Sequence[tuple[int, Json]] = ()  # a comparison's probe, and what it compared
+    entered: Sequence[str] = ()  # the user's files that ran after the first parse, with no probes
+    parse_stack: Sequence[tuple[str, int]] = ()  # at the first parse, from the outermost
     env_reads: Mapping[str, str] = field(default_factory=dict)
     file_reads: Mapping[str, str] = field(default_factory=dict)  # "test", "open" or "list"
 
@@ -93,9 +99,10 @@ class Observation:
                 message = text
         return f"{self.outcome}: {message}" if message else self.outcome
 
-    def value_text(self, dest: str) -> str | None:
-        """Return the `repr` of an attribute, if the run gave it."""
-        return next((text for name, _, text in self.namespace or () if name == dest), None)
+    @property
+    def texts(self) -> dict[str, str]:
+        """Return the `repr` of each attribute, and what each changed file or setting holds."""
+        return {**{name: text for name, _, text in self.namespace or ()}, **self.changed}
 
 
 @dataclass(frozen=True)
@@ -145,13 +152,42 @@ def mismatches(
     actual = facts(module, printing=printing, exact=exact)
     if expected["outcome"] != actual["outcome"] or expected["blame"] != actual["blame"]:
         return [Mismatch("outcome", script.summary, module.summary)]
-    found = _namespace_mismatches(_attributes(script, unsteady), _attributes(module, unsteady))
+    found = _namespace_mismatches(script, module, unsteady)
     if found and printing:
         return found  # the output only repeats them
+    names = [[name for name, _, _ in side.namespace or ()] for side in (script, module)]
+    if not found and names[0] != names[1]:
+        found.append(Mismatch("order of the attributes", *names))
     for aspect, value in expected.items():
         if aspect != "namespace" and value != actual.get(aspect):
             found.append(Mismatch(aspect, value, actual.get(aspect)))
+    if expected["effects"] == actual["effects"]:
+        found += _changed_mismatches(script, module, unsteady)
     return found
+
+
+def value_mismatches(
+    script: Observation, module: Observation, unsteady: Collection[str] = ()
+) -> list[Mismatch]:
+    """Return how the attributes differ, if the script has accepted the line."""
+    if not script.accepted:
+        return []
+    if not module.accepted:
+        return [Mismatch("outcome", script.summary, module.summary)]
+    return _namespace_mismatches(script, module, unsteady)
+
+
+def _namespace_mismatches(
+    script: Observation, module: Observation, unsteady: Collection[str]
+) -> list[Mismatch]:
+    if script.namespace == module.namespace:
+        return []
+    expected, actual = _attributes(script, unsteady), _attributes(module, unsteady)
+    return [
+        Mismatch(f"args.{name}", expected.get(name, "not set"), actual.get(name, "not set"))
+        for name in expected | actual
+        if expected.get(name) != actual.get(name)
+    ]
 
 
 def _attributes(seen: Observation, unsteady: Collection[str]) -> dict[str, str]:
@@ -161,12 +197,10 @@ def _attributes(seen: Observation, unsteady: Collection[str]) -> dict[str, str]:
     }
 
 
-def _namespace_mismatches(script: dict[str, str], module: dict[str, str]) -> list[Mismatch]:
-    found = [
-        Mismatch(f"args.{name}", script.get(name, "not set"), module.get(name, "not set"))
-        for name in script | module
-        if script.get(name) != module.get(name)
-    ]
-    if not found and list(script) != list(module):
-        return [Mismatch("order of the attributes", list(script), list(module))]
-    return found
+def _changed_mismatches(
+    script: Observation, module: Observation, unsteady: Collection[str]
+) -> Iterator[Mismatch]:
+    for name in {**script.changed, **module.changed}:
+        texts = [side.changed.get(name, "as before") for side in (script, module)]
+        if texts[0] != texts[1] and name not in unsteady:
+            yield Mismatch(name, *(text.split("\n") for text in texts))

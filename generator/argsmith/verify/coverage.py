@@ -1,121 +1,153 @@
-"""Make a schema's steps report when they run, and list those that never did."""
+"""Which statements, branches and arguments the lines so far have tested, and which not."""
 
 import ast
-import textwrap
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from argsmith.execution.observer.protocol import MARK_FUNCTION
-from argsmith.model import steps as s
-from argsmith.model.commands import Command, Module
-from argsmith.model.source import Location
-from argsmith.model.steps import Expr, Step
+from argsmith.scripts import syntax
+from argsmith.verify.comparing import Observation
+from argsmith.verify.goals import Goal, Place, ProbedFile, Scope, Site
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Gap:
-    """A step that no line exercised."""
+    """Something that the verdict does not cover."""
 
-    location: Location
-    text: str
-
-
-@dataclass(frozen=True)
-class _Marks:
-    """The numbers that one step reports."""
-
-    reached: int
-    took_effect: int  # its `when` held, and if it is a `require` it failed
+    place: Place
+    lack: str
+    code: str
 
 
-class StepCoverage:
-    """`module` behaves as the given one does, and each step also calls `MARK_FUNCTION`."""
+class Coverage:
+    """Code counts from the first parse call on, in each function that runs from then on."""
 
-    def __init__(self, module: Module, commands: Sequence[Command]) -> None:
-        """Gaps are sought in these independent commands, and in all functions."""
-        self._marks: dict[int, _Marks] = {}  # by the identity of the step
-        self.module = replace(
-            module,
-            command=self._marked_command(module.command),
-            parsers=tuple(map(self._marked_command, module.parsers)),
-            functions=tuple(replace(f, steps=self._marked(f.steps)) for f in module.functions),
+    def __init__(self) -> None:
+        self._scopes: dict[int, Scope] = {}  # by the probe of their entry
+        self._measured: dict[Scope, int] = {}  # the line after which each counts
+        self._earlier: set[int] = set()  # the probes before the first parse, on accepted lines
+        self._hit: set[int] = set()  # after it, on any line
+        self._accepted: set[int] = set()  # after it, on lines that both sides accept
+        self._refusing: set[int] = set()  # of the goals that a refused line has met
+        self._checks: list[Goal] = []  # those that one may yet meet
+        self._cuts: list[tuple[str, int]] = []
+
+    def add(self, file: ProbedFile, cut_line: int | None = None) -> None:
+        """Take in the goals of a file. A program is cut short at `cut_line`."""
+        for scope in file.scopes:
+            self._scopes.setdefault(scope.entered, scope)
+        if cut_line is not None:
+            self._cuts.append((file.rewritten.path, cut_line))
+
+    def record(self, script: Observation, module: Observation) -> None:
+        """Count a line on which both sides agreed."""
+        hits = {*script.hits, *module.hits}
+        for number in sorted(hits - self._hit):
+            if number in self._scopes:
+                self._measure(self._scopes[number], 0)
+        for path, line in self._frames_that_go_on(script.parse_stack):
+            if scope := self._scope_at(path, line):
+                self._measure(scope, line)
+        self._hit |= hits
+        if script.accepted and module.accepted:
+            self._accepted |= hits
+            self._earlier.update(script.early_hits)
+            return
+        for goal in self._checks:
+            if goal.probe in hits and not hits.isdisjoint(goal.refusals):
+                self._refusing.add(goal.probe)
+
+    def sites(self) -> list[Site]:
+        """Return the statements that count."""
+        measured = self._measured.items()
+        return [site for scope, line in measured for site in scope.sites if site.node.lineno > line]
+
+    def sites_at(self, path: str, line: int) -> list[Site]:
+        """Return the statements that start on a line."""
+        scope = self._scope_at(path, line)
+        return [site for site in scope.sites if site.node.lineno == line] if scope else []
+
+    def goals(self) -> list[Goal]:
+        """Return the goals that count."""
+        return [
+            goal
+            for scope, line in self._measured.items()
+            for goal in scope.goals
+            if goal.line > line and (goal.only_with is None or goal.only_with in self._hit)
+        ]
+
+    def is_met(self, goal: Goal) -> bool:
+        """Return whether a line has tested it."""
+        if goal.probe in self._accepted or goal.probe in self._refusing:
+            return True
+        is_parsing_function = self._measured.get(goal.site.scope) != 0
+        return is_parsing_function and goal.probe in self._earlier
+
+    def gaps(self) -> list[Gap]:
+        """Return what was not tested. Of what is inside a block that never ran, only the block."""
+        goals = self.goals()
+        unmet = {goal for goal in goals if not self.is_met(goal)}
+        named = [g for g in goals if g in unmet and not g.is_implied and not _follows(g, unmet)]
+        named += self._declarations_left_out()
+        return _without_twins(Gap(goal.place, self._lack(goal), goal.code) for goal in named)
+
+    def unseen_effects(self) -> list[Gap]:
+        """Return the statements that did something which is not compared."""
+        return _without_twins(
+            Gap(effect.place, "its effect is not compared", effect.code)
+            for scope, line in self._measured.items()
+            for effect in scope.unseen
+            if effect.line > line and effect.probe in self._hit
         )
-        wanted = [each for each in module.commands if any(each is other for other in commands)]
-        self._bodies = [path[-1].steps for command in wanted for path in command.walk()]
-        self._bodies += [function.steps for function in module.functions]
-        self.steps = [step for body in self._bodies for step in s.walk(body)]
 
-    def bodies_reached(self, marks: Collection[int]) -> list[tuple[Step, ...]]:
-        """Return the steps of each command and function that began to run."""
-        return [body for body in self._bodies if body and self._marks[id(body[0])].reached in marks]
+    def _measure(self, scope: Scope, line: int) -> None:
+        if scope not in self._measured:
+            self._checks += [goal for goal in scope.goals if goal.refusals]
+        self._measured[scope] = min(line, self._measured.get(scope, line))
 
-    def gaps(self, marks: Collection[int]) -> list[Gap]:
-        """Return the steps that never ran, or never took effect, going by the reported marks."""
-        gaps = []
-        for step in self.steps:
-            own = self._marks[id(step)]
-            if own.reached not in marks:
-                gaps.append(Gap(step.location, f"never ran: {_title(step)}"))
-            elif own.took_effect not in marks:
-                problem = "never failed" if isinstance(step, s.Require) else "`when` never held"
-                gaps.append(Gap(step.location, f"{problem}: {_title(step)}"))
-        return gaps
+    def _frames_that_go_on(self, stack: Sequence[tuple[str, int]]) -> Sequence[tuple[str, int]]:
+        """Return the frames at the first parse, but for the callers of one that is cut short."""
+        for path, line in self._cuts:
+            scopes = [self._scope_at(*frame) for frame in stack]
+            if (cut := self._scope_at(path, line)) in scopes:
+                return stack[scopes.index(cut) :]
+        return stack
 
-    def _marked_command(self, command: Command) -> Command:
-        steps = self._marked(command.steps)
-        subcommands = tuple(map(self._marked_command, command.subcommands))
-        return replace(command, steps=steps, subcommands=subcommands)
+    def _scope_at(self, path: str, line: int) -> Scope | None:
+        """Return the innermost scope with a statement on this line."""
+        around = [
+            scope
+            for scope in self._scopes.values()
+            if scope.path == path
+            and not isinstance(scope.node, ast.Lambda)
+            and (isinstance(scope.node, ast.Module) or syntax.covers(scope.node, line))
+        ]
+        return around[-1] if around else None
 
-    def _marked(self, steps: Iterable[Step]) -> tuple[Step, ...]:
-        """Return the steps, each as: mark; if its conditions hold, mark and act."""
-        marked: list[Step] = []
-        for step in steps:
-            number = 2 * len(self._marks)
-            marks = self._marks.setdefault(id(step), _Marks(number, number + 1))
-            inner: tuple[Step, ...] = (_mark(marks.took_effect, step), self._action(step))
-            if isinstance(step, s.Require) and step.condition:
-                inner = (_only_if(_negated(step.condition), inner),)
-            if step.when:
-                inner = (_only_if(step.when, inner),)
-            marked += [_mark(marks.reached, step), *inner]
-        return tuple(marked)
+    def _declarations_left_out(self) -> Iterator[Goal]:
+        """Yield the goals before the first parse that would have added to a parser."""
+        for number, scope in self._scopes.items():
+            for goal in scope.goals if number in self._earlier else ():
+                is_early = goal.line <= self._measured.get(scope, goal.line)
+                was_near = goal.after is not None and goal.after.probe in self._earlier
+                if goal.declares and is_early and was_near and goal.probe not in self._earlier:
+                    yield goal
 
-    def _action(self, step: Step) -> Step:
-        """Return what the step does once its conditions are met, with the steps in it marked."""
-        step = replace(step, when=None)
-        match step:
-            case s.Require():
-                return replace(step, condition=None)
-            case s.If(then=then, otherwise=otherwise):
-                return replace(step, then=self._marked(then), otherwise=self._marked(otherwise))
-            case s.For(body=body):
-                return replace(step, body=self._marked(body))
-            case s.Try(body=body, handler=handler):
-                return replace(step, body=self._marked(body), handler=self._marked(handler))
-        return step
+    def _lack(self, goal: Goal) -> str:
+        if goal.probe in self._hit:
+            return f"{goal.lack} on a line that was accepted"
+        return goal.lack
 
 
-def _mark(number: int, step: Step) -> Step:
-    code = f"{MARK_FUNCTION}({number})"
-    call = Expr(code, code, ast.parse(code, mode="eval").body, (), (), step.location)
-    return s.Call(call=call, location=step.location)
+def _follows(goal: Goal, unmet: set[Goal]) -> bool:
+    """Return whether a goal before this one is not met."""
+    earlier = goal.after
+    while earlier is not None and earlier not in unmet:
+        earlier = earlier.after
+    return earlier is not None
 
 
-def _only_if(condition: Expr, steps: tuple[Step, ...]) -> Step:
-    return s.If(condition=condition, then=steps, otherwise=(), location=condition.location)
-
-
-def _negated(condition: Expr) -> Expr:
-    tree = ast.UnaryOp(ast.Not(), condition.tree)
-    return replace(condition, code=f"not ({condition.code})", tree=tree)
-
-
-def _title(step: Step) -> str:
-    """Return the step's description, or else its keyword and first expression."""
-    if step.description:
-        return step.description
-    keyword = type(step).__name__.lower()
-    if isinstance(step, s.Require) and not step.condition:
-        keyword = "raise"
-    first = next((each.written for each in step.expressions if each is not step.when), "")
-    return textwrap.shorten(f"{keyword} {first}", 70)
+def _without_twins(gaps: Iterable[Gap]) -> list[Gap]:
+    """Return the script's gaps, and then those of the schema that say something else."""
+    ordered = sorted(set(gaps), key=lambda gap: (gap.place.in_schema, gap))
+    of_script = {(gap.lack, gap.code) for gap in ordered if not gap.place.in_schema}
+    return [g for g in ordered if not (g.place.in_schema and (g.lack, g.code) in of_script)]

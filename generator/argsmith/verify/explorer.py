@@ -1,71 +1,125 @@
 """Run drafts on both sides, remember what they reached, and follow up what is new."""
 
-import json
-import os
+import itertools
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from argsmith.analysis.samples import WORDS_FOR_VARIABLES
-from argsmith.execution.observer.protocol import SCRATCH
-from argsmith.verify.cases import Case, clashes, is_inside
-from argsmith.verify.comparing import Observation
+from argsmith.verify.cases import Case
+from argsmith.verify.influences import Influences
 from argsmith.verify.inputs import Draft, Input
+from argsmith.verify.routes import Route, RouteFinder
 from argsmith.verify.side_by_side import Observations, SideBySide
+from argsmith.verify.trials import Trial, trial_of
+from argsmith.verify.wanted_files import kinds_of_reads, with_files
 
-_MOST_FOLLOW_UPS = 2500  # at a time
-_MOST_FILES = 6
-_LONGEST_FILE_NAME = 200
+_MOST_FOLLOW_UPS = 500  # at a time
+
+
+@dataclass
+class Campaign:
+    """What the searches of one entry point share."""
+
+    sides: SideBySide
+    finder: RouteFinder
+    keeps_to_plain_lines: bool  # none that the modern style refuses on purpose
+    influences: Influences = field(default_factory=Influences)
+    done: set[object] = field(default_factory=set)  # the work that one of them has claimed
+
+    def claim(self, *work: object) -> bool:
+        """Return whether this work is yet to be done, and note that it will be."""
+        is_new = work not in self.done
+        self.done.add(work)
+        return is_new
 
 
 class Explorer:
     """What the drafts for one subcommand have shown. Each is added to the case `start`."""
 
-    def __init__(self, sides: SideBySide, start: Case, inputs: Iterable[Input]) -> None:
-        self.sides, self.start = sides, start
-        self.inputs = list(inputs)  # variables are added as they are seen to be read
-        self.novel: list[Draft] = []  # each reached something new
-        self.accepted: list[Draft] = []
-        self.failures: dict[tuple[str, str | None], Draft] = {}  # by outcome and place
-        self.lines_run: set[tuple[str, int]] = set()  # of the user's files
-        self.marks: set[int] = set()  # that the schema's steps reported
-        self._features: set[tuple[object, ...]] = set()
+    def __init__(self, campaign: Campaign, route: Route, start: Case) -> None:
+        self.campaign, self.route, self.start = campaign, route, start
+        self.inputs = list(route.inputs)  # more are added as they turn up
+        self.base = Draft(route.names)  # what other drafts add to
+        self.novel: list[Trial] = []  # each reached something new
+        self.best: dict[int, Trial] = {}  # that reported each probe: the furthest, then the least
+        self.failures: dict[object, Trial] = {}  # by outcome and place
+        self.given: set[str] = set()  # the flags and positionals of the accepted lines
+        self._sides = campaign.sides
+        self._trials: dict[str, Trial] = {}
+        self._features: set[object] = set()
+        self._sizes: set[object] = set()
         self._follow_ups: deque[Draft] = deque()
-        self._has_stand_ins = False
 
-    def run(self, draft: Draft) -> Observation:
-        """Run a draft and all that it leads to, and return what the script did on the draft."""
-        script = self._run_one(draft)
+    @property
+    def accepted(self) -> list[Trial]:
+        """Return the accepted lines that reached something new, the least first."""
+        return sorted((each for each in self.novel if each.accepted), key=lambda t: t.draft.size)
+
+    def run(self, draft: Draft) -> Trial:
+        """Run a draft and all that it leads to."""
+        trial = self._run_one(draft)
         for _ in range(_MOST_FOLLOW_UPS):
             if not self._follow_ups:
                 break
             self._run_one(self._follow_ups.popleft())
-        return script
+        return trial
 
-    def run_all(self, drafts: Iterable[Draft]) -> None:
+    def each(self, drafts: Iterable[Draft]) -> Iterator[Trial]:
+        """Run the drafts as their trials are asked for. None may depend on an earlier one's."""
+        if self.campaign.keeps_to_plain_lines:
+            drafts = map(_without_nan, drafts)
+        ours, ahead = itertools.tee(drafts)
+        cases = (draft.case(self.start) for draft in ahead)
+        unknown = (None if repr(case) in self._trials else case for case in cases)
+        for _, draft in zip(self._sides.ahead_of(unknown), ours, strict=True):
+            yield self.run(draft)
+
+    def run_all(self, drafts: Iterable[Draft]) -> list[Trial]:
         """Run each of the drafts."""
-        for draft in drafts:
-            self.run(draft)
+        return list(self.each(drafts))
 
-    def peek(self, draft: Draft) -> Observation:
-        """Return what the script does on a draft, and follow nothing up."""
-        return self.sides.check(draft.case(self.start)).script
+    def with_files(self, trial: Trial) -> Iterator[Draft]:
+        """Yield a line again, with the files and folders that it looked for in vain."""
+        roots = self._sides.script.search_path
+        return with_files(trial.draft, trial.file_reads, self.inputs, roots)
 
-    def _run_one(self, draft: Draft) -> Observation:
-        seen = self.sides.check(draft.case(self.start))
-        script = seen.script
-        self._has_stand_ins |= bool(script.missing)
-        for name in (*script.env_reads, *seen.module.env_reads):
+    def has_given(self, target: Input) -> bool:
+        """Return whether an argument was on an accepted line."""
+        return not self.given.isdisjoint(target.flags or [target.dest])
+
+    def _run_one(self, draft: Draft) -> Trial:
+        case = draft.case(self.start)
+        key = repr(case)
+        if key not in self._trials:
+            seen = self._sides.check(case)
+            self._trials[key] = trial_of(draft, case.argv, seen)
+            self._remember(self._trials[key], case, seen)
+        return self._trials[key]
+
+    def _remember(self, trial: Trial, case: Case, seen: Observations) -> None:
+        draft = trial.draft
+        for name in (*seen.script.env_reads, *seen.module.env_reads):
             self._add_variable(name, draft)
-        features = _features(draft, seen)
-        if not features <= self._features:
-            self._features |= features
-            self._remember_novel(draft, seen)
-        if script.accepted:
-            self.accepted.append(draft)
-        elif script.help is None:
-            self.failures.setdefault((script.outcome, script.raised_at), draft)
-        return script
+        self._add_arguments(draft, case, seen)
+        for probe in trial.hits:
+            best = self.best.setdefault(probe, trial)
+            if (trial.progress, best.draft.size) > (best.progress, draft.size):
+                self.best[probe] = trial
+        if trial.accepted:
+            self.given.update(word.partition("=")[0] for word in case.argv)
+            self.given.update(use.dest for use in draft.uses if not use.variable)
+        elif seen.script.help is None:
+            self.failures.setdefault((trial.outcome, trial.traceback), trial)
+        # What a statement did shows only on a line that is accepted, so that counts as new too.
+        features = {(trial.accepted, probe) for probe in (None, *trial.hits)}
+        features_of_files = kinds_of_reads(draft, trial.file_reads)
+        if not (features <= self._features and features_of_files <= self._features):
+            self._features.update(features, features_of_files)
+            self.novel.append(trial)
+            self._follow_ups += self.with_files(trial)
+            if seen.script.missing:
+                self._follow_ups.append(replace(draft, stand_ins_true=True))
 
     def _add_variable(self, name: str, draft: Draft) -> None:
         if not any(each.variable and each.dest == name for each in self.inputs):
@@ -73,63 +127,19 @@ class Explorer:
             self.inputs.append(variable)
             self._follow_ups += map(draft.plus, variable.uses())
 
-    def _remember_novel(self, draft: Draft, seen: Observations) -> None:
-        self.novel.append(draft)
-        self.marks.update(seen.module.marks)
-        for file, _, line in (*seen.script.arcs, *seen.module.arcs):
-            if line and file != self.sides.module.path:
-                self.lines_run.add((file, line))
-        self._follow_ups += self._with_files(draft, seen.file_reads)
-        if self._has_stand_ins:
-            self._follow_ups.append(replace(draft, stand_ins_true=True))
-
-    def _with_files(self, draft: Draft, reads: Mapping[str, str]) -> Iterator[Draft]:
-        """Yield the draft again, with the files and folders that it looked for in vain."""
-        if len(draft.files) >= _MOST_FILES:
+    def _add_arguments(self, draft: Draft, case: Case, seen: Observations) -> None:
+        """Learn of the arguments that a parser has only on some lines."""
+        sizes = (tuple(seen.script.sizes), tuple(seen.module.sizes))
+        if sizes in self._sizes:
             return
-        present = {os.path.normpath(name) for name in draft.files}
-        for asked, use in reads.items():
-            name = os.path.normpath(asked.removeprefix(f"{SCRATCH}/"))
-            if name in present or not _can_be_made(name):
-                continue
-            for added in self._files_for(name, use):
-                files = {**draft.files, **added}
-                if not clashes(files):
-                    yield replace(draft, files=files)
-
-    def _files_for(self, name: str, use: str) -> list[dict[str, str]]:
-        """Return some ways to satisfy one read."""
-        if use == "list":
-            return [{f"{name}/": ""}, {f"{name}/{inner}/": "" for inner in ("0", "9", "10", "a")}]
-        if use == "open":
-            return [{name: text} for text in ("", "{}", *self._settings_files())]
-        return [{name: ""}, {f"{name}/": ""}]
-
-    def _settings_files(self) -> Iterator[str]:
-        """Yield a few settings of each type, in a form that is both JSON and YAML."""
-        single = [each for each in self.inputs if each.flags and each.nargs is None]
-        for type_name, value in (("int", 5), ("float", "0.5"), ("str", "text")):
-            dests = [each.dest for each in single if each.type_name == type_name]
-            yield json.dumps(dict.fromkeys(dests[-3:], value))
+        self._sizes.add(sizes)
+        known = {(each.flags, each.position) for each in self.inputs if not each.variable}
+        for route in self.campaign.finder.routes(self._sides.describe(case)):
+            for each in route.inputs if route.names == self.route.names else ():
+                if (each.flags, each.position) not in known:
+                    each.base = draft
+                    self.inputs.append(each)
 
 
-def _features(draft: Draft, seen: Observations) -> set[tuple[object, ...]]:
-    """Return what the run reached, in a form that tells whether any of it is new."""
-    # What a statement did shows only on a line that is accepted, so that counts as new too.
-    arcs = (*seen.script.arcs, *seen.module.arcs)
-    features: set[tuple[object, ...]] = {(seen.script.accepted, *arc) for arc in arcs}
-    present = {os.path.normpath(name) for name in draft.files}
-    for name, use in seen.file_reads.items():
-        # Files are told apart by their endings, since the rest of a name is often ours.
-        features.add((use, _ending(name), os.path.normpath(name) in present, is_inside(name)))
-    return features
-
-
-def _ending(name: str) -> str:
-    """Return `.pt`, but nothing for a folder that is named after a run, such as `lr_0.05`."""
-    suffix = os.path.splitext(name)[1]
-    return suffix if suffix.removeprefix(".").isalpha() else ""
-
-
-def _can_be_made(name: str) -> bool:
-    return is_inside(name) and len(name) <= _LONGEST_FILE_NAME and "\0" not in name
+def _without_nan(draft: Draft) -> Draft:
+    return draft.without(*(use.dest for use in draft.uses if {"nan", "inf"} & {*use.values}))

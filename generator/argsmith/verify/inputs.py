@@ -5,7 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from argsmith.analysis.samples import WORDS_BY_TYPE, WORDS_FOR_CONDITIONS
 from argsmith.analysis.spelling import spell_use
-from argsmith.verify.cases import Case
+from argsmith.verify.cases import Case, clashes
+from argsmith.verify.goals import Place
+
+_MOST_HINTS = 24  # words from the code, for one input
 
 # The order of the parts of one command's words. Its positionals come first, and count from 0.
 FLAGS, REMAINDER, STRAY_WORDS, SUBCOMMAND = 1000, 1500, 1900, 2000
@@ -27,9 +30,10 @@ class Use:
     words: tuple[str, ...]
     position: Position = Position()
     variable: bool = False
+    values: tuple[str, ...] = field(default=(), compare=False)  # the words without the flag
 
 
-@dataclass
+@dataclass(eq=False)
 class Input:
     """An argument or an environment variable, with the words that are worth trying on it."""
 
@@ -42,8 +46,14 @@ class Input:
     position: Position = Position()
     words: list[str] = field(default_factory=list)  # in the order in which to try them
     lists: list[tuple[str, ...]] = field(default_factory=list)  # several words at once
-    converters: tuple[str, ...] = ()  # which code reads its words on each side, if any does
     rivals: tuple[str, ...] = ()  # the others of its exclusive group
+    exits: bool = False  # it prints something and exits
+    has_choices: bool = False
+    place: Place | None = None  # where the script declares it, if it does
+    kind: tuple[str, ...] = ()  # equal for inputs whose words the same code reads, on each side
+    is_suspect: bool = False  # the two sides declare it differently
+    base: "Draft | None" = None  # a line on which it exists, if it does not on all
+    readable: list[tuple[str, ...]] = field(default_factory=list)  # words for distinct values
 
     @property
     def has_plain_type(self) -> bool:
@@ -51,23 +61,20 @@ class Input:
         return self.type_name in WORDS_BY_TYPE
 
     @property
-    def exits(self) -> bool:
-        """Return whether it prints something and exits."""
-        return self.dest in ("help", "version")
+    def label(self) -> str:
+        """Return what a report calls it."""
+        return max(self.flags, key=len, default=self.dest)
 
     def add(self, words: Iterable[str]) -> None:
         """Add the words that are new, and that a command line can hold."""
         possible = [word for word in words if "\0" not in word]
         self.words = list(dict.fromkeys([*self.words, *possible]))
 
-    def add_for_conditions(self, words: Iterable[str]) -> None:
-        """Add the words that its type can read, and some that conditions often turn on."""
-        self.add(filter(self._can_read, (*words, *WORDS_FOR_CONDITIONS.get(self.type_name, ()))))
-
     def use(self, words: Sequence[str], flag: str | None = None) -> Use:
         """Return a use with these words, after this flag or else its first."""
         flag = flag or next(iter(self.flags), None)
-        return Use(self.dest, tuple(spell_use(flag, words)), self.position, self.variable)
+        spelled = tuple(spell_use(flag, words))
+        return Use(self.dest, spelled, self.position, self.variable, tuple(words))
 
     def filled(self, word: str) -> list[str]:
         """Return the word as often as one use needs it."""
@@ -85,6 +92,20 @@ class Input:
             found.append(self.use([]))
         return found
 
+    def likely_uses(self, words: Iterable[str] = ()) -> list[Use]:
+        """Return uses that argparse should let through: with these words first, where they fit."""
+        usual = [self.use(each) for each in self.readable] or self.uses()
+        if self.nargs == 0 or self.has_choices:
+            return usual
+        fitting = [word for word in dict.fromkeys(words) if self._can_read(word)][:_MOST_HINTS]
+        found = [self.use(self.filled(word)) for word in fitting]
+        if self.nargs in ("+", "*"):  # a number may be the length that a list must have
+            lengths = [int(word) for word in fitting if word.isdecimal() and 1 < int(word) < 33]
+            found += [self.use(usual[0].values[:1] * length) for length in lengths[:6]]
+        further = WORDS_FOR_CONDITIONS.get(self.type_name, ())
+        found += [*usual, *(self.use(self.filled(word)) for word in further)]
+        return list(dict.fromkeys(found))
+
     def _can_read(self, word: str) -> bool:
         read = {"int": int, "float": float}.get(self.type_name, str)
         try:
@@ -100,7 +121,26 @@ class Draft:
 
     uses: tuple[Use, ...] = ()
     files: Mapping[str, str] = field(default_factory=dict)
+    folders: tuple[str, ...] = ()  # see `Case`
     stand_ins_true: bool = False
+    then: str | None = None
+
+    @property
+    def size(self) -> int:
+        """Return how many things it gives. Of two drafts that do the same, the smaller is kept."""
+        others = [*self.files, *self.folders, *filter(None, [self.stand_ins_true, self.then])]
+        return len(self.uses) + len(others)
+
+    def joined(self, other: "Draft") -> "Draft":
+        """Return it with all that the other gives."""
+        files = {**self.files, **other.files}
+        return replace(
+            self.plus(*(use for use in other.uses if use not in self.uses)),
+            files=other.files if clashes(files) else files,
+            folders=tuple(dict.fromkeys([*self.folders, *other.folders])),
+            stand_ins_true=self.stand_ins_true or other.stand_ins_true,
+            then=other.then,
+        )
 
     def plus(self, *uses: Use) -> "Draft":
         """Return it with these uses, in place of others of their attributes."""
@@ -109,7 +149,8 @@ class Draft:
 
     def without(self, *dests: str) -> "Draft":
         """Return it with no use of these attributes."""
-        return replace(self, uses=tuple(use for use in self.uses if use.dest not in dests))
+        gone = set(dests)
+        return replace(self, uses=tuple(use for use in self.uses if use.dest not in gone))
 
     def beyond(self, base: "Draft") -> list[Use]:
         """Return the uses that it has, and `base` has not."""
@@ -124,5 +165,7 @@ class Draft:
             argv=(*start.argv, *(word for use in typed for word in use.words)),
             env={**start.env, **variables},
             files={**start.files, **self.files},
+            folders=(*start.folders, *self.folders),
             stand_ins_true=self.stand_ins_true,
+            then=self.then,
         )

@@ -1,6 +1,5 @@
-"""Start an observer, and put cases to it."""
+"""Start an observer on a subject, and get its answers."""
 
-import ast
 import contextlib
 import json
 import os
@@ -17,25 +16,17 @@ from argsmith.verify.comparing import Observation
 _PROGRAM = Path(observer.__file__).with_name("__main__.py")
 
 
-def rewritten(tree: ast.Module) -> tuple[str, tuple[int, ...]]:
-    """Return a `Subject`'s `source` and `lines` for a tree, which another Python cannot take."""
-    lines = tuple(node.lineno for node in ast.walk(tree) if isinstance(node, ast.stmt))
-    return ast.unparse(tree), lines
-
-
 class Observer:
-    """A running observer. It remembers its answers, and works while the caller goes on."""
+    """A running observer. It can work on a case while the caller goes on."""
 
     def __init__(self, subject: Subject) -> None:
         if not hasattr(os, "fork"):
             raise refusal("verify needs a system that can fork", help="on Windows, use WSL")
-        self.subject = subject
-        self._answers: dict[str, Observation] = {}
-        self._unanswered: str | None = None
+        self._unanswered: Request | None = None
         with contextlib.ExitStack() as on_failure:
             self._child = on_failure.enter_context(Child())
             self._child.start([_PROGRAM], python=subject.python, site=subject.site, pipes=True)
-            self._child.write_line(Setup(subject, str(self._child.work), STOP, PARAMETERS).encode())
+            self.load(subject)
             on_failure.pop_all()
 
     def __enter__(self) -> Self:
@@ -48,35 +39,31 @@ class Observer:
         """End the observer, and whatever the subject started."""
         self._child.close()
 
+    def load(self, subject: Subject) -> None:
+        """Go on with this subject, which has the same `process` as any before it."""
+        self.subject = subject
+        self._child.write_line(Setup(subject, str(self._child.work), STOP, PARAMETERS).encode())
+
     def ask(self, case: Case) -> None:
         """Start on a case, so that `observe` has less to wait for."""
-        self.send(Request(case))
+        self._send(Request(case))
 
-    def observe(self, case: Case, *, describe: bool = False, again: bool = False) -> Observation:
+    def observe(self, case: Case, *, describe: bool = False) -> Observation:
         """Return what the subject does on a case."""
-        return self.answer(Request(case, describe=describe, again=again))
-
-    def send(self, request: Request) -> None:
-        """Start on a request, without waiting for its answer."""
-        self._write(request.encode())
+        return self.answer(Request(case, describe=describe))
 
     def answer(self, request: Request) -> Observation:
         """Return the answer to a request, whether or not it was sent before."""
-        line = request.encode()
-        self._write(line)
-        self._collect()
-        return self._answers[line]
+        self._send(request)
+        self._unanswered = None
+        return Observation(**json.loads(self._read()))
 
-    def _write(self, line: str) -> None:
-        if line != self._unanswered and line not in self._answers:
-            self._collect()
-            self._child.write_line(line)
-            self._unanswered = line
-
-    def _collect(self) -> None:
-        if self._unanswered is not None:
-            self._answers[self._unanswered] = Observation(**json.loads(self._read()))
-            self._unanswered = None
+    def _send(self, request: Request) -> None:
+        if request != self._unanswered:
+            if self._unanswered is not None:
+                self._read()
+            self._child.write_line(request.encode())
+            self._unanswered = request
 
     def _read(self) -> str:
         python, path = self.subject.python, self.subject.path

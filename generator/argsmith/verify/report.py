@@ -3,13 +3,14 @@
 import difflib
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from argsmith.diagnostics import printable
 from argsmith.verify.cases import Case
 from argsmith.verify.comparing import Mismatch
 from argsmith.verify.coverage import Gap
-from argsmith.verify.side_by_side import Difference, Tally
+from argsmith.verify.side_by_side import Difference, Strictness, Tally
+from argsmith.verify.untested import Untested
 
 _MOST_SHOWN = 20
 
@@ -21,10 +22,20 @@ class Report:
     program: str
     entries: Sequence[str]
     tally: Tally
+    strictness: Strictness
     difference: Difference | None = None
-    steps: int = 0
-    gaps: Sequence[Gap] = ()
+    untested: Untested = field(default_factory=Untested)
     notes: Sequence[str] = ()
+
+    @property
+    def gaps(self) -> list[Gap]:
+        """Return what was not tested."""
+        return self.untested.gaps
+
+    @property
+    def lacks_evidence(self) -> bool:
+        """Return whether most arguments were never on a line that was accepted."""
+        return 2 * len(self.untested.of_arguments) > self.untested.arguments
 
     def as_text(self) -> str:
         """Return the report for a terminal."""
@@ -33,23 +44,32 @@ class Report:
         return "".join(f"{printable(line)}\n" for line in (*body, *notes))
 
     def _same(self) -> Iterator[str]:
+        untested, gaps = self.untested, self.gaps
+        if gaps:
+            yield f"Not tested ({len(gaps)}):"
+            yield from map(_gap_line, gaps)
+        if self.lacks_evidence:
+            never = f"{len(untested.of_arguments)} of {_count(untested.arguments, 'argument')}"
+            yield f"No evidence: {never} never appeared on a line that was accepted."
+            yield "Give a line that works with --cases FILE."
+            return
         lines, accepted = self.tally.lines, self.tally.accepted
+        is_of_values = self.strictness == "values"
         yield (
-            f"No difference on {_count(lines, 'command line')} for {', '.join(self.entries)}: "
-            f"{accepted:,} accepted, {lines - accepted:,} refused or answered alike."
+            f"No difference {'in values ' * is_of_values}on {_count(lines, 'command line')} "
+            f"for {', '.join(self.entries)}: {accepted:,} accepted, {lines - accepted:,} "
+            f"{'refused by the script' if is_of_values else 'refused or answered alike'}."
         )
-        if self.gaps:
-            yield f"Never reached: {len(self.gaps)} of {_count(self.steps, 'step')}."
-            yield from (f"  {gap.location}: {gap.text}" for gap in self.gaps)
-        elif self.steps:
-            yield f"Every step was reached ({self.steps})."
+        if not gaps:
+            code = ", and every statement and branch after parsing" if untested.goals else ""
+            yield f"Every argument was tested ({untested.arguments}){code}."
 
     def _different(self, found: Difference) -> Iterator[str]:
         case = found.case
         yield f"Difference in {found.entry}, after {_count(self.tally.lines, 'command line')}:"
         yield ""
         yield f"  {case.command_line(self.program)}"
-        yield from (f"    with {text}" for text in _circumstances(case))
+        yield from (f"    with {text}" for text in circumstances(case))
         if case.then:
             yield f"    then {case.then}(args)"
         for mismatch in found.mismatches[:_MOST_SHOWN]:
@@ -60,7 +80,13 @@ class Report:
             yield f"  and {len(found.mismatches) - _MOST_SHOWN} more"
 
 
-def _circumstances(case: Case) -> Iterator[str]:
+def _gap_line(gap: Gap) -> str:
+    place = gap.place
+    lines = f"{place.line}-{place.last_line}" if place.last_line > place.line else place.line
+    return f"  {os.path.relpath(place.path)}:{lines}: {gap.lack}: {gap.code}".removesuffix(": ")
+
+
+def circumstances(case: Case) -> Iterator[str]:
     """Yield what a case holds besides its command line."""
     for name, value in case.kwargs.items():
         yield f"{name}={value!r}"
@@ -69,7 +95,10 @@ def _circumstances(case: Case) -> Iterator[str]:
     if case.parser is not None:
         yield "a caller's parser"
     for name, text in case.files.items():
-        yield f"the file {name} holding {text}" if text else f"the file {name}"
+        kind = "folder" if name.endswith("/") else "file"
+        yield f"the file {name} holding {text[:200]}" if text else f"the {kind} {name}"
+    for name in case.folders:
+        yield f"the folder {name}"
     if case.stand_ins_true:
         yield "stand-ins that count as true"
 
@@ -89,9 +118,6 @@ def _tally_notes(tally: Tally) -> Iterator[str]:
             f"the script's `choices` for `{dest}` is the string {text!r}, of which argparse "
             "takes parts; it was compared as that one choice"
         )
-    if tally.unsteady:
-        names = ", ".join(sorted(tally.unsteady))
-        yield f"compared by type alone, as the script itself varies them: {names}"
     if tally.early_usage:
         yield "some errors come from the script's first parser, with that one's usage block"
     if tally.broken_help:

@@ -1,5 +1,6 @@
 """Merge the observers' descriptions of both sides' parsers with the schema, into inputs to try."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -7,10 +8,14 @@ from argsmith.analysis import samples
 from argsmith.analysis.spelling import spell_value
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
-from argsmith.model.steps import Function
 from argsmith.model.values import Json
-from argsmith.verify.hints import ScriptCode, converter_words
+from argsmith.verify.converters import ConverterCode
+from argsmith.verify.goals import Place
 from argsmith.verify.inputs import FLAGS, REMAINDER, SUBCOMMAND, Input, Position, Use
+from argsmith.verify.side_by_side import Observations
+
+_ALIKE = ("dest", "nargs", "required", "const", "choices", "exclusive")  # on the two sides
+_READING = ("action", "nargs", "const", "type", "type_number", "converter", "choices")
 
 
 @dataclass
@@ -21,6 +26,8 @@ class Route:
     inputs: list[Input] = field(default_factory=list)
     rules: list[tuple[str, ...]] = field(default_factory=list)  # the attributes in each
     examples: list[list[Use]] = field(default_factory=list)  # of the last command
+    file_prefixes: str = ""  # with which a word names a file of further words
+    place: Place | None = None  # where the script declares the subcommand
 
     @property
     def depth(self) -> int:
@@ -36,48 +43,54 @@ class Route:
 class RouteFinder:
     """Finds routes. The script's code and the schema's functions suggest words for converters."""
 
-    def __init__(self, code: ScriptCode, functions: Sequence[Function]) -> None:
-        self._code, self._functions = code, functions
+    def __init__(self, command: Command, code: ConverterCode) -> None:
+        self._command, self._code = command, code
 
-    def routes(self, parsers: Sequence[Json], command: Command) -> Iterator[Route]:
+    def routes(self, seen: Observations) -> Iterator[Route]:
         """Yield the route to the command, and to each subcommand that either side has."""
-        return self._routes(parsers, command, Route())
+        return self._routes(seen.script.parsers, seen.module.parsers, self._command, Route())
 
     def _routes(
-        self, parsers: Sequence[Json], command: Command | None, route: Route
+        self, script: Sequence[Json], module: Sequence[Json], command: Command | None, route: Route
     ) -> Iterator[Route]:
-        inputs = self._inputs(parsers, route.depth)
+        inputs = self._inputs(script, module, route.depth)
         route.inputs += inputs
+        route.file_prefixes = "".join(parser["file_prefixes"] for parser in (*script, *module))
         if command:
             self._learn_command(route, inputs, command)
         yield route
-        subparsers: dict[str, list[Json]] = {}
-        for parser in parsers:
-            for name, subparser in parser["commands"].items():
-                subparsers.setdefault(name, []).append(subparser)
-        for name, inner in subparsers.items():
+        for name in dict.fromkeys(n for parser in (*script, *module) for n in parser["commands"]):
+            holders = [parser for parser in script if name in parser["commands"]]
+            of_script = [parser["commands"][name] for parser in holders]
+            of_module = [each["commands"][name] for each in module if name in each["commands"]]
+            below = route.into(name)
+            below.place = _place(holders[0]["commands_place"]) if holders else None
             subcommand = _subcommand(command, name) if command else None
-            yield from self._routes(inner, subcommand, route.into(name))
+            yield from self._routes(of_script, of_module, subcommand, below)
 
-    def _inputs(self, parsers: Sequence[Json], depth: int) -> list[Input]:
+    def _inputs(self, script: Sequence[Json], module: Sequence[Json], depth: int) -> list[Input]:
         """Return one input for each set of flags, and for each place of a positional."""
-        inputs: dict[object, Input] = {}
-        for parser in parsers:
-            positionals = 0
-            for action in parser["arguments"]:
-                flags = tuple(action["flags"])
-                order = FLAGS if flags else positionals
-                if not flags:
-                    positionals += 1
-                position = Position(depth, REMAINDER if action["nargs"] == "..." else order)
-                new = Input(
-                    action["dest"], flags, action["nargs"], action["type"], position=position
-                )
-                self._learn_action(inputs.setdefault(flags or order, new), action)
-        return list(inputs.values())
+        of_script, of_module = _actions(script), _actions(module)
+        inputs = []
+        for key in of_script | of_module:
+            ours, theirs = of_script.get(key, []), of_module.get(key, [])
+            first = (ours + theirs)[0]
+            order = key if isinstance(key, int) else FLAGS
+            position = Position(depth, REMAINDER if first["nargs"] == "..." else order)
+            flags = tuple(first["flags"])
+            new = Input(first["dest"], flags, first["nargs"], first["type"], position=position)
+            for action in ours + theirs:
+                self._learn_action(new, action)
+            new.place = _place(ours[0]["place"]) if ours else None
+            new.is_suspect = _facts(ours[-1:], _ALIKE) != _facts(theirs[-1:], _ALIKE)
+            is_unique = new.is_suspect or not flags or any(action["custom"] for action in ours)
+            new.kind = (repr(key) if is_unique else "", _facts(ours + theirs, _READING))
+            inputs.append(new)
+        return inputs
 
     def _learn_action(self, target: Input, action: Json) -> None:
         target.required |= action["required"]
+        target.exits |= action["action"] in ("_HelpAction", "_VersionAction")
         target.rivals += tuple(dest for dest in action["exclusive"] if dest != target.dest)
         if action["nargs"] == 0:
             return
@@ -85,23 +98,22 @@ class RouteFinder:
         converts = action["custom"] or action["type"] not in samples.WORDS_BY_TYPE
         usual = samples.WORDS_FOR_CONVERTERS if converts else samples.WORDS_BY_TYPE[action["type"]]
         if choices:
+            target.has_choices = True
             default_last = sorted(choices, key=lambda choice: choice in default)
             target.add([*default_last, choices[0].swapcase(), usual[0]])
         else:
             target.add(usual)
-        if converts:
-            self._learn_converter(target, action)
-        if action["nargs"] not in (None, "?"):
-            first = target.words[0]
-            target.lists += [tuple(target.words[:2]), (first,) * 3, tuple(default) or (first,) * 4]
-
-    def _learn_converter(self, target: Input, action: Json) -> None:
-        identity = [action[key] for key in ("type", "converter", "custom", "choices")]
-        target.converters += (repr(identity),)
-        if action["default"]:
-            target.add([",".join(action["default"])])
+            target.add(samples.WORDS_FOR_CONDITIONS["str"] if converts else ())
+        if converts and default:
+            target.add([",".join(default)])
         if action["converter"]:
-            target.add(self._code.converter_words(*action["converter"]))
+            target.add(self._code.script_words(*action["converter"]))
+        if action["nargs"] not in (None, "?"):
+            words = target.words
+            size = action["nargs"] if isinstance(action["nargs"], int) else 2
+            varied = [words[0], *_others(target), *words[1:]] * size
+            target.lists += [tuple(varied[:size]), (words[0],) * 3]
+            target.lists.append(tuple(default) or (words[0],) * 4)
 
     def _learn_command(self, route: Route, inputs: list[Input], command: Command) -> None:
         by_key = {_key(each): each for each in inputs}
@@ -114,18 +126,19 @@ class RouteFinder:
         for example in command.examples:
             uses = []
             for name, value in example.items():
-                member = command.members[name]
+                member = command.members.get(name)
                 if isinstance(member, Argument) and name in targets:
                     uses.append(targets[name].use(spell_value(member, value) or []))
             route.examples.append(uses)
 
     def _learn_argument(self, target: Input, argument: Argument, command: Command) -> None:
+        target.kind += (repr(argument.reader), repr(argument.schema))
         if argument.value_reader is None:
             return
         for example in argument.examples:
             if words := spell_value(argument, example):
                 target.lists.append(tuple(words))
-        target.add(converter_words(argument, self._functions))
+        target.add(self._code.schema_words(argument))
         target.add(samples.reader_words(argument.value_reader))
         tests = samples.tests_of(argument.name, *(rule.schema for rule in command.rules))
         target.add(samples.schema_words(samples.flattened(*tests)))
@@ -133,6 +146,31 @@ class RouteFinder:
             first = next(iter(target.words), "1")
             sizes = samples.sizes_around(samples.flattened(argument.schema, *tests), "array")
             target.lists += [(first,) * size for size in sizes]
+
+
+def _actions(parsers: Sequence[Json]) -> dict[tuple[str, ...] | int, list[Json]]:
+    """Return the actions of one side by their flags, or by their place among the positionals."""
+    found: dict[tuple[str, ...] | int, list[Json]] = {}
+    for parser in parsers:
+        positions = itertools.count()
+        for action in parser["arguments"]:
+            found.setdefault(tuple(action["flags"]) or next(positions), []).append(action)
+    return found
+
+
+def _facts(actions: Sequence[Json], keys: Sequence[str]) -> str:
+    return repr([[action[key] for key in keys] for action in actions])
+
+
+def _others(target: Input) -> Sequence[str]:
+    """Return further words of its type, so that the items of a list can be told apart."""
+    if target.has_choices:
+        return ()
+    return {"int": ("3", "12"), "float": ("0.625", "2")}.get(target.type_name, ())
+
+
+def _place(where: Json) -> Place | None:
+    return Place(where[0], where[1], where[1]) if where else None
 
 
 def _key(argument: Argument | Input) -> str:

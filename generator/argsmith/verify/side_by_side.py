@@ -1,16 +1,25 @@
-"""The script and the module side by side, and the shortest case on which they differ."""
+"""The script and the module side by side: run a case on both, and compare what they did."""
 
-import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from argsmith.diagnostics import refusal
 from argsmith.execution.observer.protocol import Case, Request, Subject
-from argsmith.verify.comparing import Mismatch, Observation, mismatches
-from argsmith.verify.observing import Observer
+from argsmith.verify.comparing import Mismatch, Observation, mismatches, value_mismatches
+from argsmith.verify.coverage import Coverage
+from argsmith.verify.helpers import Helpers
+from argsmith.verify.pool import ObserverPool
+from argsmith.verify.shrinking import shrink
+
+Strictness = Literal["values", "usual", "exact"]
 
 _MOST_UNFINISHED = 3
-_LONGEST_USE = 5  # words; shorter runs are cut from every position, and longer ones only in steps
+_MOST_REMEMBERED = 64  # answers
+_MOST_DRAWS = 30  # that are changed in turn
+_LINES_FOR_A_WORKER = 50  # a further pair of observers is not worth starting any sooner
 
 
 @dataclass
@@ -28,13 +37,24 @@ class Tally:
 
     lines: int = 0
     accepted: int = 0
-    marks: set[int] = field(default_factory=set)  # that the schema's steps reported
     missing: set[str] = field(default_factory=set)  # the modules that were stood in for
     skipped: dict[tuple[str, int], str] = field(default_factory=dict)  # errors, by file and line
     mended: dict[str, str] = field(default_factory=dict)  # see `Subject.one_choice`
-    unsteady: set[str] = field(default_factory=set)  # attributes that the script itself varies
+    unsteady: set[str] = field(default_factory=set)  # attributes and files that both sides vary
     early_usage: bool = False  # whether an error came with the usage block of a first parser
     broken_help: str | None = None  # how the script's --help fails
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What all the entry points of one verification share."""
+
+    pool: ObserverPool
+    helpers: Helpers
+    strictness: Strictness
+    on_line: Callable[[Tally], None]
+    tally: Tally = field(default_factory=Tally)
+    coverage: Coverage = field(default_factory=Coverage)
 
 
 @dataclass(frozen=True)
@@ -50,23 +70,28 @@ class Observations:
         return {**self.script.file_reads, **self.module.file_reads}
 
 
-class SideBySide(contextlib.ExitStack):
-    """One entry point of the script and of the module. Closing it ends their observers."""
+class SideBySide:
+    """One entry point of the script and of the module."""
 
-    def __init__(
-        self, entry: str, script: Subject, module: Subject, tally: Tally, *, exact: bool = False
-    ) -> None:
-        super().__init__()
-        self.entry, self.script, self.module = entry, script, module
-        self._tally, self._exact = tally, exact
-        self._observers: dict[bool, tuple[Observer, Observer]] = {}  # by `preload`
+    def __init__(self, entry: str, script: Subject, module: Subject, bench: Bench) -> None:
+        self.entry, self.module, self.bench = entry, module, bench
+        self._script = script
+        self._tally = bench.tally
+        self._answers: dict[object, list[Future[Observation]]] = {}  # the latest
         self._checked: set[str] = set()
+        self._draws_compared: set[tuple[int, int]] = {(0, 0)}
         self._unfinished = 0
         self._most_stages = 0
 
+    @property
+    def script(self) -> Subject:
+        """Return the script, with probes in the files that it is known to call."""
+        return replace(self._script, helpers=self.bench.helpers.sources)
+
     def check(self, case: Case) -> Observations:
         """Return what both sides did, or raise a shrunk `Difference` if they disagree."""
-        seen = self._observe(Request(case, explore=True))
+        request = Request(case, explore=True)
+        seen = self._observe(request)
         if repr(case) in self._checked:
             return seen
         self._checked.add(repr(case))
@@ -75,16 +100,43 @@ class SideBySide(contextlib.ExitStack):
             self._count_unfinished(case, seen.script.unfinished)
         if self._compare(case):
             if not (seen.script.unfinished or seen.module.unfinished):
-                case = shrink(case, self._compare)
+                case = shrink(case, lambda each: self._still_differs(each, seen))
             raise Difference(self.entry, case, self._compare(case))
-        if seen.script.accepted:
-            self._tally.accepted += 1
-        self._tally.marks.update(seen.module.marks)
+        self._compare_draws(case, seen)
+        if self._probe_helpers(seen.script.entered):
+            seen = self._observe(request)
+        self._tally.accepted += seen.script.accepted
+        self.bench.coverage.record(seen.script, seen.module)
+        self.bench.on_line(self._tally)
         return seen
+
+    def ahead_of(self, cases: Iterable[Case | None]) -> Iterator[Case | None]:
+        """Yield the cases, while idle observers start on the next ones. None takes no work."""
+        waiting: deque[Case | None] = deque()
+        for case in cases:
+            waiting.append(case)
+            if case:
+                self._submit(Request(case, explore=True))
+            workers = min(self.bench.pool.width, 1 + self._tally.lines // _LINES_FOR_A_WORKER)
+            if len(waiting) > min(2 * workers, _MOST_REMEMBERED // 2):
+                yield waiting.popleft()
+        yield from waiting
 
     def describe(self, case: Case) -> Observations:
         """Return what both sides did, with descriptions of their parsers, and compare nothing."""
         return self._observe(Request(case, explore=True, describe=True))
+
+    def _probe_helpers(self, paths: Iterable[str]) -> bool:
+        """Put probes into these files, and return whether any got some."""
+        before = self.script
+        files = self.bench.helpers.add(paths)
+        for file in files:
+            self.bench.coverage.add(file)
+        if files:
+            self._answers.clear()
+            self.bench.pool.dismiss(before)
+            self.bench.pool.dismiss(replace(before, preload=False))
+        return bool(files)
 
     def _count_unfinished(self, case: Case, how: str) -> None:
         self._unfinished += 1
@@ -92,73 +144,82 @@ class SideBySide(contextlib.ExitStack):
             line = case.command_line(self.script.program)
             raise refusal(f"the script {how} on several lines, the last being `{line}`")
 
+    def _submit(self, request: Request, *, preload: bool = True) -> list[Future[Observation]]:
+        key = (request.encode(), preload, len(self.bench.helpers.sources))
+        if key not in self._answers:
+            if len(self._answers) == _MOST_REMEMBERED:
+                del self._answers[next(iter(self._answers))]
+            sides = [replace(side, preload=preload) for side in (self.script, self.module)]
+            self._answers[key] = [self.bench.pool.submit(side, request) for side in sides]
+        return self._answers[key]
+
     def _observe(self, request: Request, *, preload: bool = True) -> Observations:
-        if preload not in self._observers:
-            self._observers[preload] = (
-                self.enter_context(Observer(replace(self.script, preload=preload))),
-                self.enter_context(Observer(replace(self.module, preload=preload))),
-            )
-        script_observer, module_observer = self._observers[preload]
-        module_observer.send(request)  # so that both work at once
-        script = script_observer.answer(request)
+        script, module = (each.result() for each in self._submit(request, preload=preload))
         self._tally.missing.update(script.missing)
         self._tally.skipped |= {(file, line): error for file, line, error in script.skipped}
         self._tally.mended |= script.mended
         self._most_stages = max(self._most_stages, script.stage)
-        return Observations(script, module_observer.answer(request))
+        return Observations(script, module)
 
     def _compare(self, case: Case) -> list[Mismatch]:
         """Return the mismatches that are still there once false alarms are ruled out."""
         request = Request(case, explore=True)
         seen = self._observe(request)
-        if not self._mismatches(case, seen):
-            return []
-        if seen.script.namespace is not None:
-            # A value that the script itself does not repeat, such as a UUID, proves nothing.
-            again = self._observe(replace(request, again=True)).script
-            for name, type_name, text in again.namespace or ():
-                if [name, type_name, text] not in seen.script.namespace:
-                    self._tally.unsteady.add(name)
-        if case.env or case.files or case.stand_ins_true:
+        found = self._mismatches(case, seen)
+        if found and seen.script.accepted and seen.module.accepted:
+            # A value that neither side repeats, such as a process's number, proves nothing.
+            again = self._observe(replace(request, afresh=True))
+            varying = _differing(seen.script, again.script)
+            self._tally.unsteady |= varying & _differing(seen.module, again.module)
+            found = self._mismatches(case, seen)
+        if found and (case.env or case.files or case.stand_ins_true):
             # A preloaded import has not seen this case's surroundings.
-            seen = self._observe(request, preload=False)
-        return self._mismatches(case, seen)
+            whole = replace(request, afresh=True)
+            found = self._mismatches(case, self._observe(whole, preload=False))
+        return found
+
+    def _still_differs(self, case: Case, first: Observations) -> bool:
+        """Return whether a smaller case differs, and not just for want of what precedes parsing."""
+        parses = self._observe(Request(case, explore=True)).script.parsed
+        return parses == first.script.parsed and bool(self._compare(case))
 
     def _mismatches(self, case: Case, seen: Observations) -> list[Mismatch]:
         script, module, tally = seen.script, seen.module, self._tally
+        if self.bench.strictness == "values":
+            return value_mismatches(script, module, tally.unsteady)
         if script.help is not None and script.exit == 1 and module.exit == 0:
             tally.broken_help = script.summary
             script = replace(module, help=script.help, usage=script.usage or module.usage)
-        printing = case.then is not None
-        found = mismatches(
-            script, module, printing=printing, exact=self._exact, unsteady=tally.unsteady
-        )
-        if script.error and script.stage < self._most_stages and not self._exact:
+        printing, exact = case.then is not None, self.bench.strictness == "exact"
+        found = mismatches(script, module, printing=printing, exact=exact, unsteady=tally.unsteady)
+        if script.error and script.stage < self._most_stages and not exact:
             # The usage block of a parser that only looks for a config file is not the command's.
             tally.early_usage |= any(mismatch.aspect == "usage" for mismatch in found)
             return [mismatch for mismatch in found if mismatch.aspect != "usage"]
         return found
 
+    def _compare_draws(self, case: Case, seen: Observations) -> None:
+        """Raise a `Difference` if the clock or chance reaches other attributes on each side."""
+        counts = (seen.script.draws, seen.module.draws)
+        if not seen.script.accepted or counts in self._draws_compared:
+            return
+        self._draws_compared.add(counts)
+        of_script, of_module = set(), set()
+        for draw in range(min(max(counts), _MOST_DRAWS)):
+            odd = self._observe(Request(case, explore=True, afresh=True, odd_draw=draw))
+            of_script.add(self._sharing(seen.script, odd.script))
+            of_module.add(self._sharing(seen.module, odd.module))
+        if of_script - {""} != of_module - {""} and max(counts) <= _MOST_DRAWS:
+            aspect = "attributes that share one reading of the clock or one random draw"
+            shares = [sorted(filter(None, each)) for each in (of_script, of_module)]
+            raise Difference(self.entry, case, [Mismatch(aspect, *shares)])
 
-def shrink(case: Case, differs: Callable[[Case], object]) -> Case:
-    """Return the case without all that the difference does not need."""
-    while smaller := next(filter(differs, _smaller_cases(case)), None):
-        case = smaller
-    return case
+    def _sharing(self, usual: Observation, odd: Observation) -> str:
+        changed = _differing(usual, odd) - self._tally.unsteady
+        return ", ".join(sorted(name for name, _, _ in odd.namespace or () if name in changed))
 
 
-def _smaller_cases(case: Case) -> Iterator[Case]:
-    if case.then:
-        yield replace(case, then=None)
-    if case.stand_ins_true:
-        yield replace(case, stand_ins_true=False)
-    argv = case.argv
-    halves = [len(argv) >> shift for shift in range(len(argv).bit_length())]
-    for size in sorted({*halves, *range(1, _LONGEST_USE + 1)}, reverse=True):
-        step = size if size > _LONGEST_USE else 1
-        for start in range(0, len(argv) - size + 1, step):
-            yield replace(case, argv=argv[:start] + argv[start + size :])
-    for name in case.env:
-        yield replace(case, env={key: text for key, text in case.env.items() if key != name})
-    for name in case.files:
-        yield replace(case, files={key: text for key, text in case.files.items() if key != name})
+def _differing(first: Observation, second: Observation) -> set[str]:
+    """Return the attributes and files in which two runs of one side differ."""
+    texts = second.texts
+    return {name for name, text in first.texts.items() if texts.get(name) != text}

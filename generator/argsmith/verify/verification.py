@@ -1,28 +1,34 @@
 """Search each entry point of a script for a case on which the schema's module differs."""
 
 import ast
-import contextlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Self
 
 from argsmith import scripts
 from argsmith.diagnostics import refusal
 from argsmith.execution.observer.protocol import Case, Subject
 from argsmith.model.commands import Module
-from argsmith.render import python as renderer
 from argsmith.scripts import Entry, Script
 from argsmith.verify import matching
-from argsmith.verify.coverage import StepCoverage
-from argsmith.verify.fuzzer import Campaign, Fuzzer
-from argsmith.verify.hints import ScriptCode
+from argsmith.verify.converters import ConverterCode
+from argsmith.verify.explorer import Campaign
+from argsmith.verify.goals import ProbeNumbers
+from argsmith.verify.helpers import Helpers
+from argsmith.verify.marking import probed_module
 from argsmith.verify.matching import Match
-from argsmith.verify.observing import rewritten
-from argsmith.verify.report import Report
+from argsmith.verify.pool import ObserverPool
+from argsmith.verify.probing import probed
+from argsmith.verify.report import Report, circumstances
 from argsmith.verify.routes import RouteFinder
-from argsmith.verify.side_by_side import Difference, SideBySide, Tally
+from argsmith.verify.search import Search
+from argsmith.verify.side_by_side import Bench, Difference, SideBySide, Strictness, Tally
+from argsmith.verify.starting import case_that_parses
+from argsmith.verify.untested import untested
 
-_MODERN_NOTE = 'the modern style departs from argparse on purpose; try `"style": "stock"`'
+_MODERN_DIFFERS = "the modern style departs from argparse on purpose; try --values"
+_MODERN_REFUSES = "no line had `nan` or an abbreviated flag, which the modern style refuses"
 
 
 def verify(
@@ -30,67 +36,97 @@ def verify(
     script: Script,
     *,
     exact: bool = False,
+    values: bool = False,
     cases: Sequence[Case] = (),
     python: str = sys.executable,
     time_limit: float = Subject.time_limit,
+    on_line: Callable[[Tally], None] = lambda tally: None,
 ) -> Report:
-    """Return the first difference that is found, or else what was tried and never reached."""
-    matches = matching.match_entries(module, script)
-    coverage = StepCoverage(module, [match.command for match in matches])
-    generated = replace(_generated(coverage.module, script), python=python, time_limit=time_limit)
-    with _Verification(module, script, coverage, generated, exact=exact) as verification:
-        labels = [match.label for match in matches]
-        report = Report(script.path.name, labels, verification.tally)
-        try:
-            verification.run(matches, cases)
-        except Difference as difference:
-            if any(match.command.modern for match in matches):
-                verification.notes.append(_MODERN_NOTE)
-            return replace(report, difference=difference, notes=verification.notes)
-    gaps = coverage.gaps(report.tally.marks)
-    return replace(report, steps=len(coverage.steps), gaps=gaps, notes=verification.notes)
+    """Return the first difference that is found, or else what was tested and what was not."""
+    strictness: Strictness = "values" if values else "exact" if exact else "usual"
+    with Verifier(module, python, time_limit) as verifier:
+        return verifier.verify(script, strictness=strictness, cases=cases, on_line=on_line)
 
 
-class _Verification(contextlib.ExitStack):
-    """One run of `verify`. Closing it ends its observers."""
+class Verifier:
+    """Verifies versions of one script against one schema, and loads their imports only once."""
 
     def __init__(
-        self,
-        module: Module,
-        script: Script,
-        coverage: StepCoverage,
-        generated: Subject,
-        *,
-        exact: bool,
+        self, module: Module, python: str = sys.executable, time_limit: float = Subject.time_limit
     ) -> None:
-        super().__init__()
-        self.tally = Tally()
-        self.notes: list[str] = []
-        self._module, self._script, self._coverage = module, script, coverage
-        self._generated, self._exact = generated, exact
+        self.module, self.python, self.time_limit = module, python, time_limit
+        self.numbers = ProbeNumbers()
+        self.generated = probed_module(module, self.numbers)
+        self._helpers = Helpers(self.numbers)
+        self._pool = ObserverPool()
 
-    def run(self, matches: Sequence[Match], cases: Sequence[Case]) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._pool.close()
+
+    def verify(
+        self,
+        script: Script,
+        *,
+        strictness: Strictness = "usual",
+        cases: Sequence[Case] = (),
+        on_line: Callable[[Tally], None] = lambda tally: None,
+    ) -> Report:
+        """Return the report on one version of the script."""
+        matches = matching.match_entries(self.module, script)
+        bench = Bench(self._pool, self._helpers, strictness, on_line)
+        for file in self.generated, *self._helpers.files.values():
+            bench.coverage.add(file)
+        run = _Run(self, script, bench)
+        labels = [match.label for match in matches]
+        report = Report(script.path.name, labels, bench.tally, strictness, notes=run.notes)
+        is_modern = any(match.command.modern for match in matches)
+        try:
+            searches = run.search(matches, cases)
+        except Difference as difference:
+            if is_modern and strictness != "values":
+                run.notes.append(_MODERN_DIFFERS)
+            return replace(report, difference=difference)
+        if is_modern and strictness == "values":
+            run.notes.append(_MODERN_REFUSES)
+        return replace(report, untested=untested(script, searches, bench))
+
+
+class _Run:
+    """The work on one version of the script."""
+
+    def __init__(self, verifier: Verifier, script: Script, bench: Bench) -> None:
+        self.notes: list[str] = []
+        self._verifier, self._module = verifier, verifier.module
+        self._script, self._bench = script, bench
+        self._generated = _generated(verifier, script)
+
+    def search(self, matches: Sequence[Match], cases: Sequence[Case]) -> list[Search]:
         """Run the user's cases and then draw more, until one raises a `Difference`."""
         for entry in self._script.entries:
             if not any(entry is match.entry for match in matches):
                 self.notes.append(f"the schema has no parser for `{entry.name}`")
         direct = [case for case in cases if not any(_is_for(case, each) for each in matches)]
-        self._run_direct(direct, matches[0].entry)
+        if direct:
+            self._run_direct(direct, matches[0].entry)
         # Every entry point is skimmed before any is searched, so most differences show at once.
-        fuzzers: list[Fuzzer] = []
-        of_functions: list[Fuzzer] = []  # a script that is run whole has no caller to use helpers
+        searches: list[Search] = []
+        of_functions: list[Search] = []  # a script that is run whole has no caller to use helpers
         for match in matches:
             own_cases = [replace(case, entry=None) for case in cases if _is_for(case, match)]
             skimmed = self._skim(match, own_cases)
-            fuzzers += skimmed
-            if match.entry.definition:
+            searches += skimmed
+            if match.entry.definition and self._bench.strictness != "values":
                 of_functions += skimmed
         helpers = matching.namespace_helpers(self._module, self._script)
-        for fuzzer in of_functions:
+        for search in of_functions:
             for name in helpers:
-                fuzzer.call_afterwards(name)
-        for fuzzer in fuzzers:
-            fuzzer.search()
+                search.call_afterwards(name)
+        for search in searches:
+            search.search()
+        return searches
 
     def _run_direct(self, cases: Sequence[Case], entry: Entry) -> None:
         """Run the cases that say themselves what to call, and how."""
@@ -101,43 +137,36 @@ class _Verification(contextlib.ExitStack):
                 self.notes.append(f"cases for `{name}` were left out: only one side has it")
                 continue
             label = f"{self._script.path.name}:{name}"
-            with self._sides(label, original, self._generated) as sides:
-                for case in cases:
-                    if case.entry == name:
-                        sides.check(case)
+            sides = SideBySide(label, original, self._generated, self._bench)
+            for case in cases:
+                if case.entry == name:
+                    sides.check(case)
 
-    def _skim(self, match: Match, cases: Sequence[Case]) -> list[Fuzzer]:
-        """Run the user's cases, and return a fuzzer for each subcommand and set of keywords."""
+    def _skim(self, match: Match, cases: Sequence[Case]) -> list[Search]:
+        """Run the user's cases, and return a search for each subcommand and set of keywords."""
         campaign = self._campaign(match)
         sides = campaign.sides
-        starts = [Case(kwargs=each) for each in matching.keyword_sets(match.command.parameters)]
-        _check_that_it_parses(sides, starts[0])
-        given = [replace(case, kwargs={**starts[0].kwargs, **case.kwargs}) for case in cases]
+        keywords = matching.keyword_sets(match.command.parameters)
+        least = case_that_parses(sides, Case(kwargs=keywords[0]))
+        if needs := [*least.env, *circumstances(replace(least, kwargs={}))]:
+            self.notes.append(f"the script stops before it parses without {', '.join(needs)}")
+        given = [_with_start(case, least) for case in cases]
         working = [case for case in given if sides.check(case).script.accepted]
-        fuzzers = []
-        for start in starts:
-            fuzzers += self._skim_from(start, match, campaign)
-        if any(fuzzer.has_accepted for fuzzer in fuzzers):
-            return fuzzers
-        if working:
-            return self._skim_from(working[0], match, campaign)
-        last = sides.check(fuzzers[-1].base_case).script
-        raise refusal(
-            f"{match.label} accepted none of the command lines that were tried; it {last.summary}",
-            help="give one that works with --cases FILE",
-        )
-
-    def _skim_from(self, start: Case, match: Match, campaign: Campaign) -> list[Fuzzer]:
-        seen = campaign.sides.describe(start)
-        if not seen.script.parsed:
-            return []  # the script does not take these keywords
-        finder = RouteFinder(campaign.code, self._module.functions)
-        fuzzers = []
-        for route in finder.routes([*seen.script.parsers, *seen.module.parsers], match.command):
-            fuzzer = Fuzzer(campaign, route, start)
-            fuzzer.skim()
-            fuzzers.append(fuzzer)
-        return fuzzers
+        searches = []
+        for each in keywords:
+            searches += _skim_from(replace(least, kwargs=each), campaign)
+        if not any(search.has_accepted for search in searches) and working:
+            searches = _skim_from(working[0], campaign)
+        if not any(search.has_accepted for search in searches):
+            last = sides.check(searches[-1].base_case).script
+            raise refusal(
+                f"{match.label} accepted none of the command lines that were tried; "
+                f"it {last.summary}",
+                help="give one that works with --cases FILE",
+            )
+        for search in searches:
+            search.explorer.given.update(w.partition("=")[0] for c in working for w in c.argv)
+        return searches
 
     def _campaign(self, match: Match) -> Campaign:
         tree = scripts.program(self._script, match.entry)
@@ -149,28 +178,55 @@ class _Verification(contextlib.ExitStack):
             extends=match.extends,
             ignore_unknown=ignore_unknown,
         )
-        sides = self.enter_context(self._sides(match.label, original, generated))
-        return Campaign(sides, ScriptCode(original.path, tree), self._coverage)
-
-    def _sides(self, label: str, original: Subject, generated: Subject) -> SideBySide:
-        return SideBySide(label, original, generated, self.tally, exact=self._exact)
+        sides = SideBySide(match.label, original, generated, self._bench)
+        code = ConverterCode(original.path, tree, self._module.functions)
+        keeps_to_plain_lines = match.command.modern and self._bench.strictness == "values"
+        return Campaign(sides, RouteFinder(match.command, code), keeps_to_plain_lines)
 
     def _original(self, tree: ast.Module, entry: Entry) -> Subject:
-        """Return the script as a subject, in the same surroundings as the module."""
-        source, lines = rewritten(tree)
+        """Return the script as a subject with probes, in the same surroundings as the module."""
+        path, numbers = str(self._script.path.resolve()), self._verifier.numbers
+        file = probed(path, tree, numbers, top_level=entry.definition is None)
+        self._bench.coverage.add(file, entry.cut.statement.lineno if entry.cut else None)
         return replace(
             self._generated,
-            source=source,
-            lines=lines,
+            source=file.rewritten.source,
+            lines=file.rewritten.lines,
             late_imports=(),
-            path=str(self._script.path.resolve()),
+            path=path,
             name=self._script.module if entry.definition else "__main__",
             lenient=True,
         )
 
 
-def _generated(module: Module, script: Script) -> Subject:
+def _skim_from(start: Case, campaign: Campaign) -> list[Search]:
+    seen = campaign.sides.describe(start)
+    if not seen.script.parsed:
+        return []  # the script does not take these keywords
+    top = Search(campaign, next(campaign.finder.routes(seen)), start)
+    top.skim()
+    # A parser with subcommands may be made only on the line that got furthest.
+    _, *routes = campaign.finder.routes(campaign.sides.describe(top.base_case))
+    searches = [Search(campaign, route, start) for route in routes]
+    for search in searches:
+        search.skim()
+    return [top, *searches]
+
+
+def _with_start(case: Case, start: Case) -> Case:
+    """Return a case of the user's, with what every run needs."""
+    return replace(
+        case,
+        kwargs={**start.kwargs, **case.kwargs},
+        env={**start.env, **case.env},
+        files={**start.files, **case.files},
+        folders=start.folders,
+    )
+
+
+def _generated(verifier: Verifier, script: Script) -> Subject:
     """Return the schema's module as a subject that stands where the script does."""
+    module, file = verifier.module, verifier.generated.rewritten
     one_choice = []
     for path in module.walk():
         for argument in path[-1].arguments:
@@ -178,8 +234,8 @@ def _generated(module: Module, script: Script) -> Subject:
                 case (str(only),):
                     one_choice.append(only)
     return Subject(
-        renderer.draft(module),
-        "<generated module>",
+        file.source,
+        file.path,
         "generated",
         tuple(map(str, script.search_path)),
         package=script.module.rpartition(".")[0],
@@ -188,6 +244,8 @@ def _generated(module: Module, script: Script) -> Subject:
         late_imports=tuple(dict.fromkeys(each.module for each in module.imports)),
         one_choice=tuple(one_choice),
         stand_ins=True,
+        python=verifier.python,
+        time_limit=verifier.time_limit,
     )
 
 
@@ -196,15 +254,3 @@ def _is_for(case: Case, match: Match) -> bool:
     if case.entry is None:
         return True
     return case.entry == match.entry.name and case.parser is None and case.namespace is None
-
-
-def _check_that_it_parses(sides: SideBySide, case: Case) -> None:
-    seen = sides.describe(case).script
-    if seen.unfinished:
-        detail = f" after {sides.script.time_limit:g} s" if seen.unfinished == "timed out" else ""
-        hint = "if it goes on to train, name the function that parses, as SCRIPT:ENTRY"
-        raise refusal(f"{sides.entry} {seen.unfinished}{detail}", help=hint)
-    if not seen.parsed:
-        place = f" at {seen.raised_at}" if seen.raised_at else ""
-        hint = "check --root, and use --python for the environment that the script runs in"
-        raise refusal(f"before it parses, {sides.entry} {seen.summary}{place}", help=hint)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import ast
+import builtins
 import contextlib
 import linecache
 import os
@@ -13,10 +14,12 @@ import shutil
 import sys
 import time
 import types
+from collections.abc import Iterator
 
-from .. import clock, confine, standins
+from .. import chance, clock, confine, standins
 from .parser_watcher import PARSE_METHODS
-from .protocol import Case, Setup, Subject
+from .probes import Probes
+from .protocol import PROBES, Case, Rewritten, Setup
 
 _ENVIRONMENT = {"COLUMNS": "100", "NO_COLOR": "1", "TZ": "CET-1"}  # not UTC, on purpose
 _INHERITED = ("HOME", "PATH")
@@ -33,6 +36,7 @@ class Host:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.subject = subject = setup.subject
+        self.probes = vars(builtins)[PROBES] = Probes(self.is_own)
         self.folder = os.path.join(setup.scratch, "work")
         self._roots = tuple(os.path.join(root, "") for root in subject.search_path)
         self._module_names = ("__main__", subject.name, *subject.aliases)
@@ -42,14 +46,27 @@ class Host:
         # setuptools slips in its own distutils, which answers differently: make it the last resort.
         sys.meta_path.sort(key=lambda finder: type(finder).__module__ == "_distutils_hack")
         clock.freeze_clock()
-        confine.confine(setup.scratch)
-        self._tree = _parse(subject)
         if subject.stand_ins:
-            standins.install(subject.path, *subject.search_path)
+            chance.fix_randomness()
+        confine.confine(setup.scratch)
+        if subject.stand_ins:
+            standins.install(subject.path, *subject.search_path, rewrite=self._helper_tree)
+        self.load(setup)
+
+    def load(self, setup: Setup) -> None:
+        """Take on a subject, which has the same `process` as any before it."""
+        self.setup, self.subject = setup, setup.subject
+        subject = self.subject
+        if not os.path.exists(subject.path):  # stand-ins read which imports are optional
+            lines = subject.source.splitlines(keepends=True)
+            linecache.cache[subject.path] = (0, None, lines, subject.path)
+        tree = _parse(Rewritten(subject.path, subject.source, subject.lines))
         if subject.stand_ins and subject.lenient:
-            self.code = standins.compile_lenient(self._tree, subject.path)
+            self.code = standins.compile_lenient(tree, subject.path)
         else:
-            self.code = compile(self._tree, subject.path, "exec", dont_inherit=True)
+            self.code = compile(tree, subject.path, "exec", dont_inherit=True)
+        if subject.preload:
+            self._preload(tree)
 
     def is_own(self, file: str) -> bool:
         """Return whether a file is the subject, or the user's code beside it."""
@@ -65,12 +82,7 @@ class Host:
 
     def isolate(self, case: Case) -> None:
         """Fix everything that a module can read."""
-        os.chdir(self.setup.scratch)
-        if not os.path.isdir(self.folder) or os.listdir(self.folder):
-            shutil.rmtree(self.folder, ignore_errors=True)
-            os.makedirs(self.folder, exist_ok=True)
-        os.chdir(self.folder)
-        case.write_files()
+        self.fill_folder(case)
         os.environ.clear()
         os.environ.update({**self._inherited, **_ENVIRONMENT, **case.env})
         time.tzset()
@@ -78,8 +90,27 @@ class Host:
         vars(sys.modules["__main__"])["__spec__"] = None  # 3.14 would take the name from here
         random.seed(0)
         standins.truth = case.stand_ins_true
+        chance.draws = 0
 
-    def preload(self) -> None:
+    def fill_folder(self, case: Case) -> None:
+        """Enter the working directory, and leave only the case's files in it."""
+        os.chdir(self.setup.scratch)
+        if not os.path.isdir(self.folder) or os.listdir(self.folder):
+            shutil.rmtree(self.folder, ignore_errors=True)
+            os.makedirs(self.folder, exist_ok=True)
+        os.chdir(self.folder)
+        case.write_files()
+
+    def _helper_tree(self, tree: ast.Module, path: str) -> ast.Module:
+        """Return a module of the user's with its probes, or else so that it asks for some."""
+        for helper in self.subject.helpers:
+            if helper.path == path:
+                return _parse(helper)
+        if self.subject.lenient:
+            _announce_functions(tree, path)
+        return tree
+
+    def _preload(self, tree: ast.Module) -> None:
         """Run the subject's imports. One that fails, or parses, is left for each case to run."""
 
         def refuse(*args: object, **kwargs: object) -> None:
@@ -90,8 +121,9 @@ class Host:
         for name in methods:
             setattr(argparse.ArgumentParser, name, refuse)
         later = ast.parse("\n".join(f"import {name}" for name in self.subject.late_imports))
-        for node in (*self._tree.body, *later.body):
+        for node in (*tree.body, *later.body):
             if isinstance(node, (ast.Import, ast.ImportFrom)):
+                vars(node).update(is_lazy=0)
                 with contextlib.suppress(BaseException):
                     code = compile(ast.Module([node], []), self.subject.path, "exec")
                     exec(code, vars(self.new_module()))  # noqa: S102
@@ -118,14 +150,33 @@ class Host:
         return re.sub(r"(?<=<function )\S*<locals>\.| at 0x[0-9a-f]+(?=>)", "", text)
 
 
-def _parse(subject: Subject) -> ast.Module:
-    """Return the subject's tree, with the line numbers of its file."""
-    tree = ast.parse(subject.source, subject.path)
-    if not os.path.exists(subject.path):  # stand-ins read which imports are optional
-        lines = subject.source.splitlines(keepends=True)
-        linecache.cache[subject.path] = (0, None, lines, subject.path)
-    statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
-    for statement, line in zip(statements, subject.lines):
-        for node in ast.walk(statement):
-            vars(node).update(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
+def _parse(file: Rewritten) -> ast.Module:
+    """Return the tree, with the line numbers of the file. A statement keeps to its first line."""
+    tree = ast.parse(file.source, file.path)
+    if not file.lines:
+        return tree
+    lines = iter(file.lines)
+    pending: list[tuple[ast.AST, int]] = [(tree, 1)]
+    for node, line in pending:  # in the order of `ast.walk`
+        own = next(lines) if isinstance(node, ast.stmt) else line
+        vars(node).update(lineno=own, end_lineno=own, col_offset=0, end_col_offset=0)
+        pending += [(child, own) for child in ast.iter_child_nodes(node)]
     return tree
+
+
+def _announce_functions(tree: ast.Module, path: str) -> None:
+    """Make each function report its file when it is called."""
+    template = f"{PROBES}.enter({path!r})"
+    for function in list(_functions(tree)):
+        (call,) = ast.parse(template).body
+        for node in ast.walk(call):
+            ast.copy_location(node, function)
+        function.body.insert(0 if ast.get_docstring(function) is None else 1, call)
+
+
+def _functions(node: ast.AST) -> Iterator[ast.FunctionDef]:
+    if isinstance(node, ast.FunctionDef):
+        yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _functions(child)

@@ -17,16 +17,16 @@ class ParserWatcher:
     """Notes each parser that parses, and the help that one prints."""
 
     def __init__(
-        self, on_parse: Callable[[], None], one_choice: Sequence[str], *, describe: bool
+        self, on_parse: Callable[[], None], one_choice: Sequence[str], is_own: Callable[[str], bool]
     ) -> None:
-        self.stage = 0  # how many independent parsers have parsed
-        self.descriptions: list[dict[str, Any]] = []
+        self.parsers: list[argparse.ArgumentParser] = []  # the independent ones that have parsed
         self.mended: dict[str, str] = {}  # see `Subject.one_choice`
         self.help: list[str] | None = None
         self.usage: str | None = None
         self._on_parse = on_parse
         self._one_choice = one_choice
-        self._describe = describe
+        self._is_own = is_own
+        self._places: dict[argparse.Action, list[Any]] = {}  # file and line
         self._known: list[argparse.ArgumentParser] = []
 
     def install(self) -> None:
@@ -34,7 +34,20 @@ class ParserWatcher:
         for name in PARSE_METHODS:
             _call_before(name, self._parsing)
         _call_before("print_help", self._printing_help)
-        _call_before("error", lambda parser: sys.settrace(None))  # to save time
+        real_init = argparse.Action.__init__
+
+        def init(action: argparse.Action, /, *args: Any, **kwargs: Any) -> None:
+            real_init(action, *args, **kwargs)
+            frame = sys._getframe(1)
+            while frame.f_back and not self._is_own(frame.f_code.co_filename):
+                frame = frame.f_back
+            self._places[action] = [frame.f_code.co_filename, frame.f_lineno]
+
+        setattr(argparse.Action, "__init__", init)  # noqa: B010
+
+    def descriptions(self) -> list[dict[str, Any]]:
+        """Return what each parser takes by now, for drawing command lines from."""
+        return [_Describer(self._places).parser(each) for each in self.parsers]
 
     def _parsing(self, parser: argparse.ArgumentParser) -> None:
         self._on_parse()
@@ -45,9 +58,7 @@ class ParserWatcher:
         # A shallow copy of a parser shares its registries, and counts as that parser.
         if not any(parser._registries is other._registries for other in self._known):
             self._known.append(parser)
-            self.stage += 1
-            if self._describe:
-                self.descriptions.append(_description(parser))
+            self.parsers.append(parser)
 
     def _tidy_choices(self, action: argparse.Action) -> None:
         if isinstance(action.choices, str) and action.choices in self._one_choice:
@@ -58,7 +69,6 @@ class ParserWatcher:
                 action.choices = sorted(action.choices)
 
     def _printing_help(self, parser: argparse.ArgumentParser) -> None:
-        sys.settrace(None)
         self.help = _outline(parser)
         self.usage = parser.format_usage()
 
@@ -86,39 +96,52 @@ def _outline(parser: argparse.ArgumentParser) -> list[str]:
     return lines
 
 
-def _description(parser: argparse.ArgumentParser) -> dict[str, Any]:
-    """Return what a parser takes, for drawing command lines from."""
-    arguments, commands = [], {}
-    for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            commands = {name: _description(inner) for name, inner in action.choices.items()}
-        else:
-            arguments.append(_argument_description(parser, action))
-    return {"arguments": arguments, "commands": commands}
+class _Describer:
+    """Describes one parser and its subparsers."""
 
+    def __init__(self, places: dict[argparse.Action, list[Any]]) -> None:
+        self._places = places
+        self._converters: dict[int, int] = {}  # a number for each, by its identity
 
-def _argument_description(
-    parser: argparse.ArgumentParser, action: argparse.Action
-) -> dict[str, Any]:
-    code = getattr(action.type, "__code__", None)
-    # Some containers only answer `in`.
-    choices = action.choices if hasattr(action.choices, "__iter__") else None
-    exclusive = []
-    for group in parser._mutually_exclusive_groups:
-        if action in group._group_actions:
-            exclusive += [member.dest for member in group._group_actions]
-    return {
-        "flags": action.option_strings,
-        "dest": action.dest,
-        "nargs": action.nargs,
-        "required": action.required,
-        "type": "str" if action.type is None else getattr(action.type, "__name__", ""),
-        "converter": [code.co_filename, code.co_firstlineno] if code else None,
-        "custom": type(action).__module__ != "argparse",
-        "choices": [_word(choice) for choice in itertools.islice(choices or (), _MOST_CHOICES)],
-        "default": _default_words(action.default),
-        "exclusive": exclusive,
-    }
+    def parser(self, parser: argparse.ArgumentParser) -> dict[str, Any]:
+        """Return a parser's arguments and subcommands."""
+        rivals: dict[argparse.Action, list[str]] = {}
+        for group in parser._mutually_exclusive_groups:
+            for action in group._group_actions:
+                rivals.setdefault(action, []).extend(each.dest for each in group._group_actions)
+        arguments, commands, place = [], {}, None
+        for action in parser._actions:
+            if isinstance(action, argparse._SubParsersAction):
+                commands = {name: self.parser(inner) for name, inner in action.choices.items()}
+                place = self._places.get(action)
+            else:
+                arguments.append({**self._argument(action), "exclusive": rivals.get(action, [])})
+        return {
+            "arguments": arguments,
+            "commands": commands,
+            "commands_place": place,
+            "file_prefixes": parser.fromfile_prefix_chars or "",
+        }
+
+    def _argument(self, action: argparse.Action) -> dict[str, Any]:
+        code = getattr(action.type, "__code__", None)
+        # Some containers only answer `in`.
+        choices = action.choices if hasattr(action.choices, "__iter__") else None
+        return {
+            "flags": action.option_strings,
+            "dest": action.dest,
+            "nargs": action.nargs,
+            "required": action.required,
+            "action": type(action).__name__,
+            "const": _word(action.const),
+            "type": "str" if action.type is None else getattr(action.type, "__name__", ""),
+            "type_number": self._converters.setdefault(id(action.type), len(self._converters)),
+            "converter": [code.co_filename, code.co_firstlineno] if code else None,
+            "custom": type(action).__module__ != "argparse",
+            "choices": [_word(each) for each in itertools.islice(choices or (), _MOST_CHOICES)],
+            "default": _default_words(action.default),
+            "place": self._places.get(action),
+        }
 
 
 def _default_words(default: object) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from ..invocation import Invocation
@@ -14,7 +14,17 @@ if TYPE_CHECKING:
     from pathlib import Path
 
 SCRATCH = "/scratch"  # stands for the working directory in an observation
-MARK_FUNCTION = "_argsmith_mark"  # a subject may call it with a number, to have that reported
+PROBES = "__probes__"  # the built-in name under which a subject finds a `probes.Probes`
+COMPARISONS = ("Eq", "NotEq", "Lt", "LtE", "Gt", "GtE", "In", "NotIn")  # probes go by the index
+
+
+@dataclass(frozen=True)
+class Rewritten:
+    """The source to run in place of a file's own."""
+
+    path: str
+    source: str
+    lines: tuple[int, ...]  # each statement's line in the file
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,7 @@ class Subject:
     package: str = ""
     program: str = "prog.py"  # `sys.argv[0]`
     lines: tuple[int, ...] = ()  # each statement's line in `path`, if `source` was rewritten
+    helpers: tuple[Rewritten, ...] = ()  # for some of the modules that it imports
     aliases: tuple[str, ...] = ()  # other modules whose classes count as its own
     late_imports: tuple[str, ...] = ()  # modules that it imports only when it needs them
     entry: str | None = None  # what to call; None: it calls `Setup.stop` with its result
@@ -41,6 +52,11 @@ class Subject:
     python: str = sys.executable
     time_limit: float = 20  # seconds for a case; its imports get six times as long
 
+    @property
+    def process(self) -> Subject:
+        """Return what an observer is bound to for good. The rest it can load anew."""
+        return replace(self, source="", lines=(), entry=None, extends=False, ignore_unknown=False)
+
     @classmethod
     def of_file(cls, path: Path, root: Path) -> Subject:
         """Return a module as it is, with only the standard library and `root` to import from."""
@@ -51,7 +67,7 @@ class Subject:
 
 @dataclass(frozen=True)
 class Setup:
-    """The first message."""
+    """The first message, and each later one that brings another subject for the same process."""
 
     subject: Subject
     scratch: str  # the only folder that the subject may change
@@ -61,13 +77,7 @@ class Setup:
 
     def encode(self) -> str:
         """Return the message as one line."""
-        return json.dumps({**vars(self), "subject": vars(self.subject)})
-
-    @classmethod
-    def decode(cls, line: bytes) -> Setup:
-        """Return the message that the line holds."""
-        fields = json.loads(line)
-        return cls(Subject(**fields.pop("subject")), **fields)
+        return json.dumps(asdict(self))
 
 
 @dataclass(frozen=True)
@@ -79,25 +89,31 @@ class Case(Invocation):
     then: str | None = None  # a function of the module, to call with the namespace afterwards
     parser: tuple[str, ...] | None = None  # the flags of a caller's parser, which is passed in
     namespace: Mapping[str, Any] | None = None  # passed in, where `entry` does not parse
+    folders: tuple[str, ...] = ()  # outside the working directory; they only seem to exist
     stand_ins_true: bool = False  # what stand-ins count as in a condition
     name: str = field(default="", compare=False)  # a label for readers
 
 
 @dataclass(frozen=True)
 class Request:
-    """Each later message."""
+    """A message that gets an answer."""
 
     case: Case
-    explore: bool = False  # also report which lines ran, and which variables and files were read
+    explore: bool = False  # also report what ran, what was read, and what was left changed
     describe: bool = False  # also report what each parser takes
-    again: bool = False  # only makes the request differ from one whose answer is remembered
+    afresh: bool = False  # run all of the subject, and not only from where it reads its words
+    odd_draw: int | None = None  # see `chance.py`
 
     def encode(self) -> str:
         """Return the message as one line."""
         return json.dumps({**vars(self), "case": {**vars(self.case), "name": ""}})
 
-    @classmethod
-    def decode(cls, line: bytes) -> Request:
-        """Return the message that the line holds."""
-        fields = json.loads(line)
-        return cls(Case(**fields.pop("case")), **fields)
+
+def decode(line: bytes) -> Setup | Request:
+    """Return the message that the line holds."""
+    fields = json.loads(line)
+    if "case" in fields:
+        return Request(Case(**fields.pop("case")), **fields)
+    subject = fields.pop("subject")
+    helpers = tuple(Rewritten(**each) for each in subject.pop("helpers"))
+    return Setup(Subject(**subject, helpers=helpers), **fields)

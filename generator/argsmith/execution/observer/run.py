@@ -5,64 +5,120 @@ from __future__ import annotations
 import argparse
 import logging
 import os
+import random
 import sys
 import traceback
 import types
+from collections.abc import Iterable
 from typing import Any
 
-from .. import confine, standins
+from .. import chance, standins
+from .forking import PausedRun
 from .host import Host, Stop
 from .parser_watcher import ParserWatcher
-from .protocol import MARK_FUNCTION, Request
-from .watchers import LineWatcher, OutputWatcher, ReadWatcher
+from .protocol import Case, Request
+from .surroundings import Surroundings
+from .watchers import OutputWatcher, ReadWatcher, WatchedWords
 
 
 class CaseRun:
-    """One case, in a process of its own, which is why nothing here is ever undone."""
+    """One case, in a process of its own, which is why nothing here is ever undone.
 
-    def __init__(self, host: Host, request: Request) -> None:
+    With `paused`, the request is blank: the run waits for the real one where it first needs that.
+    """
+
+    def __init__(self, host: Host, request: Request, paused: PausedRun | None = None) -> None:
         self._host, self._subject = host, host.subject
-        self._case, self._explore = request.case, request.explore
-        self._parsers = ParserWatcher(
-            self._begin_parsing, host.subject.one_choice, describe=request.describe
-        )
+        self._request, self._paused = request, paused
+        self._parsers = ParserWatcher(self._begin_parsing, host.subject.one_choice, host.is_own)
         self._output = OutputWatcher()
         self._reads = ReadWatcher(host.is_own)
-        self._lines = LineWatcher(host.is_own)
-        self._marks: set[int] = set()
+        self._words = WatchedWords(sys.argv)
         self._parsed = False
-        self._before = self._surroundings()
+        self._early_hits: set[int] = set()
+        self._parse_stack: list[list[Any]] = []
+        self._before = Surroundings(host.folder)
+
+    @property
+    def _case(self) -> Case:
+        return self._request.case
 
     def observe(self) -> dict[str, Any]:
         """Run the case, and return the fields of its observation."""
         self._output.install()
         self._parsers.install()
-        if self._explore:
-            self._reads.install()
+        self._host.probes.take_hits()
+        chance.odd_draw = self._request.odd_draw
+        if self._request.explore:
+            self._reads.install(self._case.folders)
+        if self._paused:
+            self._words.on_use = self._take_case
+            sys.argv = self._words
         try:
             ending = {"namespace": self._attributes(self._run())}
         except BaseException as error:  # noqa: BLE001
             ending = self._failure(error)
-        sys.settrace(None)
+        after = Surroundings(self._host.folder)
         return {
             **ending,
             "parsed": self._parsed,
-            "stage": self._parsers.stage,
+            "stage": len(self._parsers.parsers),
             "stdout": self._host.steady(self._output.stdout.getvalue()),
             "stderr": self._host.steady(self._output.stderr.getvalue()),
             "logs": self._logs(),
-            "effects": self._effects(),
+            "effects": after.made_since(self._before),
             "usage": self._parsers.usage,
             "help": self._parsers.help,
             "missing": sorted(set(standins.missing)),
             "skipped": standins.failed,
             "mended": self._parsers.mended,
-            "marks": sorted(self._marks),
-            "parsers": self._parsers.descriptions,
-            "arcs": sorted(self._lines.arcs),
+            "parsers": self._parsers.descriptions() if self._request.describe else [],
+            **(self._explored(after) if self._request.explore else {}),
+        }
+
+    def _explored(self, after: Surroundings) -> dict[str, Any]:
+        probes = self._host.probes
+        changed = after.changed_since(self._before)
+        return {
+            "changed": {name: self._host.steady(text) for name, text in changed.items()},
+            "sizes": [len(parser._actions) for parser in self._parsers.parsers],
+            "draws": chance.draws,
+            "hits": sorted(probes.hits),
+            "early_hits": sorted(self._early_hits),
+            "operands": list(probes.operands.items()),
+            "entered": sorted(probes.entered),
+            "parse_stack": self._parse_stack,
             "env_reads": self._reads.variables,
             "file_reads": self._reads.files,
         }
+
+    def _take_case(self) -> None:
+        """Wait for a case, if this run has none yet, and go on with it."""
+        paused, self._paused = self._paused, None
+        if paused is None:
+            return
+        variables, files = set(self._reads.all_variables), set(self._reads.all_files)
+        variables.update(os.environ)
+        has_seen_files = any(map(self._is_in_folder, files))
+        if os.listdir(self._host.folder):  # each case would need those files anew
+            os._exit(0)
+
+        def can_take(request: Request) -> bool:
+            case = request.case
+            has_seen_variables = not variables.isdisjoint(["", *case.env])
+            return not (case.env and has_seen_variables) and not (case.files and has_seen_files)
+
+        folder, seed = os.getcwd(), random.getstate()
+        self._request = paused.wait(can_take)
+        random.setstate(seed)  # a fork seeds it anew
+        self._host.fill_folder(self._case)
+        os.chdir(folder)
+        os.environ.update(self._case.env)
+        self._words.extend(self._case.argv)
+        self._before = Surroundings(self._host.folder)
+
+    def _is_in_folder(self, name: str) -> bool:
+        return not os.path.isabs(name) or name.startswith(self._host.folder)
 
     def _run(self) -> object:
         """Return the namespace that the subject's caller would get."""
@@ -79,9 +135,7 @@ class CaseRun:
 
     def _execute(self, module: types.ModuleType) -> object:
         setup = self._host.setup
-        vars(module).update(
-            {setup.stop: _stop, setup.parameters: self._case.kwargs, MARK_FUNCTION: self._marks.add}
-        )
+        vars(module).update({setup.stop: _stop, setup.parameters: self._case.kwargs})
         entry = self._case.entry or self._subject.entry
         try:
             exec(self._host.code, vars(module))  # noqa: S102
@@ -118,12 +172,17 @@ class CaseRun:
         """Forget what happened before the first parse, which is not the parser's doing."""
         if self._parsed:
             return
+        self._take_case()
         self._parsed = standins.parsing = True
-        self._before = self._surroundings()
+        self._before = Surroundings(self._host.folder)
         self._output.forget_all()
-        self._marks.clear()
-        if self._explore:
-            self._lines.install()
+        self._early_hits = self._host.probes.take_hits()
+        self._parse_stack = self._own_places(traceback.walk_stack(sys._getframe()))[::-1]
+
+    def _own_places(self, frames: Iterable[tuple[types.FrameType, int]]) -> list[list[Any]]:
+        """Return the file and the line of each frame that is in the user's code."""
+        places = [[frame.f_code.co_filename, line] for frame, line in frames]
+        return [place for place in places if self._host.is_own(str(place[0]))]
 
     def _attributes(self, namespace: object) -> list[list[str]]:
         return [
@@ -132,14 +191,10 @@ class CaseRun:
         ]
 
     def _failure(self, error: BaseException) -> dict[str, Any]:
-        raised_at = None
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            if self._host.is_own(frame.f_code.co_filename):
-                raised_at = f"{frame.f_code.co_filename}:{line}"
         return {
             "exit": _exit_status(error),
             "exception": [self._host.type_name(error), self._host.steady(str(error))],
-            "raised_at": raised_at,
+            "traceback": self._own_places(traceback.walk_tb(error.__traceback__)),
         }
 
     def _logs(self) -> list[list[str]]:
@@ -151,19 +206,6 @@ class CaseRun:
             return self._host.steady(record.getMessage())
         except (TypeError, ValueError):
             return str(record.msg)
-
-    def _effects(self) -> list[str]:
-        after = self._surroundings()
-        removed = [f"no {entry}" for entry in self._before - after]
-        return sorted([*(after - self._before), *removed])
-
-    def _surroundings(self) -> set[str]:
-        """Return a phrase for each variable, file and folder that exists now."""
-        found = {f"variable {name}={value}" for name, value in os.environ.items()}
-        for parent, folders, files in os.walk(self._host.folder):
-            for name in (*(f"{folder}/" for folder in folders), *files):
-                found.add(f"file {parent}/{name}".replace(f"{self._host.folder}/", ""))
-        return found | {f"file {os.path.normpath(name)}/" for name in confine.skipped}
 
 
 def _stop(result: object) -> None:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import functools
 import gc
 import json
 import os
-import select
-import signal
 import sys
-import warnings
+from dataclasses import replace
 
+from .forking import PausedRun, answer_of_fork, reply
 from .host import Host
-from .protocol import SCRATCH, Request, Setup
+from .protocol import SCRATCH, Case, Request, Setup, decode
 from .run import CaseRun
+
+_MOST_PAUSED = 4
 
 
 def serve() -> None:
@@ -24,14 +26,54 @@ def serve() -> None:
         nothing = os.open(os.devnull, os.O_RDWR)
         os.dup2(nothing, 0)
         os.dup2(nothing, 1)
-        host = Host(Setup.decode(requests.readline()))
-        if host.subject.preload:
-            host.preload()
+        setup = decode(requests.readline())
+        assert isinstance(setup, Setup)
+        server = _Server(Host(setup))
         os.dup2(nothing, 2)  # until here, it said why the subject could not be loaded
         _warm_up()
-        for line in requests:
-            answers.write(_answer(host, Request.decode(line)).rstrip() + b"\n")
-            answers.flush()
+        for message in map(decode, requests):
+            if isinstance(message, Setup):
+                server.load(message)
+            else:
+                answers.write(server.answer(message))
+                answers.flush()
+
+
+class _Server:
+    """Answers from a paused run where it can, and else from a whole one."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._paused: dict[str, PausedRun] = {}  # by what the run was started with
+
+    def load(self, setup: Setup) -> None:
+        """Go on with another subject."""
+        while self._paused:
+            self._paused.popitem()[1].close()
+        self._host.load(setup)
+
+    def answer(self, request: Request) -> bytes:
+        """Return the line that holds the observation."""
+        answer = None
+        if request.explore and not request.afresh and request.case.namespace is None:
+            answer = self._paused_run(request.case).answer(request)
+        answer = answer or answer_of_fork(self._host.subject.time_limit)
+        return answer or reply(lambda: self._observe(request))
+
+    def _paused_run(self, case: Case) -> PausedRun:
+        blank = Request(replace(case, argv=(), env={}, files={}, then=None), explore=True)
+        key = blank.encode()
+        if key not in self._paused:
+            if len(self._paused) == _MOST_PAUSED:
+                self._paused.pop(next(iter(self._paused))).close()
+            run = functools.partial(self._observe, blank)
+            self._paused[key] = PausedRun(run, self._host.subject.time_limit)
+        return self._paused[key]
+
+    def _observe(self, request: Request, paused: PausedRun | None = None) -> str:
+        self._host.isolate(request.case)
+        text = json.dumps(CaseRun(self._host, request, paused).observe())
+        return text.replace(json.dumps(self._host.folder)[1:-1], SCRATCH)
 
 
 def _warm_up() -> None:
@@ -47,30 +89,3 @@ def _warm_up() -> None:
     sys.stdout.flush()
     gc.collect()
     gc.disable()
-
-
-def _answer(host: Host, request: Request) -> bytes:
-    reading, writing = os.pipe()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # an import may have started threads
-        fork = os.fork()
-    if fork == 0:
-        try:
-            _observe(host, request, writing)
-        finally:
-            os._exit(0)
-    os.close(writing)
-    with open(reading, "rb") as pipe:
-        ready, _, _ = select.select([pipe], [], [], host.subject.time_limit)
-        line = pipe.readline() if ready else b""
-    os.kill(fork, signal.SIGKILL)
-    os.waitpid(fork, 0)
-    return line or json.dumps({"unfinished": "crashed" if ready else "timed out"}).encode()
-
-
-def _observe(host: Host, request: Request, descriptor: int) -> None:
-    host.isolate(request.case)
-    text = json.dumps(CaseRun(host, request).observe())
-    folder_in_json = json.dumps(host.folder)[1:-1]
-    with open(descriptor, "w", encoding="ascii") as pipe:
-        pipe.write(text.replace(folder_in_json, SCRATCH) + "\n")

@@ -6,11 +6,12 @@ import io
 import logging
 import os
 import sys
-import traceback
 import types
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
+
+from .. import chance
 
 # Modules that read a file or a variable on behalf of their caller.
 _PLUMBING = ("os", "collections", "genericpath", "posixpath", "pathlib", "glob", "argparse")
@@ -44,7 +45,9 @@ class OutputWatcher:
         self.warnings.clear()
 
     def _new_record(self, *args: Any, **kwargs: Any) -> logging.LogRecord:
+        draws = chance.draws
         record = logging.LogRecord(*args, **kwargs)
+        chance.draws = draws  # its time reaches no attribute
         self.records.append(record)
         return record
 
@@ -58,66 +61,75 @@ class ReadWatcher:
     def __init__(self, is_own: Callable[[str], bool]) -> None:
         self.variables: dict[str, str] = {}
         self.files: dict[str, str] = {}
+        self.all_variables: set[str] = set()  # that any code has asked for; "" stands for all
+        self.all_files: set[str] = set()
         self._is_own = is_own
 
-    def install(self) -> None:
-        """Start to note them."""
+    def install(self, folders: Sequence[str]) -> None:
+        """Start to note them, and make these folders seem to exist."""
         environ_class: Any = type(os.environ)
-        real_stat, real_get_variable = os.stat, environ_class.__getitem__
+        real_get, real_iterate = environ_class.__getitem__, environ_class.__iter__
+        real_stat, real_listdir = os.stat, os.listdir
+
+        def is_pretended(path: object) -> bool:
+            return isinstance(path, (str, os.PathLike)) and os.path.normpath(path) in folders
 
         def audit(event: str, args: tuple[Any, ...]) -> None:
             if event == "open":
-                self._note(self.files, args[0], "open")
+                self._note(self.files, self.all_files, args[0], "open")
             elif event in ("os.listdir", "os.scandir"):
-                self._note(self.files, args[0], "list")
+                self._note(self.files, self.all_files, args[0] or ".", "list")
 
         def stat(path: Any, *args: Any, **kwargs: Any) -> os.stat_result:
-            self._note(self.files, path, "test")
-            return real_stat(path, *args, **kwargs)
+            self._note(self.files, self.all_files, path, "test")
+            return real_stat(os.sep if folders and is_pretended(path) else path, *args, **kwargs)
+
+        def listdir(path: Any = ".") -> list[Any]:
+            return [] if is_pretended(path) else real_listdir(path)
 
         def get_variable(environ: Any, name: str) -> Any:
-            self._note(self.variables, name, "get")
-            return real_get_variable(environ, name)
+            self._note(self.variables, self.all_variables, name, "get")
+            return real_get(environ, name)
 
-        os.stat = stat
-        environ_class.__getitem__ = get_variable
+        def iterate(environ: Any) -> Any:
+            self.all_variables.add("")
+            return real_iterate(environ)
+
+        vars(os).update(stat=stat, listdir=listdir if folders else real_listdir)
+        environ_class.__getitem__, environ_class.__iter__ = get_variable, iterate
         sys.addaudithook(audit)
 
-    def _note(self, reads: dict[str, str], name: object, use: str) -> None:
+    def _note(self, own: dict[str, str], by_anyone: set[str], name: object, use: str) -> None:
+        if not isinstance(name, (str, os.PathLike)):
+            return
+        by_anyone.add(os.fspath(name))
         caller = sys._getframe(2)
         while caller.f_back and _top_package(caller) in _PLUMBING:
             caller = caller.f_back
-        if isinstance(name, (str, os.PathLike)) and self._is_own(caller.f_code.co_filename):
-            reads.setdefault(os.fspath(name), use)
+        if self._is_own(caller.f_code.co_filename):
+            own.setdefault(os.fspath(name), use)
 
 
-class LineWatcher:
-    """Records which line follows which in the subject's own code. Line 0 is outside a function."""
+class WatchedWords(list):  # type: ignore[type-arg]
+    """A `sys.argv` that calls `on_use` before anything but the program's name is looked at."""
 
-    def __init__(self, is_own: Callable[[str], bool]) -> None:
-        self.arcs: set[tuple[str, int, int]] = set()
-        self._is_own = is_own
+    on_use: Callable[[], None]
 
-    def install(self) -> None:
-        """Start to record, in the functions that are already running too."""
-        for frame, _ in traceback.walk_stack(sys._getframe()):
-            frame.f_trace = self._trace_call(frame, "call", None)
-        sys.settrace(self._trace_call)
 
-    def _trace_call(self, frame: types.FrameType, event: str, value: object) -> Any:
-        file, previous = frame.f_code.co_filename, 0
-        if not self._is_own(file):
-            return None
+def _watch_method(name: str) -> None:
+    def method(words: WatchedWords, *args: Any, **kwargs: Any) -> Any:
+        if (name, args) != ("__getitem__", (0,)):
+            words.on_use()
+        if name == "__radd__":  # or else Python would read the list without asking it
+            return args[0] + list(words)
+        return getattr(list, name)(words, *args, **kwargs)
 
-        def trace_line(frame: types.FrameType, event: str, value: object) -> Any:
-            nonlocal previous
-            if event in ("line", "return"):
-                line = frame.f_lineno if event == "line" else 0
-                self.arcs.add((file, previous, line or 0))
-                previous = line
-            return trace_line
+    setattr(WatchedWords, name, method)
 
-        return trace_line
+
+for _name in {*vars(list), "__radd__"} - {"__new__", "__init__", "__getattribute__", "__hash__"}:
+    if callable(getattr(list, _name, print)) and _name != "__class_getitem__":
+        _watch_method(_name)
 
 
 def _top_package(frame: types.FrameType) -> str:

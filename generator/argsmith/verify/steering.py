@@ -1,0 +1,201 @@
+"""Change lines so that they reach what is still untested, and so that they are accepted there."""
+
+import itertools
+import math
+import random
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from argsmith.analysis.samples import words_around
+from argsmith.verify.explorer import Explorer
+from argsmith.verify.goals import Goal, Site
+from argsmith.verify.influences import Lead, words_for
+from argsmith.verify.inputs import Draft, Input, Use
+from argsmith.verify.trials import Trial
+
+_PRIMES = ("29", "5", "13", "3", "23", "11", "19", "17")
+_MOST_INPUTS = len(_PRIMES)  # that are changed for one statement
+_MOST_COMBINATIONS = 40
+_MOST_ATTEMPTS = 4  # on one goal, each from another line
+_MOST_REPAIRS = 12  # of one line, one after the other
+_MOST_PARTNERS = 4  # accepted lines with which a refused one is joined
+
+
+class Steering:
+    """Steers one explorer."""
+
+    def __init__(self, explorer: Explorer) -> None:
+        self._explorer, self._campaign = explorer, explorer.campaign
+        self._coverage = explorer.campaign.sides.bench.coverage
+        self._random = random.Random(0)
+        self._attempts: dict[Goal, set[Trial]] = {}
+
+    def inputs_read(self) -> set[str]:
+        """Return the attributes and variables that the code after parsing is known to use."""
+        return {name for site in self._coverage.sites() for name in self._lead(site).inputs}
+
+    def cover(self) -> None:
+        """Pursue each goal that is not met, and vary each statement, while that leads further."""
+        known = None
+        while known != len(self._explorer.novel):
+            known = len(self._explorer.novel)
+            for goal in self._coverage.goals():
+                self._pursue(goal)
+            for site in self._coverage.sites():
+                self._vary(site)
+
+    def repair(self, trial: Trial, keeps: Callable[[Trial], bool] = lambda trial: True) -> Trial:
+        """Return an accepted line of which `keeps` holds, or else the one that got furthest."""
+        reasons = {trial.summary}
+        for _ in range(_MOST_REPAIRS):
+            if trial.accepted:
+                break
+            better = (each for each in self._repairs(trial) if _is_better(each, trial, reasons))
+            found = next(filter(keeps, better), None)
+            if found is None:
+                break
+            trial = found
+            reasons.add(trial.summary)
+        return trial
+
+    def combine(self, draft: Draft, inputs: Sequence[Input], words: Sequence[str]) -> list[Draft]:
+        """Return every way to give these inputs together, or some random ways if there are many."""
+        options: list[list[Use | None]] = [[None, *each.likely_uses(words)] for each in inputs]
+        picks: Iterable[Sequence[Use | None]] = itertools.product(*options)
+        if math.prod(map(len, options)) > _MOST_COMBINATIONS:
+            picks = [list(map(self._random.choice, options)) for _ in range(_MOST_COMBINATIONS)]
+        rest = draft.without(*(each.dest for each in inputs if not each.required))
+        return [rest.plus(*filter(None, pick)) for pick in picks]
+
+    def _pursue(self, goal: Goal) -> None:
+        """Try to meet a goal, from each line that came closest and is yet to be tried."""
+        best, tried = self._explorer.best, self._attempts.setdefault(goal, set())
+        for probe in (goal.probe, *goal.near, goal.site.reached, goal.probe):
+            seed = best.get(probe)
+            if self._coverage.is_met(goal) or len(tried) == _MOST_ATTEMPTS:
+                return
+            if seed is None or seed in tried:
+                continue
+            if probe == goal.site.reached and any(each in best for each in goal.near):
+                continue
+            tried.add(seed)
+            if goal.probe in seed.hits:
+                self.repair(seed, lambda trial: goal.probe in trial.hits)
+            else:
+                lead = self._lead(goal.site, goal)
+                trials = self._variations(seed, lead, goal.site.comparisons)
+                any(self._coverage.is_met(goal) for _ in trials)
+
+    def _vary(self, site: Site) -> None:
+        """Give other values to what a statement reads, on a line where its effect shows."""
+        seed = self._explorer.best.get(site.reached)
+        if seed is None or not seed.accepted or not self._campaign.claim(site):
+            return
+        lead = self._lead(site)
+        inputs = self._inputs_named(lead.inputs)
+        uses = [each.likely_uses(lead.words) for each in inputs]
+        self._explorer.run_all(seed.draft.plus(use) for own in uses for use in own)
+        # With another number in each input, none of them can stand in for another.
+        numbers = [each for each in inputs if each.type_name in ("int", "float")]
+        distinct = [each.likely_uses([_PRIMES[n]])[0] for n, each in enumerate(numbers)]
+        self._explorer.run(seed.draft.plus(*distinct))
+
+    def _repairs(self, trial: Trial) -> Iterator[Trial]:
+        """Yield lines that may get past the place where this one was refused."""
+        explorer, draft = self._explorer, trial.draft
+        added = replace(draft, uses=tuple(draft.beyond(explorer.base)))
+        partners = explorer.accepted[:_MOST_PARTNERS]
+        yield from explorer.each(partner.draft.joined(added) for partner in partners)
+        yield from explorer.each(explorer.with_files(trial))
+        words = set(re.findall(r"[\w-]+", trial.summary))
+        named = [each.dest for each in explorer.inputs if words & {each.dest, *each.flags}]
+        if trial.refused_by_argparse:
+            yield from self._variations(trial, Lead(tuple(named), ()), ())
+            return
+        for path, line in reversed(trial.traceback):
+            for site in self._coverage.sites_at(path, line):
+                lead = self._lead(site)
+                comparisons = [n for each in (site, *site.guards) for n in each.comparisons]
+                yield from self._variations(trial, lead, comparisons)
+        yield from self._variations(trial, Lead(tuple(named), ()), ())
+
+    def _variations(self, seed: Trial, lead: Lead, comparisons: Sequence[int]) -> Iterator[Trial]:
+        """Yield a line with one input changed at a time, and then with several."""
+        explorer = self._explorer
+        # What the line itself adds is what brought it here, as into a converter.
+        own = [use.dest for use in seed.draft.beyond(explorer.base)]
+        inputs = self._inputs_named([*lead.inputs, *(own if len(own) <= 3 else ())])
+        pairs = [pair for probe in comparisons for pair in seed.operands.get(probe, ())]
+        compared = [word for pair in pairs for value in pair[::-1] for word in words_for(value)]
+        words = [*lead.words[:12], *compared, *lead.words[12:]]
+        for each in inputs:
+            drafts = [seed.draft.plus(use) for use in each.likely_uses(words)]
+            drafts.append(seed.draft.without(each.dest))
+            if each.type_name == "str" and seed.file_reads:  # a name that no other input has
+                drafts.insert(0, seed.draft.plus(each.likely_uses([each.dest])[0]))
+            trials = []
+            for trial in explorer.each(drafts):
+                yield trial
+                trials.append(trial)
+            yield from self._with_new_files(seed, trials)
+            for probe in comparisons:
+                yield from self._towards_equal(seed, each, probe, trials)
+        if len(inputs) > 1:
+            yield from explorer.each(self.combine(seed.draft, inputs[:4], words))
+
+    def _with_new_files(self, seed: Trial, trials: Sequence[Trial]) -> Iterator[Trial]:
+        asking = [each for each in trials if each.file_reads.keys() - seed.file_reads.keys()]
+        for trial in asking[:2]:
+            yield from self._explorer.each(self._explorer.with_files(trial))
+
+    def _towards_equal(
+        self, seed: Trial, target: Input, probe: int, trials: Sequence[Trial]
+    ) -> Iterator[Trial]:
+        """Yield lines with the number that makes a comparison's sides equal, by secants."""
+        points = dict(filter(None, (_point(each, target, probe) for each in trials)))
+        for _ in range(4):
+            if len(points) < 2 or 0 in points:
+                return
+            (first, x), (second, y) = sorted(points.items(), key=lambda p: abs(p[0]))[:2]
+            root = x - first * (y - x) / (second - first)
+            if not abs(root) < 1e15:
+                return
+            is_whole = target.type_name == "int" or round(root, 9).is_integer()
+            words = words_around(round(root) if is_whole else root)
+            drafts = [seed.draft.plus(target.use(target.filled(word))) for word in words]
+            for trial in self._explorer.each(drafts):
+                yield trial
+                points.update(filter(None, [_point(trial, target, probe)]))
+
+    def _lead(self, site: Site, goal: Goal | None = None) -> Lead:
+        influences = self._campaign.influences
+        influences.read(self._coverage.sites())
+        names = {each.dest for each in self._explorer.inputs}
+        return influences.lead(site, names, goal.focus if goal else None)
+
+    def _inputs_named(self, names: Iterable[str]) -> list[Input]:
+        by_dest: dict[str, list[Input]] = {name: [] for name in names}
+        for each in self._explorer.inputs:
+            if each.dest in by_dest and not each.exits:
+                by_dest[each.dest].append(each)
+        return [each for sharing in by_dest.values() for each in sharing][:_MOST_INPUTS]
+
+
+def _is_better(trial: Trial, last: Trial, reasons: set[str]) -> bool:
+    """Return whether a line got further, or lacks another word than the lines before it."""
+    if trial.progress == last.progress and trial.progress.read_all_words:
+        return trial.refused_by_argparse and trial.summary not in reasons
+    return trial.progress > last.progress
+
+
+def _point(trial: Trial, target: Input, probe: int) -> tuple[float, float] | None:
+    """Return by how much a comparison's sides differed, and the number that the input had."""
+    given = [use.values for use in trial.draft.uses if use.dest == target.dest]
+    try:
+        ((word, *_),) = given
+        left, right = trial.operands[probe][0]
+        point = float(left - right), float(word)
+    except (KeyError, TypeError, ValueError):
+        return None
+    return point if math.isfinite(sum(point)) else None
