@@ -101,7 +101,7 @@ def _read_first(first: argparse.ArgumentParser) -> Any:
 def _place(args: argparse.Namespace, name: str, before: str) -> None:
     """Move an attribute to its place in the namespace's order."""
     values = vars(args)
-    if name in values and before in values:
+    if name in values and before in values and name != before:
         others = [other for other in values if other != name]
         for moved in [name, *others[others.index(before) :]]:
             values[moved] = values.pop(moved)

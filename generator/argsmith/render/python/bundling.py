@@ -22,6 +22,7 @@ FILES = (
     *("requests", "reports", "resolving", "secrecy", "sharing"),
 )
 _TYPING_MODULES = ("collections.abc", "typing")
+_BUILT_INS = {name: Import("builtins", name) for name in dir(builtins)}
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,19 @@ class Definition:
     file: str
     binds: tuple[str, ...]
     lines: tuple[str, ...]
-    mentions: tuple[_Mention, ...]
-    imports: Mapping[str, Import]  # by name: what it uses of the standard library and built-ins
+    node: ast.stmt
+    outside: Mapping[str, Import]  # by name: what its file has of the standard library
+
+    @functools.cached_property
+    def mentions(self) -> tuple[_Mention, ...]:
+        """Return the names that it writes. Most modules never ask, and the search is slow."""
+        return _mentions(self.node, self.lines)
+
+    @functools.cached_property
+    def imports(self) -> dict[str, Import]:
+        """Return what it uses of the standard library and the built-ins, by name."""
+        names = [each.name for each in self.mentions]
+        return {name: self.outside[name] for name in names if name in self.outside}
 
 
 @functools.cache
@@ -55,9 +67,14 @@ def definitions() -> dict[str, Definition]:
     return found
 
 
-def outside_names() -> set[str]:
-    """Return the names that the run time takes from the standard library and the built-ins."""
-    return {name for definition in definitions().values() for name in definition.imports}
+def outside_names(among: set[str]) -> set[str]:
+    """Return those names that the run time takes from the standard library or the built-ins."""
+    return {
+        name
+        for definition in definitions().values()
+        for name in among & definition.outside.keys()
+        if name in definition.imports
+    }
 
 
 def shared_names() -> list[str]:
@@ -118,15 +135,12 @@ def _add_imports(definition: Definition, renamed: Mapping[str, str], imports: Im
 def _read(file: str, source: str) -> list[Definition]:
     tree = ast.parse(source)
     lines = source.split("\n")
-    outside = {name: Import("builtins", name) for name in dir(builtins)}
-    outside |= _top_imports(tree.body)
+    outside = _BUILT_INS | _top_imports(tree.body)
     found = []
     for node in tree.body:
         if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign):
             own_lines = tuple(lines[node.lineno - 1 : node.end_lineno])
-            mentions = _mentions(node, own_lines)
-            used = {each.name: outside[each.name] for each in mentions if each.name in outside}
-            found.append(Definition(file, _bound_names(node), own_lines, mentions, used))
+            found.append(Definition(file, _bound_names(node), own_lines, node, outside))
     return found
 
 

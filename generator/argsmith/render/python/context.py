@@ -41,9 +41,7 @@ class ModuleContext:
         top_names = names.defined_by(module)
         schema_names = top_names | set(_local_names(module))
         self._taken = schema_names | set(bundling.definitions())
-        hidden = (schema_names & bundling.definitions().keys()) | (
-            top_names & bundling.outside_names()
-        )
+        hidden = (schema_names & bundling.definitions().keys()) | bundling.outside_names(top_names)
         # The names that the run time has here, where the schema has taken its own.
         self.renamed = {name: self.name(name) for name in sorted(hidden)}
         # The optional entry points whose names the schema has left free.
