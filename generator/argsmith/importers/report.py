@@ -26,9 +26,13 @@ def report(
 ) -> str:
     """Return the report on a schema that was written. `stood_in` are modules that were missing."""
     summary = [f"Wrote {schema}: {_counts(module, notes)}."]
+    if notes.missing:
+        summary.append(f"It lacks at least {counted(len(notes.missing), 'argument')}.")
     if stood_in:
         summary.append(f"Ran with stand-ins for {join(stood_in, 'and')}.")
-    paragraphs = [_paragraph(summary), _paragraph(_left_behind(notes))]
+    paragraphs = [_paragraph(summary)]
+    if notes.left or not notes.changed:
+        paragraphs.append(_paragraph(_left_behind(notes)))
     if notes.changed:
         paragraphs.append(_paragraph(["Carried over with a change:", *_places(notes.changed)]))
     if findings:
@@ -105,13 +109,17 @@ def _edits(script: Script, vendored: str, module: Module, notes: Notes) -> list[
     declared += [enum.name for enum in module.enums]
     moved = [name for name in declared if name in defined]
     converters = _converter_names(module)
-    imported = [entry.export or _standard_export(entry) for entry in script.entries]
+    imported = []
+    for entry in script.entries:
+        name = entry.export or _standard_export(entry)
+        alias = _name_in_script(entry, defined)
+        imported.append(name if alias == name else f"{name} as {alias}")
     imported += [name for name in moved if name not in converters]
     source = ".".join([*script.module.split(".")[:-1], vendored])
     edits = [f"add `from {source} import {', '.join(dict.fromkeys(imported))}`"]
     lines_left = {origin.line for origin in notes.left if origin.path == script.path}
     for entry in script.entries:
-        edits += _edits_of_entry(entry, lines_left)
+        edits += _edits_of_entry(entry, _name_in_script(entry, defined), lines_left)
     if moved:
         edits.append(f"remove {join([f'`{name}`' for name in moved], 'and')}, which the module has")
     if notes.left:
@@ -119,19 +127,30 @@ def _edits(script: Script, vendored: str, module: Module, notes: Notes) -> list[
     return edits
 
 
-def _edits_of_entry(entry: Entry, lines_left: set[int]) -> list[str]:
+def _name_in_script(entry: Entry, defined: set[str]) -> str:
+    """Return what the script is to call the module's entry point, beside what it keeps."""
+    if entry.export:
+        return entry.export
+    name = _standard_export(entry)
+    return f"{name}_from_schema" if name in defined else name
+
+
+def _edits_of_entry(entry: Entry, name: str, lines_left: set[int]) -> list[str]:
     if entry.cut:
-        return _edits_of_program(entry.cut, lines_left)
+        return _edits_of_program(entry.cut, name, entry.words_parameter, lines_left)
     if entry.variable:
-        return [f"replace the code that builds the parser by `{entry.variable} = build_parser()`"]
+        return [f"replace the code that builds the parser by `{entry.variable} = {name}()`"]
+    if entry.definition and entry.export is None:
+        return [f"in `{entry.name}`, replace the code that builds the parser by `{name}()`"]
     if entry.definition:
         lines = _lines(entry.definition)
         return [f"remove `{entry.name}` (lines {lines}), and any helper that only it uses"]
     return []
 
 
-def _edits_of_program(cut: Cut, lines_left: set[int]) -> list[str]:
-    call = "build_parser().parse_known_args()" if cut.keeps_unknown else "parse_args()"
+def _edits_of_program(cut: Cut, name: str, words: str | None, lines_left: set[int]) -> list[str]:
+    function = f"{name}().parse_known_args" if cut.keeps_unknown else name
+    call = f"{function}({words or ''})"
     edits = [
         f"make the parse call on line {cut.call.lineno} `{call}`",
         "remove the code that builds the parser",

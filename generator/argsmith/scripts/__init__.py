@@ -1,6 +1,8 @@
 """What `SCRIPT[:ENTRY]` means. `import` and `verify` both go by this, so they agree on it.
 
 syntax           small questions about syntax trees
+aliases          which names may stand for the same object
+results          whether a function returns more than the namespace
 entries          the data: a script, its entry points, and where a program parses
 call_graph       which definitions call which, and which of them parse
 post_processing  which statements after a program's parse call can move into a schema

@@ -85,8 +85,13 @@ class CallGraph:
     def _find_parse_calls(self, name: str) -> list[ast.Call]:
         """Return a definition's parse calls, or else such calls as `args = lib.parse(parser)`."""
         if calls := [call for call in self._calls[name] if syntax.is_parse_call(call)]:
-            return calls
+            return [] if self._only_looks_ahead(name, calls[-1]) else calls
         return [call for call in _delegations(self.bodies[name]) if not self._callees(call)]
+
+    def _only_looks_ahead(self, name: str, call: ast.Call) -> bool:
+        """Return whether a definition goes on adding arguments after a `parse_known_args`."""
+        later = self._calls[name][self._calls[name].index(call) :]
+        return "known" in syntax.last_name(call.func) and any(map(syntax.adds_arguments, later))
 
     def _callees(self, call: ast.Call) -> list[str]:
         """Return the definitions that a call may run."""

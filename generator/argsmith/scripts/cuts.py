@@ -6,9 +6,11 @@ from argsmith.scripts import post_processing, syntax
 from argsmith.scripts.entries import Cut
 
 
-def cut_at(call: ast.Call, body: list[ast.stmt], tree: ast.Module) -> Cut:
-    """Return the cut at a call that gives the namespace, somewhere in a body of the script."""
-    block = body
+def cut_at(
+    call: ast.Call, owner: ast.Module | ast.FunctionDef | ast.ClassDef, tree: ast.Module
+) -> Cut:
+    """Return the cut at a call that gives the namespace, in a definition or at the top level."""
+    block = owner.body
     before: list[ast.stmt] = []
     while True:
         statement = next(each for each in block if call in syntax.calls([each]))
@@ -22,13 +24,15 @@ def cut_at(call: ast.Call, body: list[ast.stmt], tree: ast.Module) -> Cut:
         return Cut(block, statement, call, None, moved=(), staying=())
     rest = block[block.index(statement) + 1 :]
     local = _computed_names(before) | (syntax.names_bound([statement]) - {namespace})
+    if isinstance(owner, ast.FunctionDef):
+        local |= syntax.parameters(owner).keys() - {namespace, "self", _parser_name(call)}
     around = post_processing.Surroundings.of(tree, local)
     moved = post_processing.movable(rest, namespace, around)
     staying = []
     for other in rest:
         if other in moved:
             continue
-        if post_processing.concerns(other, namespace, around) or _extends_parser(other):
+        if post_processing.concerns(other, namespace, around) or _needs_parser(other, call):
             staying.append(other)
     return Cut(block, statement, call, namespace, tuple(moved), tuple(staying))
 
@@ -40,8 +44,18 @@ def _computed_names(statements: list[ast.stmt]) -> set[str]:
     return {name for name in names if "parser" not in name.lower()}
 
 
-def _extends_parser(statement: ast.stmt) -> bool:
-    """Return whether a statement adds to a parser, or passes one on."""
+def _parser_name(call: ast.Call) -> str:
+    """Return `p` of `p.parse_args()`; empty if the call is of another form."""
+    match call.func:
+        case ast.Attribute(value=ast.Name(id=name), attr=method) if method in syntax.PARSE_METHODS:
+            return name
+    return ""
+
+
+def _needs_parser(statement: ast.stmt, parse_call: ast.Call) -> bool:
+    """Return whether a statement uses the parser that parsed, adds to one, or passes one on."""
+    if _parser_name(parse_call) in syntax.names_read(statement):
+        return True
     calls = syntax.calls([statement])
     return any(syntax.is_declaration(call) or syntax.passes_parser(call) for call in calls)
 

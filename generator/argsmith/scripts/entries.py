@@ -11,6 +11,7 @@ Kind = Literal[
     "parse",  # returns the namespace
     "build",  # returns a parser
     "extend",  # adds to the parser that it is given
+    "subcommand",  # adds parsers to the subparsers that it is given
     "class",  # derives from ArgumentParser
     "program",  # parses, and goes on with the script's work
 ]
@@ -45,32 +46,66 @@ class Entry:
     cut: Cut | None = None  # of a program
     variable: str | None = None  # the global that holds the parser, if the script never parses
     qualified: bool = False  # whether another entry point has a method of the same name
+    position: int | None = None  # of the namespace, in a tuple that it returns
+    whole: "Entry | None" = None  # a function that is read as a program, as its callers see it
 
     @property
     def export(self) -> str | None:
         """The name under which the generated module offers it; None: plain `parse_args`."""
         if self.kind == "program" or self.definition is None:
             return None
+        if self.name.endswith(".__init__"):
+            return None
         return self.name.replace(".", "_") if self.qualified else self.name.rpartition(".")[2]
 
     @property
     def words_parameter(self) -> str | None:
         """The parameter through which a caller passes the command line."""
-        if not isinstance(self.definition, ast.FunctionDef) or self.kind in ("build", "extend"):
+        if not isinstance(self.definition, ast.FunctionDef):
+            return None
+        if self.kind in ("build", "extend", "subcommand"):
             return None
         return next((name for name in syntax.parameters(self.definition) if name in _WORDS), None)
 
     @property
     def parser_parameter(self) -> str | None:
-        """The parameter through which a caller passes a parser."""
+        """The parameter through which a caller passes a parser, or the subparsers of one."""
         if not isinstance(self.definition, ast.FunctionDef):
             return None
+        if self.subparsers_parameter:
+            return self.subparsers_parameter
         calls = filter(syntax.is_declaration, syntax.calls(self.definition.body))
         owners = {syntax.base_name(call.func) for call in calls} - {"self", "cls"}
         for name in syntax.parameters(self.definition):
             if name in owners or name.lower().endswith("parser"):
                 return name
         return None
+
+    @property
+    def subparsers_parameter(self) -> str | None:
+        """The parameter through which a caller passes the result of `add_subparsers`."""
+        if not isinstance(self.definition, ast.FunctionDef):
+            return None
+        calls = syntax.calls(self.definition.body)
+        adding = [call.func for call in calls if syntax.last_name(call.func) == "add_parser"]
+        owners = set(map(syntax.base_name, adding)) - {"self", "cls"}
+        for name in syntax.parameters(self.definition):
+            if name in owners or name.lower().replace("_", "").endswith("subparsers"):
+                return name
+        return None
+
+    @property
+    def parent_parameters(self) -> dict[str, bool]:
+        """The required parameters that give a subcommand its `parents`: true for a list of them."""
+        if self.kind != "subcommand" or not isinstance(self.definition, ast.FunctionDef):
+            return {}
+        found = {}
+        for node in syntax.own_nodes(self.definition.body):
+            if isinstance(node, ast.keyword) and node.arg == "parents":
+                for name in syntax.names_read(node.value):
+                    if name in syntax.parameters(self.definition) and self.requires(name):
+                        found[name] = isinstance(node.value, ast.Name)
+        return found
 
     def requires(self, parameter: str | None) -> bool:
         """Return whether the entry point has this parameter, and no default for it."""

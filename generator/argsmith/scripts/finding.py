@@ -9,6 +9,7 @@ from argsmith.scripts import syntax
 from argsmith.scripts.call_graph import TOP_LEVEL, CallGraph
 from argsmith.scripts.cuts import cut_at
 from argsmith.scripts.entries import Cut, Entry, Script
+from argsmith.scripts.results import Results
 
 
 def resolve(given: str, root: Path | None = None) -> Script:
@@ -26,8 +27,10 @@ def resolve(given: str, root: Path | None = None) -> Script:
     found = [finder.named(name, path)] if name else finder.outermost()
     if not found:
         raise _no_entry_point(path, tree)
-    entries = [entry for entry in found if entry.kind != "extend"] or found
+    entries = [entry for entry in found if entry.kind not in ("extend", "subcommand")] or found
     passed_over = tuple(entry for entry in found if entry not in entries)
+    if len(entries) == 1:
+        entries = [finder.keeping_other_results(entries[0])]
     return Script(path, root or path.parent, tree, tuple(entries), bool(name), passed_over)
 
 
@@ -39,6 +42,13 @@ def _no_entry_point(path: Path, tree: ast.Module) -> BadInput:
         return refusal(message, help=hint)
     hint = "name the file that calls `add_argument`, and its function as SCRIPT:ENTRY"
     return refusal(f"{path} neither builds nor runs an argparse parser", help=hint)
+
+
+def _parser_depends_on_caller(entry: Entry, function: ast.FunctionDef, cut: Cut) -> bool:
+    """Return whether a parameter is required, or is used before the parse is over."""
+    names = set(syntax.parameters(function)) - {"self", "cls", entry.words_parameter or ""}
+    parsing = cut.block[: cut.block.index(cut.statement) + 1]
+    return any(map(entry.requires, names)) or bool(names & syntax.names_read_by(parsing))
 
 
 class _EntryFinder:
@@ -68,9 +78,34 @@ class _EntryFinder:
         used: set[str] = set()
         for entry in entries:
             used.update(self.graph.called_by(entry.name))
+            owner, _, method = entry.name.partition(".")
+            for_object = self.graph.reached_from(f"{owner}.__init__") if method else []
+            if entry.name not in for_object:
+                used.update(for_object)
         entries = [entry for entry in entries if entry.name not in used]
         exports = [entry.export for entry in entries]
         return [replace(entry, qualified=exports.count(entry.export) > 1) for entry in entries]
+
+    def keeping_other_results(self, entry: Entry) -> Entry:
+        """Return a function that gives more than the namespace as a program, if it can be one.
+
+        No module can take the place of such a function. So it stays, and only its parsing goes.
+        """
+        node = entry.definition
+        if entry.kind != "parse" or not isinstance(node, ast.FunctionDef):
+            return entry
+        if self._results(entry.name, node).are_only_the_namespace():
+            return entry
+        call = self.graph.namespace_calls(entry.name)[-1]
+        cut = cut_at(call, node, self.tree)
+        if cut.block is not node.body or not self.graph.parses(entry.name):
+            return entry
+        if _parser_depends_on_caller(entry, node, cut):
+            return entry
+        return Entry(entry.name, "program", node, cut, whole=entry)
+
+    def _results(self, name: str, node: ast.FunctionDef) -> Results:
+        return Results(node, self.graph.namespace_calls(name), self.graph.definitions)
 
     def _adds_something(self, entry: Entry) -> bool:
         graph = self.graph
@@ -108,8 +143,8 @@ class _EntryFinder:
             return None
         reached = graph.reached_from(name)
         if any(map(graph.parses, reached)):
-            if node and graph.returns_namespace(name):
-                return Entry(name, "parse", node)
+            if isinstance(node, ast.FunctionDef) and graph.returns_namespace(name):
+                return Entry(name, "parse", node, position=self._results(name, node).position())
             cut = next(filter(None, map(self._cut, reached)), None)
             return Entry(name, "program", node, cut) if cut else None
         if not any(map(graph.declares, reached)):
@@ -118,6 +153,8 @@ class _EntryFinder:
             variable = self._global_parser()
             return Entry(name, "build", None, variable=variable) if variable else None
         entry = Entry(name, "build", node)
+        if entry.requires(entry.subparsers_parameter):
+            return replace(entry, kind="subcommand")
         return replace(entry, kind="extend") if entry.requires(entry.parser_parameter) else entry
 
     def _cut(self, name: str) -> Cut | None:
@@ -125,7 +162,7 @@ class _EntryFinder:
         calls = self.graph.namespace_calls(name)
         if not calls or (name != TOP_LEVEL and self.graph.returns_namespace(name)):
             return None
-        return cut_at(calls[-1], self.graph.bodies[name], self.tree)
+        return cut_at(calls[-1], self.graph.definitions.get(name, self.tree), self.tree)
 
     def _is_under_main_guard(self, node: ast.stmt) -> bool:
         guards = filter(syntax.is_main_guard, self.tree.body)
@@ -137,7 +174,7 @@ class _EntryFinder:
             match statement:
                 case ast.Assign(targets=targets, value=ast.Call(func=function)):
                     names = [target.id for target in targets if isinstance(target, ast.Name)]
-                    if names and syntax.last_name(function).endswith("ArgumentParser"):
+                    if names and syntax.last_name(function).endswith(syntax.PARSER_MAKERS):
                         return names[-1]
         return None
 

@@ -12,10 +12,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from argsmith.scripts import syntax
+from argsmith.scripts.aliases import Aliases
 
 _ONLY_LOOK = frozenset({"print", "vars", "getattr", "hasattr", "setattr", "delattr", "str", "repr"})
 _REPORTS = frozenset({"print", "pprint", "debug", "info", "warn", "warning", "format"})
 _STOPS = frozenset({"exit", "quit", "error"})
+# These standard names use what other code can change: files, variables, the generator, the log.
+_STATEFUL = ("glob", "input", "logging", "open", "os", "pathlib", "random", "shutil", "subprocess")
+_PURE_PATH_FUNCTIONS = frozenset({"basename", "dirname", "join", "normpath", "split", "splitext"})
 _WHOLE = "*"  # stands for every attribute
 
 
@@ -27,6 +31,7 @@ class Surroundings:
     standard: frozenset[str]  # the names of built-ins and of standard imports
     local: frozenset[str] = frozenset()  # names that only the running program has
     shared: frozenset[str] = frozenset()  # the globals that functions read
+    stateful: frozenset[str] = frozenset()  # the standard names that come from `_STATEFUL`
 
     @classmethod
     def of(cls, tree: ast.Module, local: set[str]) -> "Surroundings":
@@ -34,7 +39,9 @@ class Surroundings:
         functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
         definitions = [node for node in tree.body if isinstance(node, syntax.Definition)]
         shared = syntax.names_read_by(definitions)
-        return cls(functions, _standard_names(tree), frozenset(local), frozenset(shared))
+        sources = _standard_names(tree)
+        stateful = frozenset(name for name, source in sources.items() if source in _STATEFUL)
+        return cls(functions, frozenset(sources), frozenset(local), frozenset(shared), stateful)
 
 
 def movable(rest: Sequence[ast.stmt], namespace: str, around: Surroundings) -> list[ast.stmt]:
@@ -73,10 +80,15 @@ class _Overtaken:
 
     names: set[str]  # what they and the code before the parse call set
     attributes: set[str] = field(default_factory=set)  # what they read of the namespace
+    changed: set[str] = field(default_factory=set)  # what they change of it under other names
     has_call: bool = False
+    has_effect: bool = False  # they may change files, variables or the random generator
 
-    def add(self, statement: ast.stmt, namespace: str) -> None:
-        """Take in a further statement that stays."""
+    def add(self, statement: ast.stmt, namespace: str, changed: set[str]) -> None:
+        """Take in a further statement that stays, and the attributes that it may change."""
+        self.changed |= changed
+        if _may_have_effect(statement):
+            self.has_effect = True
         self.names |= syntax.names_bound([statement])
         self.attributes |= _attributes_in(statement, namespace)
         if syntax.calls([statement]):
@@ -86,6 +98,12 @@ class _Overtaken:
         """Return whether they would notice if these attributes were written before them."""
         return bool(written) and not self.attributes.isdisjoint({*written, _WHOLE})
 
+    def would_change(self, read: set[str]) -> bool:
+        """Return whether they change any of these attributes."""
+        if not read or not self.changed:
+            return False
+        return _WHOLE in read | self.changed or bool(read & self.changed)
+
 
 def _choose(
     rest: Sequence[ast.stmt], namespace: str, around: Surroundings, staying: set[ast.stmt]
@@ -94,17 +112,25 @@ def _choose(
     moved: list[ast.stmt] = []
     waiting: list[ast.stmt] = []  # these move only if a later statement does
     overtaken = _Overtaken(set(around.local))
+    aliases = Aliases(rest)
     for statement in rest:
         if _returns(statement) or _hands_over(statement, namespace, around):
+            break
+        if _replaces_namespace(statement, namespace, around):
             break
         available = syntax.names_bound([*moved, *waiting]) | {namespace}
         needed = syntax.names_read(statement) - available
         is_self_contained = _are_standard(needed - syntax.names_bound([statement]), around)
         written = _attributes_written(statement, namespace)
+        changed: set[str] = set()
+        for place in aliases.changed_by(statement):
+            changed |= _attributes_in(place, namespace)
         can_move = (
             statement not in staying
             and not needed & overtaken.names
-            and not overtaken.would_see(written)
+            and not overtaken.would_see(written | changed)
+            and not overtaken.would_change(_attributes_in(statement, namespace))
+            and not (overtaken.has_effect and _uses_state(statement, around))
             # Other code may depend on what an earlier call has set up.
             and (is_self_contained or not overtaken.has_call)
         )
@@ -116,19 +142,51 @@ def _choose(
         elif written:
             break
         else:
-            overtaken.add(statement, namespace)
+            overtaken.add(statement, namespace, changed)
     return moved
 
 
-def _standard_names(tree: ast.Module) -> frozenset[str]:
-    names = set(vars(builtins))
+def _standard_names(tree: ast.Module) -> dict[str, str]:
+    """Return each built-in with its own name, and each standard import with that of its package."""
+    names = {name: name for name in vars(builtins)}
     for node in syntax.own_nodes(tree.body):
         if isinstance(node, ast.Import | ast.ImportFrom):
             for alias in node.names:
                 module = getattr(node, "module", None) or alias.name
-                if module.partition(".")[0] in sys.stdlib_module_names:
-                    names |= syntax.names_bound([alias])
-    return frozenset(names)
+                package = module.partition(".")[0]
+                if package in sys.stdlib_module_names:
+                    names |= dict.fromkeys(syntax.names_bound([alias]), package)
+    return names
+
+
+def _uses_state(statement: ast.stmt, around: Surroundings) -> bool:
+    """Return whether a statement uses files, variables, the random generator or the log."""
+    mentions: set[ast.AST] = set()
+    pure: set[ast.AST] = set()
+    for node in syntax.own_nodes([statement]):
+        match node:
+            case ast.Name(id=name) if name in around.stateful:
+                mentions.add(node)
+            case ast.Attribute(ast.Attribute(module, "path"), name) if name in _PURE_PATH_FUNCTIONS:
+                pure.add(module)
+    return bool(mentions - pure)
+
+
+def _may_have_effect(statement: ast.stmt) -> bool:
+    """Return whether a statement may do more than set names and report."""
+    called = {syntax.last_name(call.func) for call in syntax.calls([statement])}
+    changes = any(syntax.changed_parts(syntax.own_nodes([statement])))
+    return changes or bool(called - _ONLY_LOOK - _REPORTS)
+
+
+def _replaces_namespace(statement: ast.stmt, namespace: str, around: Surroundings) -> bool:
+    """Return whether a statement gives the namespace's name to something else."""
+    if syntax.is_compound(statement) and not isinstance(statement, syntax.Definition):
+        inside = syntax.statements_inside(statement)
+        return any(_replaces_namespace(each, namespace, around) for each in inside)
+    if namespace not in syntax.names_bound([statement]):
+        return False
+    return not _is_helper_call(statement, namespace, around)
 
 
 def _are_standard(names: set[str], around: Surroundings) -> bool:
@@ -177,7 +235,9 @@ def _is_helper_call(statement: ast.stmt, namespace: str, around: Surroundings) -
     others = {name: other for name, other in around.functions.items() if other is not function}
     body = function.body[1:] if ast.get_docstring(function) else function.body
     body = [each for each in body if not isinstance(each, ast.Return)]
-    moved = movable(body, parameter, Surroundings(others, around.standard))
+    moved = movable(
+        body, parameter, Surroundings(others, around.standard, stateful=around.stateful)
+    )
     return bool(moved) and all(each in moved or _is_filler(each) for each in body)
 
 

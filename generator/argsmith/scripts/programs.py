@@ -13,14 +13,26 @@ PARAMETERS = "_argsmith_parameters"  # a dict of keyword arguments for the entry
 _START = """
 import argparse as _argparse, sys as _sys
 _parser = _argparse.ArgumentParser() if {extends} else None
+_subparsers = _parser.add_subparsers() if {adds_subcommands} else None
+_object = {owner}
 _result = {call}
-for _part in (*(_result if isinstance(_result, tuple) else [_result]), _parser):
-    if isinstance(_part, _argparse.Namespace):
+_position = {position}
+if _position is not None and isinstance(_result, tuple):
+    _result = _result[_position]
+if _subparsers and len(set(_subparsers.choices.values())) == 1:
+    _result = next(iter(_subparsers.choices.values()))
+    _result.prog = _parser.prog
+elif _subparsers:
+    _result = _parser
+_parts = [*(_result if isinstance(_result, tuple) else [_result]), _parser]
+for _part in [*_parts, *getattr(_object, "__dict__", {{}}).values()]:
+    if isinstance(_part, _argparse.Namespace) and (_part is _result or {parses}):
         {stop}(_part)
     if isinstance(_part, _argparse.ArgumentParser) and not {parses}:
         {stop}(_part)
 {stop}(_argparse.Namespace(**_result) if isinstance(_result, dict) else _result)
 """
+_EMPTY_PARENT = "_argparse.ArgumentParser(add_help=False)"
 
 
 def program(script: Script, entry: Entry) -> ast.Module:
@@ -51,20 +63,36 @@ def shortened(script: Script, entry: Entry) -> ast.Module:
 
 def _start(entry: Entry, definition: ast.FunctionDef | ast.ClassDef) -> list[ast.stmt]:
     """Return the statements that call an entry point, and stop with what it gives."""
-    callee = entry.name
+    kind, _, method = entry.name.partition(".")
     decorators = set(map(syntax.last_name, definition.decorator_list))
-    if not decorators & {"staticmethod", "classmethod"}:
-        callee = callee.replace(".", "().")  # a method needs an object
-    extends = entry.requires(entry.parser_parameter)
+    owner, callee = "None", entry.name
+    if method and not decorators & {"staticmethod", "classmethod"}:
+        owner = f"{kind}.__new__({kind})" if method == "__init__" else f"{kind}()"
+        callee = f"_object.{method}"
+    source = _START.format(
+        extends=entry.requires(entry.parser_parameter),
+        adds_subcommands=entry.requires(entry.subparsers_parameter),
+        owner=owner,
+        call=f"{callee}({', '.join(_arguments(entry))})",
+        position=entry.position,
+        parses=entry.kind == "parse",
+        stop=STOP,
+    )
+    return ast.parse(source).body
+
+
+def _arguments(entry: Entry) -> list[str]:
+    """Return the source of what an entry point is called with."""
     arguments = []
-    if extends:
+    if entry.requires(entry.subparsers_parameter):
+        arguments.append(f"{entry.subparsers_parameter}=_subparsers")
+    elif entry.requires(entry.parser_parameter):
         arguments.append(f"{entry.parser_parameter}=_parser")
+    for name, is_list in entry.parent_parameters.items():
+        arguments.append(f"{name}={'[]' if is_list else _EMPTY_PARENT}")
     if entry.requires(entry.words_parameter):
         arguments.append(f"{entry.words_parameter}=_sys.argv[1:]")
-    arguments.append(f"**{PARAMETERS}")
-    call = f"{callee}({', '.join(arguments)})"
-    source = _START.format(extends=extends, call=call, stop=STOP, parses=entry.kind == "parse")
-    return ast.parse(source).body
+    return [*arguments, f"**{PARAMETERS}"]
 
 
 def _without_parsing_on_import(body: list[ast.stmt]) -> list[ast.stmt]:

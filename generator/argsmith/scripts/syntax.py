@@ -29,6 +29,9 @@ DECLARING_METHODS = frozenset(
         "set_defaults",
     }
 )
+_ADDING_METHODS = DECLARING_METHODS - {"set_defaults"}
+# How the names end of what makes a parser, in argparse and in the packages that build on it.
+PARSER_MAKERS = ("ArgumentParser", "ArgParser")
 MUTATING_METHODS = frozenset(
     {"add", "append", "clear", "discard", "extend", "insert", "pop", "popitem", "remove"}
     | {"reverse", "setdefault", "sort", "update"}
@@ -109,7 +112,12 @@ def passes_parser(call: ast.Call) -> bool:
 def is_declaration(node: ast.AST) -> bool:
     """Return whether it is a call that makes a parser or adds to one."""
     name = last_name(node.func) if isinstance(node, ast.Call) else ""
-    return name in DECLARING_METHODS or name.endswith("ArgumentParser")
+    return name in DECLARING_METHODS or name.endswith(PARSER_MAKERS)
+
+
+def adds_arguments(node: ast.AST) -> bool:
+    """Return whether it is a call that gives a parser more to read, and not only defaults."""
+    return isinstance(node, ast.Call) and last_name(node.func) in _ADDING_METHODS
 
 
 def is_printing_helper(function: ast.FunctionDef | ast.Lambda) -> bool:

@@ -149,6 +149,7 @@ class EntryPoint:
     first: Stage | None = None
     parameters: tuple[Parameter, ...] = ()
     export: Export | None = None
+    looks_ahead: bool = False  # another entry point calls it, to learn which arguments to add
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,7 @@ class Notes:
     changed: dict[Origin, list[str]] = field(default_factory=dict)  # in it, but not exactly
     carried: set[Origin] = field(default_factory=set)  # post-processing that became steps
     uncarried: set[Origin] = field(default_factory=set)  # post-processing that did not
+    missing: set[Origin] = field(default_factory=set)  # each declares an argument that is left out
 
     def leave(self, origin: Origin, reason: Reason) -> None:
         """Note that something at this place is not in the schema."""
@@ -87,6 +88,7 @@ class Notes:
                 self.change(origin, remark)
         self.carried |= other.carried
         self.uncarried |= other.uncarried
+        self.missing |= other.missing
 
     def copy(self) -> "Notes":
         """Return notes that can be added to without changing these."""

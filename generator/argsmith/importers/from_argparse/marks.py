@@ -1,6 +1,7 @@
 """What reading and running both know about real parsers, and the marks that they put on them."""
 
 PROGRAM = "argsmith-program"  # the `prog` of a parser that was given none
+UNNAMED = "argsmith-command"  # the name of a subcommand that the entry point's caller chooses
 
 # Attributes that are added to argparse's objects.
 ORIGIN = "argsmith_origin"  # where it was made

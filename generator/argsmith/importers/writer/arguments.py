@@ -78,10 +78,18 @@ def _one_use(argument: Argument) -> Keywords:
     """Return the keywords of the value that one use of the flag gives."""
     if argument.nargs in (None, "?"):
         keywords = _word(argument.word)
+        if _is_object_or_text(argument):
+            keywords = {"type": ["object", "string"], "x-converter": "str"}
         if argument.nargs and argument.flags:
             keywords["x-nargs"] = "?"
         return keywords
     return _list_of(argument.word) | _length(argument)
+
+
+def _is_object_or_text(argument: Argument) -> bool:
+    """Return whether its default is an object, though a word given for it stays text."""
+    default = argument.default.value if isinstance(argument.default, JsonLiteral) else None
+    return isinstance(default, dict) and argument.word == WordType()
 
 
 def _length(argument: Argument) -> Keywords:

@@ -96,6 +96,8 @@ def _remove_keyword(document: Traced, pointer: Pointer, message: str, notes: Not
         return  # it went with something around it
     key = pointer[-1]
     notes.leave(_origin_at(document, pointer), Reason(f"`{key}` is left out: {message}"))
+    if pointer[-2:-1] == ("properties",) and not trail[-1].get("readOnly"):
+        notes.missing.add(_origin_at(document, pointer))
     del trail[-2][key]
     if pointer[-2:-1] == ("properties",):
         required = trail[-3].get("required", [])

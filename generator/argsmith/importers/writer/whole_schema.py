@@ -42,7 +42,9 @@ def write_document(description: Description, notes: Notes) -> Traced:
         parsers[_FIRST] = _command(own, own.first, entries, notes)
         _join_stages(own, own.first, parsers[_FIRST], main, entries)
     for other in others:
-        parsers[unique(other.name, parsers)] = _command(other, other.main, entries, notes)
+        parser = parsers[unique(other.name, parsers)] = _command(other, other.main, entries, notes)
+        if other.looks_ahead:
+            _refer_to_same_properties(main, parser)
     for name, parser in parsers.items():
         _stop_inheriting(main, parser, notes)
         parsers[name] = Traced(parser.origin, without_empty(parser))
@@ -168,6 +170,14 @@ def _dests(command: Keywords) -> set[str]:
         else:
             dests.add(member.get("x-dest", name))
     return dests
+
+
+def _refer_to_same_properties(main: Traced, parser: Traced) -> None:
+    """Let a parser refer to the arguments that it shares with the command, so each is said once."""
+    for name, member in parser["properties"].items():
+        is_plain = name.isidentifier() and "x-command" not in member
+        if is_plain and main["properties"].get(name) == member:
+            parser["properties"][name] = Traced(member.origin, {"$ref": f"#/properties/{name}"})
 
 
 def _stop_inheriting(main: Traced, parser: Traced, notes: Notes) -> None:

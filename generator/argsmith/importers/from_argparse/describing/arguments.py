@@ -12,9 +12,11 @@ from argsmith.importers.description.notes import Notes, Origin, Reason
 from argsmith.importers.from_argparse.describing import prose, word_types
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
+from argsmith.importers.from_argparse.evaluator.residuals import quote_value
 from argsmith.importers.from_argparse.evaluator.symbols import Value
 from argsmith.importers.from_argparse.parser_records import ArgumentRecord
-from argsmith.importers.from_argparse.steps.naming import code_of_value
+from argsmith.importers.from_argparse.steps.naming import code_of
+from argsmith.importers.from_argparse.steps.shared_values import written_out
 from argsmith.importers.from_argparse.steps.translation import Carry, Translation
 from argsmith.model.values import JsonLiteral
 
@@ -58,6 +60,7 @@ def describe_argument(translation: Translation, record: ArgumentRecord) -> Argum
         argument = replace(argument, help=shown.prose, hidden=shown.hidden)
     if argument.action in _TAKE_CONST and argument.const is None:
         notes.leave(origin, Reason("so the whole argument is left out"))
+        notes.missing.add(origin)
         return None
     return argument
 
@@ -69,7 +72,8 @@ def describe_default(translation: Translation, default: Value) -> JsonLiteral | 
     if sym.is_json(default):
         return JsonLiteral(default)
     carry = Carry.NONE if isinstance(default, sym.Function) else Carry.OWN
-    return code_of_value(translation, default, carry)
+    tree = written_out(translation, quote_value(translation.evaluation, default))
+    return code_of(translation, tree, carry)
 
 
 def _with_action(translation: Translation, record: ArgumentRecord, argument: Argument) -> Argument:

@@ -1,13 +1,20 @@
 """The reading of an entry point as a part of the description."""
 
+import ast
+from dataclasses import replace
+
 from argsmith.diagnostics import BadInput, refusal
-from argsmith.importers.description.commands import EntryPoint, Export, Stage
+from argsmith.importers.description.code import codes_in
+from argsmith.importers.description.commands import Command, EntryPoint, Export, Stage
 from argsmith.importers.from_argparse.describing.commands import describe_command
 from argsmith.importers.from_argparse.entry_reading import Reading
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
 from argsmith.importers.from_argparse.parser_records import record_parser
 from argsmith.importers.from_argparse.steps.carrying import declare_function
+from argsmith.importers.from_argparse.steps.lookaheads import call_of_lookahead
+from argsmith.importers.from_argparse.steps.naming import code_of
+from argsmith.importers.from_argparse.steps.translation import Translation
 from argsmith.model.commands import ExportKind
 from argsmith.scripts import Entry, syntax
 
@@ -15,6 +22,7 @@ _EXPORT_KINDS: dict[str, ExportKind] = {
     "parse": "parse",
     "build": "build",
     "extend": "build",
+    "subcommand": "build",
     "class": "class",
 }
 # These words are in the name of nearly every entry point.
@@ -27,7 +35,7 @@ def describe_entry_point(reading: Reading) -> EntryPoint:
         raise _no_parser(reading)
     translation, last_parse = reading.translation, reading.state.last_parse
     main = Stage(
-        describe_command(translation, reading.parser),
+        _looking_ahead(translation, describe_command(translation, reading.parser)),
         tuple(translation.statements),
         ignores_unknown=last_parse is not None and last_parse.ignores_unknown,
     )
@@ -44,6 +52,42 @@ def describe_entry_point(reading: Reading) -> EntryPoint:
         parameters=tuple(reading.parameters),
         export=_export(reading),
     )
+
+
+def describe_lookaheads(reading: Reading) -> list[EntryPoint]:
+    """Return a further entry point for each parse that only looks ahead."""
+    entry_points = []
+    for lookahead in reading.translation.lookaheads:
+        command = describe_command(reading.translation, lookahead.parser)
+        entry_point = EntryPoint(
+            origin=lookahead.parse.origin,
+            name="early",
+            main=Stage(command, ignores_unknown=lookahead.parse.ignores_unknown),
+            parameters=tuple(reading.parameters),
+            export=Export(lookahead.name, "parse"),
+            looks_ahead=True,
+        )
+        entry_points.append(entry_point)
+    return entry_points
+
+
+def _looking_ahead(translation: Translation, command: Command) -> Command:
+    """Return a command that makes each early parse even if nothing needs its result.
+
+    Such a parse still ends the program for `--help`, and for a mistake.
+    """
+    read: set[str] = set()
+    for code in codes_in(command):
+        read |= code.names_read()
+    unused = [each.name for each in translation.lookaheads if each.name not in read]
+    free = [argument for argument in command.arguments if argument.when is None]
+    if not unused or not free:
+        return command
+    calls = [call_of_lookahead(translation, name) for name in unused]
+    when = code_of(translation, ast.BoolOp(ast.And(), calls) if len(calls) > 1 else calls[0])
+    last = free[-1]
+    arguments = [replace(each, when=when) if each is last else each for each in command.arguments]
+    return replace(command, arguments=tuple(arguments))
 
 
 def declare_printing_helpers(reading: Reading) -> tuple[str, ...]:

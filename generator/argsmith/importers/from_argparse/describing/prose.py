@@ -12,6 +12,7 @@ from argsmith.importers.from_argparse.evaluator.residuals import quote_value
 from argsmith.importers.from_argparse.evaluator.symbols import Value
 from argsmith.importers.from_argparse.parser_records import ArgumentRecord
 from argsmith.importers.from_argparse.steps.naming import code_of
+from argsmith.importers.from_argparse.steps.shared_values import written_out
 from argsmith.importers.from_argparse.steps.translation import Translation
 from argsmith.pysource import negated
 
@@ -84,7 +85,7 @@ def _field_text(argument: ArgumentRecord, name: str) -> str:
 
 def _computed(translation: Translation, text: Value) -> Prose:
     """Return text that is worked out at run time, with its fixed words for the docs."""
-    tree = quote_value(translation.evaluation, text)
+    tree = written_out(translation, quote_value(translation.evaluation, text))
     outline = re.sub(r"(\.\.\. ?){2,}", f"{_GAP} ", _outline(tree))
     return Prose(outline if outline.strip(". ") else "", code_of(translation, tree))
 

@@ -11,7 +11,9 @@ Each module imports only those above it:
     functions    entering a function
     attributes   `a.b`
     relevance    whether code has to do with a parser
+    drawing      values from the clock or from chance
     residuals    from values back to syntax
+    alternatives what a value can be, and under which tests
     declaring    calls of argparse that build a parser
     recording    any call on a parser, parsing included
     calls        `f(x)`

@@ -10,6 +10,8 @@ from argsmith.importers.from_argparse.evaluator.failures import NotFolded
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.importers.from_argparse.evaluator.trees import reference
 
+_SHORT_FOR_ADDING = ("add", "add_arg")  # in packages that build on argparse
+
 
 def attribute(state: Evaluation, owner: Value, name: str, frame: Frame) -> Value:
     """Return an attribute of a value. Raises `NotFolded` if only running shows it."""
@@ -33,6 +35,8 @@ def attribute(state: Evaluation, owner: Value, name: str, frame: Frame) -> Value
         case sym.Super(instance, after):
             return _inherited(state, instance, name, after, frame)
         case argparse._ActionsContainer() | argparse.Action() | argparse.Namespace():
+            if name in _SHORT_FOR_ADDING and not isinstance(owner, argparse.Namespace):
+                return sym.Method(owner, "add_argument")
             member = getattr(owner, name, sym.unknown(f"argparse has no `{name}`"))
             return sym.Method(owner, name) if callable(member) else member
         case str() | list() | dict() | set() | tuple():

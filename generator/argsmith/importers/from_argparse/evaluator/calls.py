@@ -2,11 +2,13 @@
 
 import argparse
 import ast
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 
 from argsmith.importers.description.notes import Cause, Origin, Reason, only_running_shows
 from argsmith.importers.from_argparse.evaluator import declaring, folding, functions
 from argsmith.importers.from_argparse.evaluator import symbols as sym
+from argsmith.importers.from_argparse.evaluator.alternatives import alternatives
 from argsmith.importers.from_argparse.evaluator.attributes import attribute
 from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
 from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate, NotFolded
@@ -22,6 +24,7 @@ from argsmith.importers.from_argparse.evaluator.trees import call_of
 from argsmith.scripts import syntax
 
 _ONLY_LOOK = ("getattr", "hasattr", "str", "repr")  # these leave a namespace as it is
+_HARMLESS_DECORATORS = frozenset({"staticmethod", "classmethod"})
 _FOLLOWED_OVERRIDES = frozenset({"__init__", "parse_args", *syntax.DECLARING_METHODS})
 
 
@@ -78,7 +81,26 @@ def apply(state: Evaluation, callee: Value, call: EvaluatedCall) -> Value:
             return _call_class(state, callee, call)
         case sym.OpenParameter() | sym.Residual() if call.parsers:
             state.pin(callee)
+            if isinstance(callee, sym.Residual):
+                with suppress(NotFolded):
+                    return _call_each(state, callee, call)
     return _call_unread(state, call)
+
+
+def _call_each(state: Evaluation, callee: sym.Residual, call: EvaluatedCall) -> Value:
+    """Call each function that a table or a test may choose, under the test that chooses it."""
+    results = []
+    for alternative in alternatives(state, callee.tree, call.frame):
+        with ExitStack() as tests:
+            for condition in alternative.conditions:
+                tests.enter_context(state.assuming(condition))
+            results.append(apply(state, alternative.value, call))
+    if isinstance(callee.tree, ast.Subscript | ast.Attribute):
+        remark = "for a key that is not in the table, the module adds nothing and does not fail"
+        state.notes.change(call.origin, remark)
+    if all(result is results[0] for result in results):
+        return results[0]
+    return sym.unknown("what it returns varies")
 
 
 def _call_imported(state: Evaluation, callee: sym.Imported, call: EvaluatedCall) -> Value:
@@ -101,6 +123,9 @@ def _call_imported(state: Evaluation, callee: sym.Imported, call: EvaluatedCall)
             return PARSER_CLASS in ast.unparse(call.node.args[-1])
         case "getattr", [owner, str() as name]:
             return attribute(state, owner, name, call.frame)
+    if not callee.is_standard and callee.dotted.endswith(syntax.PARSER_MAKERS):
+        package = callee.module.partition(".")[0]
+        return _foreign_parser(state, call, f"the package `{package}`")
     if call.namespaces and callee.dotted.partition(".")[0] not in _ONLY_LOOK:
         return state.post_processing.take_call(call.node, call.frame)
     if call.parsers:
@@ -120,7 +145,11 @@ def _super(state: Evaluation, frame: Frame) -> sym.Super:
 
 def _call_function(state: Evaluation, function: sym.Function, call: EvaluatedCall) -> Value:
     if is_relevant(state, function) or (call.parsers and not call.namespaces):
-        return functions.enter(state, function, call.arguments, call.keywords)
+        result = functions.enter(state, function, call.arguments, call.keywords)
+        if function.decorators - _HARMLESS_DECORATORS and not state.mode.is_loading:
+            reason = Reason(f"`{function.name}` is read without its decorator")
+            state.leave(function.frame.origin(function.node), reason)
+        return result
     if call.namespaces:
         return state.post_processing.take_call(call.node, call.frame)
     if all(map(sym.is_settled, call.given)) and function.decorators <= {"staticmethod"}:
@@ -159,15 +188,20 @@ def _initialise_base(state: Evaluation, instance: Value, call: EvaluatedCall) ->
                 state.leave(member.frame.origin(member.node), reason)
 
 
+def _foreign_parser(state: Evaluation, call: EvaluatedCall, maker: str) -> Value:
+    """Return a plain parser in place of one that builds on argparse, and report the rest."""
+    reason = Reason(f"what {maker} adds to argparse's own parser is not known")
+    state.leave(call.origin, reason)
+    known = declaring.PARSER_OPTIONS
+    options = {key: value for key, value in call.keywords.items() if key in known}
+    return declaring.new_parser(state, [], options, call.origin)
+
+
 def _call_unread(state: Evaluation, call: EvaluatedCall) -> Value:
     """Guess from its name and arguments what code that is not entered does with a parser."""
     label = ast.unparse(call.node.func)
     if label.endswith(PARSER_CLASS):
-        reason = Reason(f"what `{label}` adds to argparse's own parser is not known")
-        state.leave(call.origin, reason)
-        known = declaring.PARSER_OPTIONS
-        options = {key: value for key, value in call.keywords.items() if key in known}
-        return declaring.new_parser(state, [], options, call.origin)
+        return _foreign_parser(state, call, f"`{label}`")
     if call.parsers:
         reason = Reason(f"`{label}` gets the parser, and cannot be read", Cause.UNREAD_CODE)
         state.leave(call.origin, reason)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from argsmith.importers.description.notes import Origin, Reason, only_running_shows
 from argsmith.importers.from_argparse.evaluator import symbols as sym
+from argsmith.importers.from_argparse.evaluator.alternatives import exclude_each_other
 from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
 from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
 from argsmith.importers.from_argparse.evaluator.residuals import either
@@ -22,6 +23,7 @@ from argsmith.importers.from_argparse.marks import (
     FORMATTERS,
     ORIGIN,
     PROGRAM,
+    UNNAMED,
 )
 
 _Made = TypeVar("_Made")
@@ -60,6 +62,8 @@ def add_parser(
     """Add a subcommand, and return its parser."""
     if name := keywords.pop("name", None):
         names = [*names, name]
+    if owner is state.given_subparsers and not owner.choices and not sym.is_plain(names):
+        names = [UNNAMED]
     require_plain(state, names, "its name")
     if state.mode.conditions:
         state.pin_conditions()
@@ -89,12 +93,25 @@ def add_argument(
         state.leave(origin, only_running_shows("whether it is `required`"))
     for key in ("dest", "nargs"):
         require_plain(state, keywords.get(key), f"its `{key}`")
+    for key in sorted(keywords.keys() - {"action", *_OF_ANY_ACTION}):
+        del keywords[key]
+        state.leave(origin, Reason(f"argparse has no `{key}`"))
+    _free_flags(state, owner, flags)
     action: argparse.Action = call_argparse(state, owner.add_argument, *flags, **keywords)
     if action.nargs == 0:
         stored = {key: stored[key] for key in ("help", "version") if key in stored}
     vars(action).update(stored)
     setattr(action, CUSTOM_ACTION, custom)
     return _marked(state, action, origin)
+
+
+def _free_flags(state: Evaluation, owner: Any, flags: list[str]) -> None:
+    """Let flags be added again if the arguments that have them never exist beside the new one."""
+    for flag in flags:
+        holders = [action for action in owner._actions if flag in action.option_strings]
+        others = [getattr(action, CONDITIONS, ()) for action in holders]
+        if all(exclude_each_other(state.mode.conditions, each) for each in others):
+            owner._option_string_actions.pop(flag, None)
 
 
 def add_argument_group(
@@ -130,12 +147,30 @@ def add_subparsers(
     return _marked(state, call_argparse(state, owner.add_subparsers, *given, **keywords), origin)
 
 
-def set_defaults(state: Evaluation, owner: Any, defaults: dict[str, Value]) -> None:
+def set_defaults(state: Evaluation, owner: Any, defaults: dict[str, Value], origin: Origin) -> None:
     """Set defaults. Under an open test, each becomes an expression that holds the test."""
+    if not state.mode.conditions:
+        call_argparse(state, owner.set_defaults, **defaults)
+        return
+    for dest, value in defaults.items():
+        actions = [action for action in owner._actions if action.dest == dest]
+        for action in actions:
+            own = getattr(action, CONDITIONS, ())
+            if not exclude_each_other(own, state.mode.conditions):
+                action.default = _where_tests_hold(state, value, action.default, own)
+        if not actions and dest not in owner._defaults:
+            state.notes.change(origin, f"`{dest}` is `None` where nothing sets it, and not missing")
+        owner._defaults[dest] = _where_tests_hold(state, value, owner._defaults.get(dest), ())
+
+
+def _where_tests_hold(
+    state: Evaluation, value: Value, otherwise: Value, granted: tuple[ast.expr, ...]
+) -> Value:
+    """Return a value that depends on the open tests, but for those that are `granted`."""
     for condition in reversed(state.mode.conditions):
-        for dest, value in defaults.items():
-            defaults[dest] = either(state, condition, value, owner.get_default(dest))
-    call_argparse(state, owner.set_defaults, **defaults)
+        if condition not in granted:
+            value = either(state, condition, value, otherwise)
+    return value
 
 
 def set_attribute(state: Evaluation, owner: Any, name: str, value: Value, origin: Origin) -> None:

@@ -40,6 +40,16 @@ class Parse:
     origin: Origin
     ignores_unknown: bool
     takes_leftovers: bool  # it gets only the words that an earlier parse did not know
+    size: int  # how many arguments the parser had
+
+
+@dataclass(frozen=True)
+class Hindsight:
+    """What earlier readings of the same entry point have shown."""
+
+    pinned: frozenset[str] = frozenset()  # the parameters to hold at their defaults
+    shared: frozenset[Origin] = frozenset()  # values from the clock or chance with several uses
+    lookaheads: frozenset[Origin] = frozenset()  # the parses after which arguments are added
 
 
 class PostProcessing(Protocol):
@@ -47,6 +57,9 @@ class PostProcessing(Protocol):
 
     def parsed(self, parse: Parse) -> None:
         """Take note of a parse, while `Evaluation.last_parse` is still the one before."""
+
+    def looked_ahead(self, parse: Parse) -> ast.expr:
+        """Take note of a parse that only looks ahead, and return the code that repeats it."""
 
     def take_statement(self, statement: ast.stmt, rest: list[ast.stmt], frame: Frame) -> bool:
         """Return whether the statement was taken over, and so is not to be executed."""
@@ -79,6 +92,7 @@ class Evaluation:
     post_processing: PostProcessing = field(init=False)
     repository: Repository = field(init=False)
 
+    hindsight: Hindsight = Hindsight()
     notes: Notes = field(default_factory=Notes)
     mode: Mode = Mode()
     spent: int = 0  # expressions
@@ -90,6 +104,11 @@ class Evaluation:
     registry: dict[tuple[Value, ...], Value] = field(default_factory=dict)  # `parser.register`
     last_parse: Parse | None = None
     has_earlier_stage: bool = False  # `args` does not stand for what an earlier parser gave
+    early_results: dict[Origin, ast.expr] = field(default_factory=dict)  # of each look ahead
+    extended_after: set[Origin] = field(default_factory=set)  # parses that might be such
+    lost_a_declaration: bool = False  # since the last parse
+    fixed_parses: list[Origin] = field(default_factory=list)  # of words in the script
+    given_subparsers: argparse.Action | None = None  # those that the entry point is called with
 
     def __post_init__(self) -> None:
         self.repository = Repository(self.script, self._load)
@@ -98,6 +117,11 @@ class Evaluation:
     def parser(self) -> argparse.ArgumentParser | None:
         """The parser that parsed last, if any has."""
         return self.last_parse.parser if self.last_parse else None
+
+    @property
+    def is_looking_ahead(self) -> bool:
+        """Whether the command line has been looked at, and is yet to be parsed."""
+        return bool(self.early_results) and self.last_parse is None
 
     def spend(self) -> None:
         """Count one expression against the limits."""
@@ -112,6 +136,8 @@ class Evaluation:
         """Report something as left behind. A function that is only tried fails instead."""
         if self.mode.is_tentative:
             raise CannotTranslate(reason)
+        if self.is_looking_ahead:  # a run tries one command line, so it cannot make up for this
+            reason = Reason(reason.text)
         self.notes.leave(origin, reason)
 
     def pin(self, value: Value) -> None:

@@ -1,6 +1,6 @@
 """The ways in which evaluation gives up on something."""
 
-from argsmith.importers.description.notes import Reason
+from argsmith.importers.description.notes import Origin, Reason
 
 
 class CannotTranslate(Exception):
@@ -13,6 +13,14 @@ class CannotTranslate(Exception):
 
 class NotFolded(Exception):
     """An operation has no result until the script runs, so it stays an expression."""
+
+
+class ValueShared(Exception):
+    """A value from the clock or from chance, which was taken to have one use, has another."""
+
+    def __init__(self, origin: Origin) -> None:
+        super().__init__(origin)
+        self.origin = origin
 
 
 class ParametersPinned(Exception):

@@ -10,7 +10,6 @@ from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation, Parse
 from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate, NotFolded
 from argsmith.importers.from_argparse.evaluator.symbols import Value
-from argsmith.importers.from_argparse.evaluator.trees import referenced
 from argsmith.scripts import syntax
 
 _LEFTOVERS = sym.unknown(
@@ -47,7 +46,7 @@ def call_parser_method(
         declaring.require_plain(state, given, "which default it reads")
         return declaring.call_argparse(state, owner.get_default, *given)
     if name == "set_defaults":
-        declaring.set_defaults(state, owner, keywords)
+        declaring.set_defaults(state, owner, keywords, origin)
         return None
     if name == "register":
         declaring.require_plain(state, given[:2], "its name")
@@ -60,9 +59,12 @@ def _parse(
     state: Evaluation, method: sym.Method, words: Value, namespace: Value, origin: Origin
 ) -> Value:
     parser, ignores_unknown = method.owner, "known" in method.name
+    has_fixed_words = words is not None and sym.is_plain(words)
+    if has_fixed_words and not state.mode.is_loading:
+        state.fixed_parses.append(origin)
     if words in ([], (), "") and not ignores_unknown:
         return _defaults(parser)
-    if state.mode.is_loading or (words is not None and sym.is_plain(words)):
+    if state.mode.is_loading or has_fixed_words:
         return sym.unknown("it parses words other than the command line's")
     if namespace is not None:
         state.pin(namespace)
@@ -74,19 +76,36 @@ def _parse(
     if "intermixed" in method.name:
         reason = Reason(f"`parse_args` is not intermixed; call `{method.name}` on a parser")
         state.leave(origin, reason)
-    parse = Parse(parser, origin, ignores_unknown, takes_leftovers=words is _LEFTOVERS)
-    state.post_processing.parsed(parse)
-    state.last_parse = parse
-    if ignores_unknown:
-        return sym.Namespace(parser), _LEFTOVERS
-    return sym.Namespace(parser)
+    parse = Parse(parser, origin, ignores_unknown, words is _LEFTOVERS, len(parser._actions))
+    result: Value = sym.Namespace(parser)
+    if origin in state.hindsight.lookaheads:
+        state.early_results[origin] = state.post_processing.looked_ahead(parse)
+        result = sym.Residual(state.early_results[origin])
+    else:
+        _note_extension(state, parse)
+        state.post_processing.parsed(parse)
+        state.last_parse = parse
+    return (result, _LEFTOVERS) if ignores_unknown else result
+
+
+def _note_extension(state: Evaluation, parse: Parse) -> None:
+    """Take note if arguments were added since the parse before, which then only looked ahead."""
+    before = state.last_parse
+    has_grown = before is not None and before.parser is parse.parser and before.size < parse.size
+    if before and has_grown:
+        remark = "the module does not stop here for --help or a mistake, but reads all flags first"
+        state.notes.change(before.origin, remark)
+    if before and (has_grown or state.lost_a_declaration):
+        state.extended_after.add(before.origin)
+    state.lost_a_declaration = False
 
 
 def _is_command_line(words: Value) -> bool:
-    """Return whether the words are a slice of `sys.argv`."""
-    if not isinstance(words, sym.Residual) or not isinstance(words.tree, ast.Subscript):
-        return False
-    return "sys.argv" in map(sym.dotted_name, referenced(words.tree))
+    """Return whether the words are `sys.argv[1:]`."""
+    match words:
+        case sym.Residual(ast.Subscript(ast.Constant(owner), ast.Slice() as part)):
+            return sym.dotted_name(owner) == "sys.argv" and ast.unparse(part) == "1:"
+    return False
 
 
 def _defaults(parser: Any) -> argparse.Namespace:

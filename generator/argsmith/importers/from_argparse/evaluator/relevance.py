@@ -4,6 +4,7 @@ import ast
 import functools
 from collections.abc import Iterable
 
+from argsmith.importers.description.notes import Origin
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.attributes import named
 from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
@@ -25,6 +26,43 @@ def involves_parser(state: Evaluation, node: ast.AST, frame: Frame) -> bool:
         if is_relevant(state, named(state, call.func, frame)):
             return True
     return False
+
+
+def mentions_parser(state: Evaluation, node: ast.AST, frame: Frame) -> bool:
+    """Return whether code uses a parser in any way, if only to print its help."""
+    for name in syntax.names_read(node):
+        owner = frame.owner(name)
+        if owner and sym.parser_of(owner.names[name]):
+            return True
+    return involves_parser(state, node, frame)
+
+
+def may_add_arguments(state: Evaluation, node: ast.AST, frame: Frame) -> bool:
+    """Return whether code adds arguments itself, or runs other code that gets to a parser."""
+    for call in syntax.calls([node]):
+        if syntax.adds_arguments(call):
+            return True
+        if not declares_or_parses(call) and involves_parser(state, call, frame):
+            return True
+    return False
+
+
+def argument_places(state: Evaluation, node: ast.AST, frame: Frame) -> set[Origin]:
+    """Return the calls of `add_argument` in code, and in the functions that it calls by name."""
+    places = set()
+    for call in syntax.calls([node]):
+        callee = named(state, call.func, frame)
+        if isinstance(callee, sym.Partial):
+            callee = callee.callee
+        calls, home = [call], frame
+        if isinstance(callee, sym.Function):
+            calls, home = syntax.calls(callee.body), callee.frame
+        places |= {home.origin(each) for each in calls if _is_add_argument(each)}
+    return places
+
+
+def _is_add_argument(call: ast.Call) -> bool:
+    return syntax.last_name(call.func) == "add_argument"
 
 
 def is_relevant(state: Evaluation, callee: Value, callers: tuple[Value, ...] = ()) -> bool:

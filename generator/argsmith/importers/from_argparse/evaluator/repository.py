@@ -77,6 +77,10 @@ class Repository:
         export = self._exports.get(id(value))
         return export.home if export else None
 
+    def exported_as(self, home: sym.Imported) -> Value:
+        """Return the container or object that was imported from there, or None."""
+        return next((each.value for each in self._exports.values() if each.home == home), None)
+
     def bind(self, statement: ast.Import | ast.ImportFrom, frame: Frame) -> None:
         """Give a frame the names of an import statement, without following it yet."""
         for alias in statement.names:

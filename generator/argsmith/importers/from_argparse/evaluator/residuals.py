@@ -9,6 +9,7 @@ from typing import Any
 
 from argsmith.importers.description.code import NAMESPACE
 from argsmith.importers.description.notes import only_running_shows
+from argsmith.importers.from_argparse.evaluator import drawing
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.attributes import attribute, names_namespace
 from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
@@ -30,7 +31,7 @@ def residual(state: Evaluation, node: ast.expr, frame: Frame) -> Value:
         return sym.Unknown(error.reason)
     if next(islice(ast.walk(tree), _LARGE, None), None):
         return sym.Unknown(only_running_shows("it, as its expression would be too long"))
-    return sym.Residual(tree)
+    return sym.Residual(drawing.marked(tree, frame.origin(node)))
 
 
 def either(state: Evaluation, condition: ast.expr, yes: Value, no: Value) -> Value:
@@ -75,7 +76,7 @@ def quote_value(state: Evaluation, value: Value) -> ast.expr:
             return ast.Attribute(quote_value(state, owner), name, ast.Load())
     if isinstance(value, (*sym.SCALARS, *sym.SEQUENCES, dict)):
         return _quote_data(state, value)
-    if sym.parser_of(value) or isinstance(value, argparse.Action):
+    if sym.parser_of(value) or isinstance(value, argparse.Action | sym.Method):
         raise CannotTranslate("it uses the parser itself")
     raise CannotTranslate("it uses an object of the script")
 
@@ -104,6 +105,12 @@ def quote_expression(
             member = _member(state, node, frame, inner)
             if member is not _NOT_A_MEMBER:
                 return quote_value(state, member)
+        case ast.Subscript(call, ast.Constant(0)) if early := _early_result(state, call, frame):
+            return early
+        case ast.Call() if "known" not in syntax.last_name(node.func) and (
+            early := _early_result(state, node, frame)
+        ):
+            return early
         case ast.Call() if not syntax.names_read(node.func) & inner:
             if rewritten := state.post_processing.rewrite_call(node, frame, inner):
                 return rewritten
@@ -121,6 +128,13 @@ def is_private_attribute(state: Evaluation, node: ast.expr, frame: Frame) -> boo
     if not isinstance(node, ast.Attribute) or not re.match("_[^_]", node.attr):
         return False
     return names_namespace(state, node.value, frame)
+
+
+def _early_result(state: Evaluation, node: ast.expr, frame: Frame) -> ast.expr | None:
+    """Return the code for the namespace of a call that has looked ahead, or else None."""
+    if not state.early_results or not syntax.is_parse_call(node):
+        return None
+    return state.early_results.get(frame.origin(node))
 
 
 def _quote_data(state: Evaluation, value: Value) -> ast.expr:

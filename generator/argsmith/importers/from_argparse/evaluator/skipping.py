@@ -7,7 +7,13 @@ from argsmith.importers.description.notes import Reason, only_running_shows
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
 from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
-from argsmith.importers.from_argparse.evaluator.relevance import involves_parser
+from argsmith.importers.from_argparse.evaluator.relevance import (
+    argument_places,
+    declares_or_parses,
+    involves_parser,
+    may_add_arguments,
+    mentions_parser,
+)
 from argsmith.importers.from_argparse.evaluator.symbols import Frame
 from argsmith.scripts import STOP, syntax
 
@@ -21,7 +27,8 @@ def skip(state: Evaluation, statement: ast.stmt, frame: Frame, reason: Reason) -
         raise CannotTranslate(reason)
     if not state.mode.is_loading and involves_parser(state, statement, frame):
         state.leave(frame.origin(statement), reason)
-    elif will_be_replaced(state, frame) and _has_effect(statement):
+        note_lost_arguments(state, statement, frame)
+    elif _is_missed(state, statement, frame):
         state.leave(frame.origin(statement), RUNS_TOO_EARLY)
     for name in syntax.names_bound([statement]):
         if not sym.parser_of(frame.names.get(name)):
@@ -30,13 +37,30 @@ def skip(state: Evaluation, statement: ast.stmt, frame: Frame, reason: Reason) -
     forget_containers(changed | _names_passed(statement), statement, frame)
 
 
+def note_lost_arguments(state: Evaluation, statement: ast.stmt, frame: Frame) -> None:
+    """Count the arguments that a statement which is left behind would have added."""
+    if may_add_arguments(state, statement, frame):
+        state.lost_a_declaration = True
+        state.notes.missing |= argument_places(state, statement, frame)
+
+
+def forget_aliases(value: sym.Value, statement: ast.stmt, frame: Frame) -> None:
+    """Make each name unknown that holds this very container."""
+    current: Frame | None = frame
+    while current:
+        for name, held in current.names.items():
+            if held is value:
+                current.names[name] = made_unknown(name, statement)
+        current = current.parent
+
+
 def forget_containers(names: set[str], statement: ast.stmt, frame: Frame) -> bool:
     """Make those of the names unknown that hold mutable data. Return whether any did."""
     forgot = False
     for name in names:
         owner = frame.owner(name)
         if owner and isinstance(owner.names[name], list | dict | set):
-            owner.names[name] = made_unknown(name, statement)
+            forget_aliases(owner.names[name], statement, frame)
             forgot = True
     return forgot
 
@@ -61,10 +85,19 @@ def will_be_replaced(state: Evaluation, frame: Frame) -> bool:
         return False
     if state.is_replaced:
         return True
-    # Of a program, only a helper that does the parsing goes.
+    # Of a program, only a helper that makes the parser or does the parsing goes.
     calls = syntax.calls(frame.function.body)
     is_program = any(syntax.last_name(call.func) == STOP for call in calls)
-    return any(map(syntax.is_parse_call, calls)) and not is_program
+    return any(map(declares_or_parses, calls)) and not is_program
+
+
+def _is_missed(state: Evaluation, statement: ast.stmt, frame: Frame) -> bool:
+    """Return whether the script loses something by a statement that declares nothing."""
+    if state.mode.is_loading:
+        return False
+    if mentions_parser(state, statement, frame):
+        return True
+    return will_be_replaced(state, frame) and _has_effect(statement)
 
 
 def _names_passed(statement: ast.stmt) -> set[str]:
@@ -82,8 +115,11 @@ def _has_effect(statement: ast.stmt) -> bool:
         match node:
             case ast.Raise() | ast.Assert() | ast.Return() | ast.Expr(value=ast.Call()):
                 return True
-            case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+            case ast.With() | ast.AugAssign(target=ast.Attribute()):
                 return True
+            case ast.Attribute(ctx=context) | ast.Subscript(ctx=context):
+                if not isinstance(context, ast.Load):
+                    return True
     return isinstance(statement, ast.Assign)
 
 

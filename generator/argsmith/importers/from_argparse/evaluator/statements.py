@@ -56,8 +56,8 @@ def _execute(state: Evaluation, statement: ast.stmt, frame: Frame) -> None:
                 assign(state, target, value, frame)
         case ast.AnnAssign(target=target, value=ast.expr() as node):
             assign(state, target, evaluate(state, node, frame), frame)
-        case ast.AugAssign(target=target, op=kind, value=node):
-            assign(state, target, evaluate(state, ast.BinOp(target, kind, node), frame), frame)
+        case ast.AugAssign():
+            _augment(state, statement, frame)
         case ast.Import() | ast.ImportFrom():
             state.repository.bind(statement, frame)
         case ast.FunctionDef(name=name):
@@ -88,6 +88,23 @@ def _execute(state: Evaluation, statement: ast.stmt, frame: Frame) -> None:
             pass
         case _:
             raise CannotTranslate(RUNS_TOO_EARLY)
+
+
+def _augment(state: Evaluation, statement: ast.AugAssign, frame: Frame) -> None:
+    """Carry out `a += b`, which changes a container under all of its names."""
+    operation = ast.BinOp(statement.target, statement.op, statement.value)
+    before = evaluate(state, statement.target, frame)
+    result = evaluate(state, ast.copy_location(operation, statement), frame)
+    if isinstance(before, list | dict | set):
+        if type(result) is not type(before) or state.mode.conditions:
+            skipping.forget_aliases(before, statement, frame)
+        elif isinstance(before, list):
+            before[:], result = result, before
+        else:
+            before.clear()
+            before.update(result)
+            result = before
+    assign(state, statement.target, result, frame)
 
 
 def _run_for_effect(state: Evaluation, node: ast.expr, frame: Frame) -> None:
@@ -154,7 +171,8 @@ def _branch(
             )
             run_block(state, block, frame)
             return
-    if _jumps([statement]):
+    # After a look ahead, a `raise` becomes a step that has the tests around it.
+    if _jumps([statement], raising=not state.is_looking_ahead):
         state.pin(test)
         raise CannotTranslate(only_running_shows("which way it goes"))
     condition = quote_value(state, test)
@@ -181,9 +199,13 @@ def _names_after(
     return after
 
 
-def _jumps(statements: list[ast.stmt]) -> bool:
-    jump = ast.Return | ast.Break | ast.Continue | ast.Raise
-    return any(isinstance(node, jump) for node in syntax.own_nodes(statements))
+def _jumps(statements: list[ast.stmt], *, raising: bool = True) -> bool:
+    for node in syntax.own_nodes(statements):
+        if isinstance(node, ast.Return | ast.Break | ast.Continue):
+            return True
+        if raising and isinstance(node, ast.Raise):
+            return True
+    return False
 
 
 def _loop(state: Evaluation, statement: ast.For, frame: Frame) -> None:
@@ -215,13 +237,26 @@ def _try(state: Evaluation, statement: ast.Try, frame: Frame) -> None:
         test = sym.Residual(ast.Call(reference(sym.CAN_IMPORT), [ast.Constant(package)], []))
         _branch(state, statement, test, body, handlers, frame)
     else:
-        if handlers and parses_or_stops(body) and skipping.will_be_replaced(state, frame):
-            state.leave(frame.origin(handlers[0]), Reason("it handles a failure of the parser"))
+        _note_handlers(state, handlers, body, frame)
         run_block(state, body, frame)
         for name in syntax.names_bound(handlers):
             if isinstance(frame.names.get(name), sym.Residual):
                 frame.names[name] = made_unknown(name, statement)
     run_block(state, statement.finalbody, frame)
+
+
+def _note_handlers(
+    state: Evaluation, handlers: list[ast.stmt], body: list[ast.stmt], frame: Frame
+) -> None:
+    """Report the handlers of a `try` that is taken to succeed, if the parser depends on them."""
+    if not handlers or state.mode.is_loading:
+        return
+    origin = frame.origin(handlers[0])
+    if parses_or_stops(body):
+        if skipping.will_be_replaced(state, frame):
+            state.leave(origin, Reason("it handles a failure of the parser"))
+    elif any(involves_parser(state, each, frame) for each in [*body, *handlers]):
+        state.leave(origin, Reason("the schema takes the `try` above it to succeed"))
 
 
 def _first_outside_import(state: Evaluation, body: list[ast.stmt], frame: Frame) -> str | None:

@@ -52,6 +52,23 @@ class Namespace:
 
 
 @dataclass(frozen=True)
+class EarlyParse:
+    """The module's function for a parse that only looks ahead, to see which arguments to add."""
+
+    name: str
+
+
+@dataclass(eq=False)
+class Drawn:
+    """One reading of the clock or of chance. Evaluating it again would give another value."""
+
+    tree: ast.expr
+    origin: Origin
+    name: str = ""  # the first that the script gives it
+    is_shared: bool = False  # it is known to be used more than once
+
+
+@dataclass(frozen=True)
 class Imported:
     """`from module import attribute`, or `import module`, and then the attributes in `path`."""
 

@@ -102,6 +102,7 @@ class _Merger:
                 position += _count_ahead_of(argument, arguments[position:], known)
                 arguments.insert(position, argument)
                 position += 1
+        arguments = _with_alternatives(arguments, read.arguments)
         for variation, others in again.items():
             for key in sorted(others.keys() - seen.keys() - known.keys()):
                 stray = others[key]
@@ -196,6 +197,21 @@ def _merge_sections(
         merged[section] = by_text.setdefault((section.title, section.description), section)
         merged[section].conditions = section.conditions
     return merged
+
+
+def _with_alternatives(
+    merged: list[ArgumentRecord], read: list[ArgumentRecord]
+) -> list[ArgumentRecord]:
+    """Return the arguments, with all of a flag's forms as they were read if tests choose one."""
+    forms: dict[Key, list[ArgumentRecord]] = {}
+    for argument in read:
+        if argument.conditions:
+            forms.setdefault(_key(argument), []).append(argument)
+    arguments = []
+    for argument in merged:
+        alternatives = forms.get(_key(argument), [])
+        arguments += alternatives if len(alternatives) > 1 else [argument]
+    return arguments
 
 
 def _count_ahead_of(argument: ArgumentRecord, rest: list[ArgumentRecord], known: Arguments) -> int:

@@ -51,7 +51,10 @@ class Runner:
         plain = _run(request)
         if plain.parser is None:
             hint = "install what it imports, set --root, or import without --run"
-            raise refusal(f"running {self.script.path} failed: {plain.error}", help=hint)
+            message = f"running {self.script.path} failed: {plain.error}"
+            if plain.missing:
+                message += f"; not installed: {', '.join(plain.missing)}"
+            raise refusal(message, help=hint)
         elsewhere = replace(request, variation=Variation.SURROUNDINGS)
         answer = _run(replace(elsewhere, variables=_other_variables(plain.variables)))
         if answer.parser is None:  # it may not take numbers for its variables

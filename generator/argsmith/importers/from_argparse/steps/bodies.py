@@ -10,8 +10,10 @@ from argsmith.importers.description.steps import Statement, Step
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.attributes import names_namespace
 from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate, NotFolded
+from argsmith.importers.from_argparse.evaluator.skipping import note_lost_arguments
 from argsmith.importers.from_argparse.evaluator.symbols import Frame
 from argsmith.importers.from_argparse.steps.compound import StepTranslator
+from argsmith.importers.from_argparse.steps.in_place import aliases_in
 from argsmith.importers.from_argparse.steps.naming import code_of_value
 from argsmith.importers.from_argparse.steps.simple import Phrasing
 from argsmith.importers.from_argparse.steps.translation import Carry, Translation
@@ -19,6 +21,7 @@ from argsmith.importers.writer.prechecks import statement_problem
 from argsmith.scripts import syntax
 
 _DATA = (*sym.SCALARS, *sym.SEQUENCES, dict, sym.Residual, sym.OpenParameter)
+_ADDS_ARGUMENTS = Reason("it adds arguments after a parse, in a way that a schema cannot follow")
 _NEVER_FORGOTTEN = sym.Namespace | sym.Instance | sym.Lazy | sym.Imported
 
 
@@ -52,7 +55,8 @@ def carry_or_leave(translation: Translation, node: ast.stmt, frame: Frame) -> St
     try:
         statement = translate_statement(translation, node, frame, Carry.OWN)
     except CannotTranslate as error:
-        leave_behind(translation, node, frame, error.reason)
+        adds = any(map(syntax.adds_arguments, syntax.calls([node])))
+        leave_behind(translation, node, frame, _ADDS_ARGUMENTS if adds else error.reason)
         return None
     if statement:
         translation.notes.carried.add(statement.origin)
@@ -62,13 +66,18 @@ def carry_or_leave(translation: Translation, node: ast.stmt, frame: Frame) -> St
 def leave_behind(translation: Translation, node: ast.stmt, frame: Frame, reason: Reason) -> None:
     """Report a statement and forget what it would set, so that what needs that goes with it."""
     translation.notes.leave_statement(frame.origin(node), reason)
+    note_lost_arguments(translation.evaluation, node, frame)
     nodes = list(syntax.own_nodes([node]))
-    for inner in syntax.own_nodes(syntax.changed_parts(nodes)):
+    elsewhere = aliases_in(frame).changed_by(node)
+    for inner in syntax.own_nodes([*syntax.changed_parts(nodes), *elsewhere]):
         if not isinstance(inner, ast.Attribute):
             continue
         if names_namespace(translation.evaluation, inner.value, frame):
             translation.lost_attributes.setdefault(inner.attr, node.lineno)
-    for name in syntax.names_bound([node]) | (syntax.names_changed(nodes) & frame.names.keys()):
+    changed = syntax.names_changed(nodes) | {
+        each.id for each in elsewhere if isinstance(each, ast.Name)
+    }
+    for name in syntax.names_bound([node]) | (changed & frame.names.keys()):
         held = frame.names.get(name)
         if not isinstance(held, _NEVER_FORGOTTEN) and not sym.parser_of(held):
             frame.names[name] = sym.Unknown(needs_local(name, node.lineno))
@@ -100,8 +109,21 @@ def _make_locals(translation: Translation, node: ast.stmt, frame: Frame) -> list
             code = code_of_value(translation, value)
             frame.names[name] = local = sym.Local(translation.library.local(name))
             found.append(steps.Set(code, PythonCode.target(local.name)))
+            found += _make_aliases_local(translation, value, local, frame)
         elif name not in rebound and isinstance(value, list | dict | set):
             raise CannotTranslate(f"it changes `{name}`, which stays in the script")
+    return found
+
+
+def _make_aliases_local(
+    translation: Translation, value: sym.Value, local: sym.Local, frame: Frame
+) -> list[Step]:
+    """Return steps that give a container, which has just become a local, its other names."""
+    found: list[Step] = []
+    if isinstance(value, list | dict | set):
+        for name in [name for name, held in frame.names.items() if held is value]:
+            frame.names[name] = alias = sym.Local(translation.library.local(name))
+            found.append(steps.Set(PythonCode.parse(local.name), PythonCode.target(alias.name)))
     return found
 
 

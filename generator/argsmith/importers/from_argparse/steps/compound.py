@@ -11,7 +11,7 @@ from argsmith.importers.from_argparse.evaluator.expressions import evaluate
 from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
 from argsmith.importers.from_argparse.evaluator.repository import imported_module
 from argsmith.importers.from_argparse.evaluator.trees import call_of
-from argsmith.importers.from_argparse.steps import simple
+from argsmith.importers.from_argparse.steps import in_place, simple
 from argsmith.importers.from_argparse.steps.simple import Phrasing
 from argsmith.pysource import negated
 from argsmith.scripts import syntax
@@ -28,10 +28,13 @@ _ENDINGS = ast.Raise | ast.Return | ast.Continue | ast.Break
 class StepTranslator:
     """Translates statements, and raises `CannotTranslate` for one that steps cannot express."""
 
-    def __init__(self, phrasing: Phrasing, *, in_try: bool = False) -> None:
+    def __init__(
+        self, phrasing: Phrasing, *, in_try: bool = False, caught: PythonCode | None = None
+    ) -> None:
         self.phrasing = phrasing
         self.state = phrasing.translation.evaluation
         self.in_try = in_try
+        self.caught = caught  # the local that holds the exception, in a handler
 
     def translate(self, node: ast.stmt) -> list[Step]:
         """Return the steps of one statement."""
@@ -46,17 +49,18 @@ class StepTranslator:
             case ast.Assign(targets=[first, *others], value=value):
                 found = simple.translate_assignment(phrasing, first, value)
                 for other in others:
-                    found += simple.translate_assignment(phrasing, other, _loaded(first))
+                    found += simple.translate_assignment(phrasing, other, simple.loaded(first))
                 return found
             case ast.AnnAssign(target=target, value=ast.expr() as value):
                 return simple.translate_assignment(phrasing, target, value)
-            case ast.AugAssign(target=target, op=kind, value=value):
-                result = ast.BinOp(_loaded(target), kind, value)
-                return simple.translate_assignment(phrasing, target, result)
+            case ast.AugAssign():
+                return in_place.translate_augmented(phrasing, node)
             case ast.Delete():
                 return simple.translate_delete(phrasing, node)
             case ast.Assert():
                 return [simple.translate_assert(phrasing, node)]
+            case ast.Raise(exc=None):
+                return [self._raise_again()]
             case ast.Raise():
                 return [simple.translate_raise(phrasing, node)]
             case ast.Return():
@@ -88,6 +92,13 @@ class StepTranslator:
         for statement in body:
             found += self.translate(statement)
         return tuple(found)
+
+    def _raise_again(self) -> Step:
+        """Return the step for a bare `raise`, which outside a handler is an error of its own."""
+        if self.caught:
+            return steps.Require(exception=PythonCode.parse(self.caught.source))
+        message = self.phrasing.text(ast.Constant("No active exception to reraise"))
+        return steps.Require(exception=PythonCode.parse("RuntimeError"), message=message)
 
     def _if(self, node: ast.If) -> list[Step]:
         """Return the shortest form: one branch, a check, a step with `when`, or a whole `if`."""
@@ -130,7 +141,7 @@ class StepTranslator:
             raise CannotTranslate("a `try` step has one handler")
         if node.orelse and not all(isinstance(each.body[-1], _ENDINGS) for each in node.handlers):
             raise CannotTranslate("a `try` step has no `else`")
-        body = StepTranslator(self.phrasing, in_try=True)._block(node.body)
+        body = StepTranslator(self.phrasing, in_try=True, caught=self.caught)._block(node.body)
         for handler in node.handlers:
             caught = (
                 self.phrasing.code(handler.type) if handler.type else PythonCode.parse("Exception")
@@ -138,7 +149,10 @@ class StepTranslator:
             target = None
             if handler.name:
                 target = self.phrasing.target(ast.Name(handler.name, ast.Store()))
-            body = (steps.Try(body, caught, target, self._block(handler.body)),)
+            elif any(map(_is_bare_raise, syntax.own_nodes(handler.body))):
+                target = self.phrasing.target(ast.Name("caught_error", ast.Store()))
+            handling = StepTranslator(self.phrasing, in_try=self.in_try, caught=target)
+            body = (steps.Try(body, caught, target, handling._block(handler.body)),)
         return [*body, *self._block(node.orelse)]
 
     def _with_file(self, call: ast.Call, name: ast.Name, body: list[ast.stmt]) -> list[Step]:
@@ -160,6 +174,10 @@ class StepTranslator:
         return [steps.Call(self.phrasing.write(call_of("importlib:import_module", name)))]
 
 
+def _is_bare_raise(node: ast.AST) -> bool:
+    return isinstance(node, ast.Raise) and node.exc is None
+
+
 def _can_take_when(step: Step) -> bool:
     return step.when is None and not isinstance(step, steps.If | steps.For | steps.Try)
 
@@ -168,8 +186,3 @@ def _always_fails(step: steps.Require) -> bool:
     if step.condition is None:
         return True
     return isinstance(step.condition.tree, ast.Constant) and step.condition.tree.value is False
-
-
-def _loaded(target: ast.expr) -> ast.expr:
-    """Return the expression that reads what a target assigns."""
-    return ast.parse(ast.unparse(target), mode="eval").body

@@ -4,6 +4,7 @@ import argparse
 
 from argsmith.importers.description import steps
 from argsmith.importers.description.code import PythonCode
+from argsmith.importers.description.notes import Reason
 from argsmith.importers.description.steps import Statement, Step
 from argsmith.importers.from_argparse.evaluator.evaluation import Parse
 from argsmith.importers.from_argparse.evaluator.symbols import Value
@@ -20,6 +21,9 @@ def supersede(translation: Translation, earlier: argparse.ArgumentParser, parse:
         state.has_earlier_stage = True
     elif parse.ignores_unknown or parse.takes_leftovers or _flags(earlier) <= _flags(parse.parser):
         _merge(translation, earlier, parse)
+    elif state.last_parse:
+        reason = Reason("the schema has only the parser that parses after this one")
+        state.leave(state.last_parse.origin, reason)
 
 
 def _merge(translation: Translation, earlier: argparse.ArgumentParser, parse: Parse) -> None:

@@ -28,6 +28,12 @@ class Library:
         self.declarations: dict[str, Declaration] = {}
         self.reserved = set(exports)  # also parameters and locals; no declaration may take these
 
+    def copy(self) -> "Library":
+        """Return a library for a reading that may be thrown away."""
+        library = Library(self.reserved)
+        library.declarations.update(self.declarations)
+        return library
+
     def declare(self, wanted: str, declaration: Declaration) -> str:
         """Return the name of a declaration: as near to the wanted one as is free."""
         if wanted.startswith("__"):
@@ -37,6 +43,14 @@ class Library:
             number += 1
             name = f"{wanted}_{number}"
         self.declarations.setdefault(name, declaration)
+        return name
+
+    def free_name(self, wanted: str) -> str:
+        """Return a name that nothing has yet: as near to the wanted one as is free."""
+        name, number = wanted, 1
+        while name in self.declarations or name in self.reserved or name in _NOT_FOR_DECLARATIONS:
+            number += 1
+            name = f"{wanted}_{number}"
         return name
 
     def local(self, name: str) -> str:

@@ -6,12 +6,14 @@ from typing import Any
 
 from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.declarations import EnumDeclaration
+from argsmith.importers.description.notes import Reason
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.failures import CannotTranslate
 from argsmith.importers.from_argparse.evaluator.residuals import quote_value
 from argsmith.importers.from_argparse.evaluator.symbols import Value
 from argsmith.importers.from_argparse.evaluator.trees import rebuilt
 from argsmith.importers.from_argparse.steps.replacements import replacement_for
+from argsmith.importers.from_argparse.steps.shared_values import keeping_function
 from argsmith.importers.from_argparse.steps.texts import text_source
 from argsmith.importers.from_argparse.steps.translation import Carry, Translation
 from argsmith.scripts import Script, syntax
@@ -41,12 +43,24 @@ def import_of(translation: Translation, value: sym.Function | sym.Class) -> sym.
     module = value.frame.module
     if not _can_import(translation.evaluation.script, value):
         raise CannotTranslate(f"`{value.name}` can be neither carried over nor imported")
-    if module.is_script:
+    if module.is_script and isinstance(value, sym.Class) and _is_compared_by_identity(value):
+        text = (
+            f"`x-enums` holds only a plain `Enum`; move `{value.name}` to a module of its own, or "
+            "the script, run as a program, has other members than the module imports from it"
+        )
+        translation.notes.leave(value.frame.origin(value.node), Reason(text))
+    elif module.is_script:
         remark = f"the module imports `{value.name}` from the script, so it must stay there"
         translation.notes.change(value.frame.origin(value.node), remark)
     top_level = _top_level_definition(value)
     home = sym.Imported(module.name, top_level.name)
     return home if top_level is value else home.child(value.name)
+
+
+def _is_compared_by_identity(kind: sym.Class) -> bool:
+    """Return whether it is an enum whose members do not equal those of a second copy."""
+    bases = set(map(sym.dotted_name, kind.lineage()))
+    return "enum.Enum" in bases and bases.isdisjoint({"str", "int", "float"})
 
 
 def _spelled(spell: Callable[[ast.expr], str], tree: ast.expr) -> str:
@@ -73,8 +87,9 @@ def _with_names(
         if not isinstance(node, ast.Constant) or isinstance(node.value, _LITERALS):
             return rebuilt(node, named)
         name = _name(translation, node.value, carry)
-        if syntax.base_name(name) in translation.library.declarations:
-            uses.add(syntax.base_name(name))
+        base = syntax.base_name(name.func if isinstance(name, ast.Call) else name)
+        if base in translation.library.declarations:
+            uses.add(base)
         return name
 
     return named(tree), frozenset(uses)
@@ -83,17 +98,20 @@ def _with_names(
 def _name(translation: Translation, value: Value, carry: Carry) -> ast.expr:
     library = translation.library
     match value:
-        case sym.OpenParameter(name) | sym.Local(name):
+        case sym.OpenParameter(name) | sym.Local(name) | sym.EarlyParse(name):
             return ast.Name(name, ast.Load())
+        case sym.Drawn():
+            name = keeping_function(translation, value, lambda tree: code_of(translation, tree))
+            return ast.Call(ast.Name(name, ast.Load()), [], [])
         case sym.Imported():
             if replacement := replacement_for(value):
                 return _name(translation, replacement, Carry.ALL)
             return library.imported(value)
-        case sym.Class() if _is_plain_enum_of_script(value):
+        case sym.Class() if members := _members_of_plain_enum(value):
             origin = value.frame.origin(value.node)
             remark = f"the module defines `{value.name}`; import it from there"
             translation.notes.change(origin, remark)
-            declaration = EnumDeclaration(origin, dict(value.members))
+            declaration = EnumDeclaration(origin, members)
             return ast.Name(library.declare(value.name, declaration), ast.Load())
         case sym.Function() if carried := _carried_name(translation, value, carry):
             return ast.Name(carried, ast.Load())
@@ -114,10 +132,22 @@ def _carried_name(translation: Translation, function: sym.Function, carry: Carry
         raise
 
 
-def _is_plain_enum_of_script(kind: sym.Class) -> bool:
+def _members_of_plain_enum(kind: sym.Class) -> dict[str, str | int | float]:
+    """Return the members of an enum of the script that has nothing else; empty for any other."""
     is_enum = [sym.dotted_name(base) for base in kind.bases] == ["enum.Enum"]
+    if not is_enum or not kind.frame.module.is_script or kind.node.decorator_list:
+        return {}
+    if all(map(_is_automatic, kind.members.values())):
+        return {name: number for number, name in enumerate(kind.members, start=1)}
     only_members = all(isinstance(value, str | int | float) for value in kind.members.values())
-    return kind.frame.module.is_script and is_enum and only_members
+    return dict(kind.members) if only_members else {}
+
+
+def _is_automatic(member: Value) -> bool:
+    match member:
+        case sym.Residual(ast.Call(func=ast.Constant(value=callee))):
+            return sym.dotted_name(callee) == "enum.auto"
+    return False
 
 
 def _top_level_definition(value: sym.Function | sym.Class) -> sym.Function | sym.Class:

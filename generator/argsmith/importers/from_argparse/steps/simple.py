@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 
 from argsmith.importers.description import steps
-from argsmith.importers.description.code import PythonCode
+from argsmith.importers.description.code import NAMESPACE, PythonCode
 from argsmith.importers.description.steps import Step
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.assignments import assign, is_global
@@ -19,6 +19,7 @@ from argsmith.importers.from_argparse.evaluator.trees import call_of
 from argsmith.importers.from_argparse.steps import callees, naming, texts
 from argsmith.importers.from_argparse.steps.translation import Carry, Translation
 from argsmith.scripts import syntax
+from argsmith.scripts.results import is_no_namespace
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ class Phrasing:
         code = self.write(_stored(self.quote(node)))
         if isinstance(node, ast.Subscript | ast.Attribute) and not _is_in_environment(code.tree):
             name = syntax.base_name(node)
-            if not isinstance(self.named(ast.Name(name)), sym.Local | sym.Namespace):
+            is_own = isinstance(self.named(ast.Name(name)), sym.Local)
+            if not is_own and syntax.base_name(code.tree) != NAMESPACE:
                 raise CannotTranslate(f"it changes `{name}`, which stays in the script")
         return code
 
@@ -149,17 +151,28 @@ def translate_return(phrasing: Phrasing, value: ast.expr | None) -> list[Step]:
         return [steps.Return(phrasing.code(value) if value else None)]
     if not phrasing.translation.is_outermost(phrasing.frame):
         raise CannotTranslate("it returns early to a caller that goes on with the namespace")
-    if value is None or phrasing.is_namespace(value):
+    if value is None:
+        raise CannotTranslate("the module always returns the namespace")
+    if phrasing.is_namespace(value):
         return [steps.Return()]
     return [*replace_namespace(phrasing, value), steps.Return()]
 
 
 def replace_namespace(phrasing: Phrasing, value: ast.expr) -> list[Step]:
     """Return the steps for `args = value`. A module returns the namespace that it parsed."""
+    results: list[ast.expr | None] = [value]
     if isinstance(value, ast.Call):
         call = callees.special_call(phrasing.translation.evaluation, value, phrasing.frame)
         if call and callees.returns_only_namespace(call.function, call.fixed):
             return [steps.Call(phrasing.code(value))]
+        if isinstance(function := phrasing.named(value.func), sym.Function):
+            nodes = syntax.own_nodes(function.body)
+            results = [node.value for node in nodes if isinstance(node, ast.Return)]
+    if any(map(is_no_namespace, results)):
+        raise CannotTranslate("the module returns only the namespace")
+    if isinstance(value, ast.Call) and not _gives_a_namespace(phrasing, value):
+        remark = f"the module returns a namespace of what `{ast.unparse(value.func)}` gives"
+        phrasing.translation.notes.change(phrasing.frame.origin(value), remark)
     copied = call_of("dict", call_of("vars", phrasing.quote(value)))
     name = phrasing.translation.library.local("replacement")
     return [
@@ -167,6 +180,19 @@ def replace_namespace(phrasing: Phrasing, value: ast.expr) -> list[Step]:
         steps.Call(PythonCode.parse("vars(args).clear()")),
         steps.Call(PythonCode.parse(f"vars(args).update({name})")),
     ]
+
+
+def loaded(target: ast.expr) -> ast.expr:
+    """Return the expression that reads what a target assigns."""
+    return ast.parse(ast.unparse(target), mode="eval").body
+
+
+def _gives_a_namespace(phrasing: Phrasing, call: ast.Call) -> bool:
+    """Return whether a call plainly makes a namespace, or copies the one that it is given."""
+    name = sym.dotted_name(phrasing.named(call.func))
+    if name in ("copy.copy", "copy.deepcopy"):
+        return any(map(phrasing.is_namespace, call.args))
+    return name == "argparse.Namespace"
 
 
 def _parses_the_same_again(phrasing: Phrasing, target: ast.expr, value: ast.expr) -> bool:

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from argsmith.importers.description.notes import Notes, Reason
 from argsmith.importers.description.steps import Statement
 from argsmith.importers.from_argparse.evaluator import symbols as sym
-from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
+from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation, Parse
 from argsmith.importers.from_argparse.evaluator.symbols import Value
+from argsmith.importers.from_argparse.parser_records import ParserRecord
 from argsmith.importers.from_argparse.steps.library import Library
 
 Fixed = Mapping[str, Value]  # the parameters of a function that get the namespace or an object
@@ -32,6 +33,15 @@ class FirstParser:
     statements: list[Statement]
 
 
+@dataclass(frozen=True)
+class Lookahead:
+    """A parse whose result decides which arguments are added next."""
+
+    name: str  # of the module's function that repeats it
+    parse: Parse
+    parser: ParserRecord  # as it was at the time
+
+
 @dataclass(eq=False)
 class Translation:
     """The state of translating one entry point."""
@@ -44,7 +54,10 @@ class Translation:
 
     outermost: ast.AST | None = None  # the entry point's definition
     statements: list[Statement] = field(default_factory=list)
+    parameters: list[str] = field(default_factory=list)  # the entry point's, which stay open
     first: FirstParser | None = None
+    lookaheads: list[Lookahead] = field(default_factory=list)
+    drawn: dict[sym.Drawn, str | None] = field(default_factory=dict)  # its function, if it has one
     early_flags: list[argparse.Action] = field(default_factory=list)  # only an earlier parser's
     lost_attributes: dict[str, int] = field(default_factory=dict)  # by the line left behind
     functions: dict[object, str | Reason] = field(default_factory=dict)  # a name, or why none
