@@ -38,9 +38,18 @@ class CallGraph:
         """Return whether a definition itself parses the command line."""
         return bool(self._parse_calls[name])
 
-    def is_parse_call(self, call: ast.Call) -> bool:
-        """Return whether a call does the parsing itself, and not through another definition."""
-        return any(call in calls for calls in self._parse_calls.values())
+    def defined_as(self, name: str) -> str:
+        """Return `Base.parse` for an inherited `Options.parse`, and any other name as it is."""
+        owner, _, method = name.partition(".")
+        kind = self.definitions.get(owner)
+        if name in self.definitions or not isinstance(kind, ast.ClassDef):
+            return name
+        for base in map(syntax.last_name, kind.bases):
+            if base in self.definitions and self.definitions[base].lineno < kind.lineno:
+                inherited = self.defined_as(f"{base}.{method}")
+                if inherited in self.definitions:
+                    return inherited
+        return name
 
     def reached_from(self, name: str) -> list[str]:
         """Return a definition, and then those that it calls, directly or not."""

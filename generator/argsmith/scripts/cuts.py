@@ -16,19 +16,20 @@ def cut_at(
         statement = next(each for each in block if call in syntax.calls([each]))
         before += block[: block.index(statement)]
         inner = [each for each in syntax.blocks(statement) if call in syntax.calls(each)]
-        if not inner:
+        if not inner or _parses_either_way(statement):
             break
         block = inner[0]
     namespace = _receiver(statement, call)
+    users = _functions_using_parser(call, owner, tree)
     if namespace is None:
-        return Cut(block, statement, call, None, moved=(), staying=())
+        return Cut(block, statement, call, None, moved=(), staying=tuple(users))
     rest = block[block.index(statement) + 1 :]
     local = _computed_names(before) | (syntax.names_bound([statement]) - {namespace})
     if isinstance(owner, ast.FunctionDef):
         local |= syntax.parameters(owner).keys() - {namespace, "self", _parser_name(call)}
     around = post_processing.Surroundings.of(tree, local)
     moved = post_processing.movable(rest, namespace, around)
-    staying = []
+    staying = [each for each in users if each not in rest]
     for other in rest:
         if other in moved:
             continue
@@ -52,6 +53,20 @@ def _parser_name(call: ast.Call) -> str:
     return ""
 
 
+def _functions_using_parser(call: ast.Call, owner: ast.AST, tree: ast.Module) -> list[ast.stmt]:
+    """Return the other functions that need the global parser, as for `parser.error(...)`."""
+    name = _parser_name(call)
+    if name in syntax.inner_names(owner):
+        return []
+    found: list[ast.stmt] = []
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef) and node is not owner:
+            declares = any(map(syntax.is_declaration, syntax.calls(node.body)))
+            if name in syntax.names_read(node) and not declares:
+                found.append(node)
+    return found
+
+
 def _needs_parser(statement: ast.stmt, parse_call: ast.Call) -> bool:
     """Return whether a statement uses the parser that parsed, adds to one, or passes one on."""
     if _parser_name(parse_call) in syntax.names_read(statement):
@@ -60,8 +75,21 @@ def _needs_parser(statement: ast.stmt, parse_call: ast.Call) -> bool:
     return any(syntax.is_declaration(call) or syntax.passes_parser(call) for call in calls)
 
 
+def _parses_either_way(statement: ast.stmt) -> bool:
+    """Return whether it is an `if` whose two ways both end by parsing into the same name."""
+    if not isinstance(statement, ast.If) or not statement.orelse:
+        return False
+    names: set[str | None] = set()
+    for last in (statement.body[-1], statement.orelse[-1]):
+        calls = list(filter(syntax.is_parse_call, syntax.calls([last])))
+        names.add(_receiver(last, calls[-1]) if calls else None)
+    return len(names) == 1 and None not in names
+
+
 def _receiver(statement: ast.stmt, call: ast.Call) -> str | None:
     """Return the name that a statement gives to the namespace, if it gives one."""
+    if isinstance(statement, ast.If) and _parses_either_way(statement):
+        return _receiver(statement.orelse[-1], call)
     if not isinstance(statement, ast.Assign | ast.AnnAssign):
         return None
     target, value = syntax.targets_of(statement)[0], statement.value

@@ -24,13 +24,15 @@ def resolve(given: str, root: Path | None = None) -> Script:
         raise refusal(f"--root `{root}` is not a folder")
     tree = syntax.read_tree(path)
     finder = _EntryFinder(tree)
-    found = [finder.named(name, path)] if name else finder.outermost()
+    found = [finder.named(finder.graph.defined_as(name), path)] if name else finder.outermost()
     if not found:
         raise _no_entry_point(path, tree)
     entries = [entry for entry in found if entry.kind not in ("extend", "subcommand")] or found
     passed_over = tuple(entry for entry in found if entry not in entries)
     if len(entries) == 1:
         entries = [finder.keeping_other_results(entries[0])]
+    if "." in name:  # the class may inherit the method
+        entries = [replace(entries[0], name=name)]
     return Script(path, root or path.parent, tree, tuple(entries), bool(name), passed_over)
 
 
@@ -115,13 +117,25 @@ class _EntryFinder:
             return self._program_adds_something(entry.name, entry.cut)
         if entry.kind == "parse" and graph.parses(entry.name):
             return True
+        if entry.kind == "build" and self._helps_build_global_parser(entry.name):
+            return False
         return any(map(graph.declares, [*graph.reached_from(entry.name), TOP_LEVEL]))
+
+    def _helps_build_global_parser(self, name: str) -> bool:
+        """Return whether the top level calls a function, which only adds to a global parser."""
+        graph = self.graph
+        if name not in graph.called_by(TOP_LEVEL) or not self._global_parser():
+            return False
+        calls: list[ast.Call] = []
+        for reached in graph.reached_from(name):
+            calls += syntax.calls(graph.bodies[reached])
+        return not any(syntax.last_name(each.func).endswith(syntax.PARSER_MAKERS) for each in calls)
 
     def _program_adds_something(self, name: str, cut: Cut) -> bool:
         """Return whether a program does more for its command line than use another entry point."""
         graph = self.graph
         called = list(filter(None, map(self._entry, graph.called_by(name))))
-        if not graph.is_parse_call(cut.call) or any(entry.kind == "parse" for entry in called):
+        if any(entry.kind == "parse" for entry in called):
             return False
         builders = [entry for entry in called if entry.kind in ("build", "class")]
         if not builders or cut.moved:

@@ -11,7 +11,12 @@ STOP = "_argsmith_stop"  # called with the namespace, or with a parser that is y
 PARAMETERS = "_argsmith_parameters"  # a dict of keyword arguments for the entry point
 
 _START = """
-import argparse as _argparse, sys as _sys
+import argparse as _argparse, inspect as _inspect, sys as _sys
+def _made(kind):
+    initialiser = kind.__init__ if _inspect.isfunction(kind.__init__) else lambda self: None
+    parameters = list(_inspect.signature(initialiser).parameters.values())[1:]
+    named = [each for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
+    return kind(*[None for each in named if each.default is each.empty])
 _parser = _argparse.ArgumentParser() if {extends} else None
 _subparsers = _parser.add_subparsers() if {adds_subcommands} else None
 _object = {owner}
@@ -67,7 +72,7 @@ def _start(entry: Entry, definition: ast.FunctionDef | ast.ClassDef) -> list[ast
     decorators = set(map(syntax.last_name, definition.decorator_list))
     owner, callee = "None", entry.name
     if method and not decorators & {"staticmethod", "classmethod"}:
-        owner = f"{kind}.__new__({kind})" if method == "__init__" else f"{kind}()"
+        owner = f"{kind}.__new__({kind})" if method == "__init__" else f"_made({kind})"
         callee = f"_object.{method}"
     source = _START.format(
         extends=entry.requires(entry.parser_parameter),

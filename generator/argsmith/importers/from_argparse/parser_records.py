@@ -179,6 +179,10 @@ def _problems(parser: argparse.ArgumentParser) -> list[Reason]:
             problems.append(Reason(f"a schema has no `{name}`"))
     if getattr(parser.formatter_class, "__module__", "") != "argparse":
         problems.append(Reason("a schema has only argparse's own formatters"))
+    if not all(group._group_actions for group in parser._mutually_exclusive_groups):
+        problems.append(
+            Reason("a schema has no empty exclusive group, which breaks the usage text")
+        )
     usual_titles = [group.title for group in argparse.ArgumentParser(PROGRAM)._action_groups]
     if [group.title for group in parser._action_groups[:2]] != usual_titles:
         problems.append(Reason("argparse's own two help sections keep their titles and places"))

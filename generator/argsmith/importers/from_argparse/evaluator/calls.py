@@ -71,7 +71,7 @@ def apply(state: Evaluation, callee: Value, call: EvaluatedCall) -> Value:
             return None
         case sym.Method(owner) if sym.parser_of(owner):
             return call_parser_method(state, callee, call.arguments, call.keywords, call.origin)
-        case sym.Method() if not call.parsers:
+        case sym.Method(owner) if not call.parsers or isinstance(owner, list | dict):
             return folding.call(callee, call.arguments, call.keywords)
         case sym.Imported():
             return _call_imported(state, callee, call)
@@ -202,6 +202,8 @@ def _call_unread(state: Evaluation, call: EvaluatedCall) -> Value:
     label = ast.unparse(call.node.func)
     if label.endswith(PARSER_CLASS):
         return _foreign_parser(state, call, f"`{label}`")
+    if call.parsers and label.endswith(".append"):
+        return None  # whatever takes the parser from that list again is reported
     if call.parsers:
         reason = Reason(f"`{label}` gets the parser, and cannot be read", Cause.UNREAD_CODE)
         state.leave(call.origin, reason)

@@ -62,7 +62,8 @@ def add_parser(
     """Add a subcommand, and return its parser."""
     if name := keywords.pop("name", None):
         names = [*names, name]
-    if owner is state.given_subparsers and not owner.choices and not sym.is_plain(names):
+    is_first = not owner.choices
+    if is_first and owner is state.given_subparsers and not sym.is_plain(names):
         names = [UNNAMED]
     require_plain(state, names, "its name")
     if state.mode.conditions:

@@ -17,5 +17,6 @@ imports only those above it:
     carrying         a function as a declaration
     earlier_parsers  a parser that parses before the last one
     lookaheads       a parse that only shows which arguments to add
+    early_exits      a check of `sys.argv` before the parse
     collector        which statements are post-processing
 """

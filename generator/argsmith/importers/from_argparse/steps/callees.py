@@ -46,7 +46,8 @@ def rewrite_call(
 
     callee = named(state, call.func, frame)
     if isinstance(callee, sym.Method) and sym.parser_of(callee.owner):
-        if callee.name in _READING_METHODS and callee.owner is state.parser and translation.is_main:
+        is_own = callee.owner is (state.parser or next(reversed(state.parsers), None))
+        if callee.name in _READING_METHODS and is_own and translation.is_main:
             parser = ast.Call(reference(sym.Local("build_parser")), [], [])
             return calling(ast.Attribute(parser, callee.name, ast.Load()))
         return None

@@ -13,7 +13,13 @@ from argsmith.importers.from_argparse.evaluator.relevance import (
     parses_or_stops,
 )
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
-from argsmith.importers.from_argparse.steps import bodies, callees, earlier_parsers, lookaheads
+from argsmith.importers.from_argparse.steps import (
+    bodies,
+    callees,
+    earlier_parsers,
+    early_exits,
+    lookaheads,
+)
 from argsmith.importers.from_argparse.steps.naming import code_of
 from argsmith.importers.from_argparse.steps.translation import Translation
 from argsmith.scripts import syntax
@@ -39,6 +45,8 @@ class StepCollector:
         elif parse.takes_leftovers:
             reason = Reason("the module parses the whole command line, not only these words")
             self.state.leave(parse.origin, reason)
+        elif earlier is None:
+            earlier_parsers.run_steps_first(self.translation, parse)
 
     def looked_ahead(self, parse: Parse) -> ast.expr:
         """Take note of a parse that only looks ahead, and return the code that repeats it."""
@@ -89,6 +97,8 @@ class StepCollector:
         if state.mode.is_loading or state.mode.is_tentative:
             return False
         if state.last_parse is None:
+            if early_exits.is_early_exit(state, statement, rest, frame):
+                return True
             return state.is_looking_ahead and lookaheads.is_step(state, statement, rest, frame)
         if isinstance(statement, ast.Return | syntax.Definition):
             return False

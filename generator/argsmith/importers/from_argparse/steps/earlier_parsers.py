@@ -8,6 +8,7 @@ from argsmith.importers.description.notes import Reason
 from argsmith.importers.description.steps import Statement, Step
 from argsmith.importers.from_argparse.evaluator.evaluation import Parse
 from argsmith.importers.from_argparse.evaluator.symbols import Value
+from argsmith.importers.from_argparse.marks import PROGRAM
 from argsmith.importers.from_argparse.steps.naming import code_of_value
 from argsmith.importers.from_argparse.steps.translation import FirstParser, Translation
 
@@ -16,7 +17,8 @@ def supersede(translation: Translation, earlier: argparse.ArgumentParser, parse:
     """Keep the earlier parser as a stage of its own, or merge it into the later one."""
     state = translation.evaluation
     if parse.takes_leftovers and translation.is_main and not state.has_earlier_stage:
-        translation.first = FirstParser(earlier, translation.statements)
+        before = translation.first.statements if translation.first else []
+        translation.first = FirstParser(earlier, [*before, *translation.statements])
         translation.statements = []
         state.has_earlier_stage = True
     elif parse.ignores_unknown or parse.takes_leftovers or _flags(earlier) <= _flags(parse.parser):
@@ -24,6 +26,19 @@ def supersede(translation: Translation, earlier: argparse.ArgumentParser, parse:
     elif state.last_parse:
         reason = Reason("the schema has only the parser that parses after this one")
         state.leave(state.last_parse.origin, reason)
+
+
+def run_steps_first(translation: Translation, parse: Parse) -> None:
+    """Make the steps so far run before the parse, as those of a first parser that has no flags."""
+    if not translation.statements:
+        return
+    if not translation.is_main:
+        remark = "the steps above this parse now run after it"
+        translation.notes.change(parse.origin, remark)
+        return
+    empty = argparse.ArgumentParser(PROGRAM, add_help=False)
+    translation.first = FirstParser(empty, translation.statements)
+    translation.statements = []
 
 
 def _merge(translation: Translation, earlier: argparse.ArgumentParser, parse: Parse) -> None:
@@ -36,6 +51,11 @@ def _merge(translation: Translation, earlier: argparse.ArgumentParser, parse: Pa
         return as_statement(steps.SetDefaults(code_of_value(translation, {dest: value})))
 
     statements = translation.statements
+    if statements:
+        remark = (
+            "the steps above this parse now run after it, so its own errors and help come first"
+        )
+        translation.notes.change(parse.origin, remark)
     later_flags = _flags(parse.parser)
     later_dests = {action.dest for action in parse.parser._actions}
     for action in earlier._actions:

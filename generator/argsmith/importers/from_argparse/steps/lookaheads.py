@@ -38,7 +38,7 @@ def call_of_lookahead(translation: Translation, name: str) -> ast.expr:
 
 
 def is_step(state: Evaluation, statement: ast.stmt, rest: list[ast.stmt], frame: Frame) -> bool:
-    """Return whether a statement between a look ahead and the parse can wait until after that."""
+    """Return whether a statement between a look ahead and the parse is to become steps."""
     if may_add_arguments(state, statement, frame) or parses_or_stops([statement]):
         return False
     if state.mode.conditions:
