@@ -137,7 +137,7 @@ def _name_in_script(entry: Entry, defined: set[str]) -> str:
 
 def _edits_of_entry(entry: Entry, name: str, lines_left: set[int]) -> list[str]:
     if entry.cut:
-        return _edits_of_program(entry.cut, name, entry.words_parameter, lines_left)
+        return _edits_of_program(entry.cut, name, lines_left)
     if entry.variable:
         return [f"replace the code that builds the parser by `{entry.variable} = {name}()`"]
     if entry.definition and entry.export is None:
@@ -148,9 +148,9 @@ def _edits_of_entry(entry: Entry, name: str, lines_left: set[int]) -> list[str]:
     return []
 
 
-def _edits_of_program(cut: Cut, name: str, words: str | None, lines_left: set[int]) -> list[str]:
+def _edits_of_program(cut: Cut, name: str, lines_left: set[int]) -> list[str]:
     function = f"{name}().parse_known_args" if cut.keeps_unknown else name
-    call = f"{function}({words or ''})"
+    call = f"{function}({cut.words})"
     edits = [
         f"make the parse call on line {cut.call.lineno} `{call}`",
         "remove the code that builds the parser",

@@ -2,6 +2,7 @@
 
 syntax           small questions about syntax trees
 aliases          which names may stand for the same object
+process_state    what a statement uses and changes outside its names
 results          whether a function returns more than the namespace
 entries          the data: a script, its entry points, and where a program parses
 call_graph       which definitions call which, and which of them parse

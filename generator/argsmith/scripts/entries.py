@@ -35,6 +35,12 @@ class Cut:
         """Whether the parse call returns the words that it does not know."""
         return "known" in syntax.last_name(self.call.func)
 
+    @property
+    def words(self) -> str:
+        """The name of the command line that the parse call is passed; empty if it has none."""
+        given = [*self.call.args[:1], *(each.value for each in self.call.keywords)]
+        return next((name for name in map(ast.unparse, given) if name in _WORDS), "")
+
 
 @dataclass(frozen=True)
 class Entry:

@@ -11,15 +11,12 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from argsmith.scripts import syntax
+from argsmith.scripts import process_state, syntax
 from argsmith.scripts.aliases import Aliases
 
 _ONLY_LOOK = frozenset({"print", "vars", "getattr", "hasattr", "setattr", "delattr", "str", "repr"})
 _REPORTS = frozenset({"print", "pprint", "debug", "info", "warn", "warning", "format"})
 _STOPS = frozenset({"exit", "quit", "error"})
-# These standard names use what other code can change: files, variables, the generator, the log.
-_STATEFUL = ("glob", "input", "logging", "open", "os", "pathlib", "random", "shutil", "subprocess")
-_PURE_PATH_FUNCTIONS = frozenset({"basename", "dirname", "join", "normpath", "split", "splitext"})
 _WHOLE = "*"  # stands for every attribute
 
 
@@ -28,10 +25,9 @@ class Surroundings:
     """What the names in the statements after a parse call can be."""
 
     functions: Mapping[str, ast.FunctionDef]  # the script's own
-    standard: frozenset[str]  # the names of built-ins and of standard imports
+    standard: Mapping[str, str]  # built-ins and standard imports, each with its package
     local: frozenset[str] = frozenset()  # names that only the running program has
     shared: frozenset[str] = frozenset()  # the globals that functions read
-    stateful: frozenset[str] = frozenset()  # the standard names that come from `_STATEFUL`
 
     @classmethod
     def of(cls, tree: ast.Module, local: set[str]) -> "Surroundings":
@@ -39,9 +35,7 @@ class Surroundings:
         functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
         definitions = [node for node in tree.body if isinstance(node, syntax.Definition)]
         shared = syntax.names_read_by(definitions)
-        sources = _standard_names(tree)
-        stateful = frozenset(name for name, source in sources.items() if source in _STATEFUL)
-        return cls(functions, frozenset(sources), frozenset(local), frozenset(shared), stateful)
+        return cls(functions, _standard_names(tree), frozenset(local), frozenset(shared))
 
 
 def movable(rest: Sequence[ast.stmt], namespace: str, around: Surroundings) -> list[ast.stmt]:
@@ -82,13 +76,11 @@ class _Overtaken:
     attributes: set[str] = field(default_factory=set)  # what they read of the namespace
     changed: set[str] = field(default_factory=set)  # what they change of it under other names
     has_call: bool = False
-    has_effect: bool = False  # they may change files, variables or the random generator
+    effects: set[process_state.State] = field(default_factory=set)  # what else they may change
 
     def add(self, statement: ast.stmt, namespace: str, changed: set[str]) -> None:
         """Take in a further statement that stays, and the attributes that it may change."""
         self.changed |= changed
-        if _may_have_effect(statement):
-            self.has_effect = True
         self.names |= syntax.names_bound([statement])
         self.attributes |= _attributes_in(statement, namespace)
         if syntax.calls([statement]):
@@ -130,7 +122,7 @@ def _choose(
             and not needed & overtaken.names
             and not overtaken.would_see(written | changed)
             and not overtaken.would_change(_attributes_in(statement, namespace))
-            and not (overtaken.has_effect and _uses_state(statement, around))
+            and not overtaken.effects & process_state.used_by(statement, around.standard)
             # Other code may depend on what an earlier call has set up.
             and (is_self_contained or not overtaken.has_call)
         )
@@ -143,6 +135,8 @@ def _choose(
             break
         else:
             overtaken.add(statement, namespace, changed)
+            harmless = _ONLY_LOOK | _REPORTS
+            overtaken.effects |= process_state.changed_by(statement, harmless, around.functions)
     return moved
 
 
@@ -157,26 +151,6 @@ def _standard_names(tree: ast.Module) -> dict[str, str]:
                 if package in sys.stdlib_module_names:
                     names |= dict.fromkeys(syntax.names_bound([alias]), package)
     return names
-
-
-def _uses_state(statement: ast.stmt, around: Surroundings) -> bool:
-    """Return whether a statement uses files, variables, the random generator or the log."""
-    mentions: set[ast.AST] = set()
-    pure: set[ast.AST] = set()
-    for node in syntax.own_nodes([statement]):
-        match node:
-            case ast.Name(id=name) if name in around.stateful:
-                mentions.add(node)
-            case ast.Attribute(ast.Attribute(module, "path"), name) if name in _PURE_PATH_FUNCTIONS:
-                pure.add(module)
-    return bool(mentions - pure)
-
-
-def _may_have_effect(statement: ast.stmt) -> bool:
-    """Return whether a statement may do more than set names and report."""
-    called = {syntax.last_name(call.func) for call in syntax.calls([statement])}
-    changes = any(syntax.changed_parts(syntax.own_nodes([statement])))
-    return changes or bool(called - _ONLY_LOOK - _REPORTS)
 
 
 def _replaces_namespace(statement: ast.stmt, namespace: str, around: Surroundings) -> bool:
@@ -235,9 +209,7 @@ def _is_helper_call(statement: ast.stmt, namespace: str, around: Surroundings) -
     others = {name: other for name, other in around.functions.items() if other is not function}
     body = function.body[1:] if ast.get_docstring(function) else function.body
     body = [each for each in body if not isinstance(each, ast.Return)]
-    moved = movable(
-        body, parameter, Surroundings(others, around.standard, stateful=around.stateful)
-    )
+    moved = movable(body, parameter, Surroundings(others, around.standard))
     return bool(moved) and all(each in moved or _is_filler(each) for each in body)
 
 

@@ -32,6 +32,9 @@ from argsmith.importers.from_argparse.steps.translation import Translation
 from argsmith.model.values import JsonLiteral, type_of
 from argsmith.scripts import Entry, Script, shortened, syntax
 
+_STAYS = Reason("it is bound up with the program's own work, so it stays there")
+_USES_PARSER = Reason("it uses the parser; the module's `build_parser()` gives one")
+
 
 @dataclass
 class Reading:
@@ -78,8 +81,8 @@ def read(script: Script, entry: Entry, library: Library, hindsight: Hindsight) -
     _note_words(reading)
     _note_relative_imports(reading)
     if entry.cut:
-        reason = Reason("it is bound up with the program's own work, so it stays there")
         for statement in entry.cut.staying:
+            reason = _USES_PARSER if isinstance(statement, ast.FunctionDef) else _STAYS
             reading.notes.leave_statement(module.frame.origin(statement), reason)
             note_lost_arguments(state, statement, module.frame)
     return reading

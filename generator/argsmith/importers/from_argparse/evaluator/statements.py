@@ -237,7 +237,10 @@ def _try(state: Evaluation, statement: ast.Try, frame: Frame) -> None:
         test = sym.Residual(ast.Call(reference(sym.CAN_IMPORT), [ast.Constant(package)], []))
         _branch(state, statement, test, body, handlers, frame)
     else:
-        _note_handlers(state, handlers, body, frame)
+        # Where argparse refuses an argument, that is seen and reported anyway.
+        caught = {syntax.last_name(each.type or each) for each in statement.handlers}
+        if caught != {"ArgumentError"} or parses_or_stops(body):
+            _note_handlers(state, handlers, body, frame)
         run_block(state, body, frame)
         for name in syntax.names_bound(handlers):
             if isinstance(frame.names.get(name), sym.Residual):
