@@ -251,6 +251,64 @@ WHOLE = {
                     self.error("too low")
                 return parsed
     """,
+    "arguments under a test of an early parse": """
+        def get_args():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--ema", action="store_true")
+            if parser.parse_known_args()[0].ema:
+                parser.add_argument("--decay", type=float, default=0.9)
+            parser.add_argument("--name")
+            return parser.parse_args()
+    """,
+    "a model that chooses its flags": {
+        "train.py": """
+            import json
+            from models import MODELS
+            def get_args():
+                first = argparse.ArgumentParser(add_help=False)
+                first.add_argument("--model", default="small", choices=list(MODELS))
+                first.add_argument("--config")
+                early, _ = first.parse_known_args()
+                parser = argparse.ArgumentParser(parents=[first])
+                parser = MODELS[early.model].add_flags(parser)
+                if early.config:
+                    with open(early.config) as file:
+                        parser.set_defaults(**json.load(file))
+                return parser.parse_args()
+        """,
+        "models.py": """
+            class Small:
+                @staticmethod
+                def add_flags(parser):
+                    parser.add_argument("--width", type=int, default=2)
+                    return parser
+            class Large:
+                @staticmethod
+                def add_flags(parser):
+                    parser.add_argument("--width", type=float, default=0.5)
+                    parser.set_defaults(width=8.0)
+                    return parser
+            MODELS = {"small": Small, "large": Large}
+        """,
+    },
+    "a config beside the namespace": """
+        def get_args():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--file", default="missing.json")
+            args = parser.parse_args()
+            args.file = args.file.lower()
+            with open(args.file) as file:
+                config = argparse.Namespace(text=file.read())
+            return config, args
+    """,
+    "a method that adds a subcommand": """
+        class Fit:
+            def __init__(self, registry):
+                self.registry = registry
+            def add_to(self, subparsers, parents):
+                parser = subparsers.add_parser("fit", parents=parents, description="Fit it.")
+                parser.add_argument("--epochs", type=int, default=3)
+    """,
     "a function that adds to a parser": """
         def add_model_args(parser):
             group = parser.add_argument_group(title="model")

@@ -32,7 +32,7 @@ def test_only_keywords_that_say_something_are_written(imported):
     )
     assert result.schema == {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "x-argsmith": 1,
+        "x-argsmith": 2,
         "type": "object",
         "x-parser": {"style": "stock", "spelling": "underscore"},
         "properties": {

@@ -52,6 +52,7 @@ class Entry:
     cut: Cut | None = None  # of a program
     variable: str | None = None  # the global that holds the parser, if the script never parses
     qualified: bool = False  # whether another entry point has a method of the same name
+    skips_init: bool = False  # a method of a class whose `__init__` would parse
     position: int | None = None  # of the namespace, in a tuple that it returns
     whole: "Entry | None" = None  # a function that is read as a program, as its callers see it
 

@@ -166,7 +166,8 @@ class _EntryFinder:
         if node is None:
             variable = self._global_parser()
             return Entry(name, "build", None, variable=variable) if variable else None
-        entry = Entry(name, "build", node)
+        for_object = graph.reached_from(f"{name.partition('.')[0]}.__init__")
+        entry = Entry(name, "build", node, skips_init=any(map(graph.parses, for_object)))
         if entry.requires(entry.subparsers_parameter):
             return replace(entry, kind="subcommand")
         return replace(entry, kind="extend") if entry.requires(entry.parser_parameter) else entry

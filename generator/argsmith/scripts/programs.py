@@ -72,7 +72,8 @@ def _start(entry: Entry, definition: ast.FunctionDef | ast.ClassDef) -> list[ast
     decorators = set(map(syntax.last_name, definition.decorator_list))
     owner, callee = "None", entry.name
     if method and not decorators & {"staticmethod", "classmethod"}:
-        owner = f"{kind}.__new__({kind})" if method == "__init__" else f"_made({kind})"
+        is_bare = method == "__init__" or entry.skips_init
+        owner = f"{kind}.__new__({kind})" if is_bare else f"_made({kind})"
         callee = f"_object.{method}"
     source = _START.format(
         extends=entry.requires(entry.parser_parameter),

@@ -202,7 +202,8 @@ def _find_entry_point(reading: Reading) -> Value:
     needs_object = method not in ("", "__init__") and not getattr(
         found.find(method), "decorators", None
     )
-    if needs_object and isinstance(initialiser := found.find("__init__"), sym.Function):
+    initialiser = found.find("__init__")
+    if needs_object and not reading.entry.skips_init and isinstance(initialiser, sym.Function):
         functions.enter(state, initialiser, [instance], {})
     return attribute(state, instance, method or "__init__", found.frame)
 

@@ -7,6 +7,7 @@ UNNAMED = "argsmith-command"  # the name of a subcommand that the entry point's 
 ORIGIN = "argsmith_origin"  # where it was made
 CONDITIONS = "argsmith_conditions"  # the open tests around that place
 CUSTOM_ACTION = "argsmith_action"  # the script's own action, which a standard one stands in for
+PRESET_ADDER = "argsmith_adder"  # a `partial` that the script puts in place of `add_argument`
 
 # argparse's classes, and what a description calls them.
 ACTIONS = {

@@ -9,6 +9,7 @@ from argsmith.importers.from_argparse.evaluator.evaluation import Evaluation
 from argsmith.importers.from_argparse.evaluator.failures import NotFolded
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, Value
 from argsmith.importers.from_argparse.evaluator.trees import reference
+from argsmith.importers.from_argparse.marks import PRESET_ADDER
 
 _SHORT_FOR_ADDING = ("add", "add_arg")  # in packages that build on argparse
 
@@ -35,6 +36,8 @@ def attribute(state: Evaluation, owner: Value, name: str, frame: Frame) -> Value
         case sym.Super(instance, after):
             return _inherited(state, instance, name, after, frame)
         case argparse._ActionsContainer() | argparse.Action() | argparse.Namespace():
+            if name == "add_argument" and hasattr(owner, PRESET_ADDER):
+                return getattr(owner, PRESET_ADDER)
             if name in _SHORT_FOR_ADDING and not isinstance(owner, argparse.Namespace):
                 return sym.Method(owner, "add_argument")
             member = getattr(owner, name, sym.unknown(f"argparse has no `{name}`"))

@@ -22,6 +22,7 @@ from argsmith.importers.from_argparse.marks import (
     CUSTOM_ACTION,
     FORMATTERS,
     ORIGIN,
+    PRESET_ADDER,
     PROGRAM,
     UNNAMED,
 )
@@ -178,6 +179,8 @@ def set_attribute(state: Evaluation, owner: Any, name: str, value: Value, origin
     """Carry out `parser.description = ...`, `subparsers.required = True` and the like."""
     if name == "formatter_class":
         value = _formatter(state, value, origin)
+    elif name == "add_argument" and isinstance(value, sym.Partial) and not state.mode.conditions:
+        name = PRESET_ADDER
     elif name not in _SET_LATER or state.mode.conditions:
         state.leave(origin, Reason(f"a schema cannot set a parser's `{name}` like this"))
         return

@@ -25,6 +25,7 @@ class RunRequest:
     entry: Entry
     parameters: dict[str, Value]
     last_parse: Origin | None  # where to stop, if reading found the place
+    only_looks_ahead: bool = False  # it builds on after each of its parses, so none ends the run
     variation: Variation | None = None
     variables: dict[str, str] = field(default_factory=dict)  # to set in the environment
 

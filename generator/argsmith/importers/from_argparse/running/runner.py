@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from argsmith.diagnostics import refusal
 from argsmith.execution.child import Child
+from argsmith.importers.description.notes import Origin
 from argsmith.importers.from_argparse.entry_reading import Reading
 from argsmith.importers.from_argparse.running.merging import merge
 from argsmith.importers.from_argparse.running.messages import RunAnswer, RunRequest, Runs, Variation
@@ -20,7 +21,7 @@ class Runner:
 
     def __init__(self, script: Script) -> None:
         self.script = script
-        self._runs: dict[Entry, Runs] = {}
+        self._runs: dict[tuple[Entry, Origin | None], Runs] = {}
 
     @property
     def missing(self) -> list[str]:
@@ -32,9 +33,11 @@ class Runner:
 
     def complete(self, reading: Reading) -> None:
         """Add to a reading what running its entry point shows."""
-        if reading.entry not in self._runs:
-            self._runs[reading.entry] = self._run_all(self._request(reading))
-        merge(reading, self._runs[reading.entry])
+        request = self._request(reading)
+        key = (reading.entry, request.last_parse)  # readings may differ on where parsing ends
+        if key not in self._runs:
+            self._runs[key] = self._run_all(request)
+        merge(reading, self._runs[key])
 
     def _request(self, reading: Reading) -> RunRequest:
         """Return the plain request. Its paths are absolute, as the script runs elsewhere."""
@@ -45,7 +48,9 @@ class Runner:
         if parse := reading.state.last_parse:
             last_parse = replace(parse.origin, path=parse.origin.path.resolve())
         script = replace(self.script, path=path, root=root)
-        return RunRequest(script, reading.entry, parameters, last_parse)
+        return RunRequest(
+            script, reading.entry, parameters, last_parse, reading.state.is_looking_ahead
+        )
 
     def _run_all(self, request: RunRequest) -> Runs:
         plain = _run(request)

@@ -153,7 +153,7 @@ class ScriptRun:
     def _is_at_last_parse(self) -> bool:
         last = self.request.last_parse
         if last is None:
-            return True
+            return not self.request.only_looks_ahead
         places = map(_origin, self._own_frames())
         return any(at.path == last.path and last.line <= at.line <= last.last_line for at in places)
 

@@ -39,8 +39,11 @@ def action_as_function(kind: sym.Class) -> sym.Function:
     """Return an `Action` that stores what it makes of its words as a function of those words."""
     call = kind.find("__call__")
     parameters = list(syntax.parameters(call.node)) if isinstance(call, sym.Function) else []
-    if len(parameters) < 4 or isinstance(kind.find("__init__"), sym.Function):
-        raise CannotTranslate("has an `__init__`, or no plain `__call__`")
+    if len(parameters) < 4:
+        raise CannotTranslate("has no plain `__call__`")
+    initialiser = kind.find("__init__")
+    if isinstance(initialiser, sym.Function) and not _only_passes_on(initialiser):
+        raise CannotTranslate("has an `__init__` that does more than pass its parameters on")
     itself, parser, namespace, words, *others = parameters
     *body, last = call.body
     match last:
@@ -56,6 +59,27 @@ def action_as_function(kind: sym.Class) -> sym.Function:
     assert isinstance(node, ast.FunctionDef)
     node.body = body
     return sym.Function(ast.copy_location(node, call.node), Frame(call.frame.module, call.frame))
+
+
+def _only_passes_on(initialiser: sym.Function) -> bool:
+    """Return whether an action's `__init__` leaves it as argparse's own would."""
+    parameters = syntax.parameters(initialiser.node)
+    defaults = {ast.unparse(default) for default in parameters.values() if default}
+    passed: set[str] = set()
+    for statement in initialiser.body:
+        match statement:
+            case ast.Expr(value=ast.Constant()):
+                pass
+            case ast.Assign([ast.Attribute(attr=name)], ast.Name()) if name.startswith("_"):
+                pass
+            case ast.Expr(ast.Call(ast.Attribute(attr="__init__"), given, keywords)):
+                values = [*given, *(keyword.value for keyword in keywords)]
+                if not all(isinstance(value, ast.Name | ast.Starred) for value in values):
+                    return False
+                passed = syntax.names_read_by(values)
+            case _:
+                return False
+    return defaults <= {"None"} and set(list(parameters)[1:]) <= passed
 
 
 def _translate(
