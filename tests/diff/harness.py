@@ -9,10 +9,16 @@ from functools import cached_property
 from pathlib import Path
 from unittest import mock
 
+from argsmith.diff.verdict import Verdict
 from argsmith.diff import compare
 from argsmith.render import python
 from argsmith.schema.loader import load
 from support.project import import_file, write_schema
+
+EXITS = "prints and exits"
+MISSING = object()
+# What the steps, converters and computed defaults of these tests raise.
+CRASHES = (ArithmeticError, AttributeError, ImportError, LookupError, TypeError, ValueError)
 
 
 @dataclass
@@ -36,24 +42,55 @@ class Version:
 
     def run(self, words, environment=(), files=(), parser=None):
         """The attributes as text; or "exits" after help; or "fails"."""
+        args = self.parse(words, environment, files, parser)
+        if isinstance(args, str):
+            return "exits" if args == EXITS else "fails"
+        return {k: x for name, value in vars(args).items() for k, x in parts(name, value)}
+
+    def parse(self, words, environment=(), files=(), parser=None):
+        """The namespace, or else how the run ended."""
         for name, text in dict(files).items():
             self.path.with_name(name).write_text(text, encoding="utf-8")
         command = next((c for c in self.model.parsers if c.name == parser), None)
         name = command.exports[0][0] if command else "parse_args"
         parameters = {p.name: False for p in self.model.command.parameters if not p.default}
+        entry_point = getattr(self.module, name)
+        errors = io.StringIO()
         with (
             mock.patch.dict(os.environ, environment) if environment else contextlib.nullcontext(),
             contextlib.chdir(self.path.parent),
             contextlib.redirect_stdout(io.StringIO()),
-            contextlib.redirect_stderr(io.StringIO()),
+            contextlib.redirect_stderr(errors),
         ):
             try:
-                args = getattr(self.module, name)(argv=list(words), **parameters)
+                return entry_point(argv=list(words), **parameters)
             except SystemExit as stop:
-                return "fails" if stop.code else "exits"
-            except AttributeError:  # a step reads what only another subcommand has
-                return "fails"
-        return {k: x for name, value in vars(args).items() for k, x in parts(name, value)}
+                return f"error: {errors.getvalue().partition('error: ')[2]}" if stop.code else EXITS
+            except CRASHES as error:
+                return f"crash: {error!r}"
+
+    def confirms(self, example, claim):
+        """Whether the real module does just what an example says of it."""
+        line = example.line
+        result = self.parse(line.argv, line.env, line.files, example.parser)
+        if isinstance(result, str):
+            said = claim.removesuffix(" ...").split()
+            return result.split()[: len(said)] == said or (claim, result) == ("works", EXITS)
+        if claim in ("works", "runs"):
+            return True
+        path = claim.removeprefix("no ").partition(" ")[0]
+        value = attribute(result, path.removeprefix("args."))
+        if value is MISSING:
+            return claim == f"no {path}"
+        is_section = isinstance(value, argparse.Namespace)
+        return claim == f"{path} is {value!r}" or (is_section and claim.endswith("a namespace"))
+
+
+def attribute(namespace, path):
+    if hasattr(namespace, path):
+        return getattr(namespace, path)
+    holder, _, rest = path.partition(".")
+    return attribute(getattr(namespace, holder, None), rest) if rest else MISSING
 
 
 def parts(path, value):
@@ -97,21 +134,15 @@ def survives(before, after, moved):
     return before == after
 
 
-def has_steps(version):
-    return any(path[-1].steps for path in version.model.walk())
-
-
 def checked_changes(old, new):
-    """The changes, once each example has been seen to work before and to break now."""
+    """The changes, once both real modules have been seen to do what each example says."""
     changes = compare(old.model, new.model)
     for change in changes:
         if example := change.example:
             line = example.line
             run = line.argv, line.env, line.files, example.parser
-            before, after = old.run(*run), new.run(*run)
-            assert change.breaking
-            assert before != "fails", change
-            assert not survives(before, after, moves(old, new)), change
-            assert (after == "fails") <= (example.new.startswith("error") or has_steps(new)), change
-            assert after == "fails" or not example.new.startswith("error"), change
+            assert change.verdict is Verdict.BREAKING
+            assert old.confirms(example, example.old), change
+            assert new.confirms(example, example.new), change
+            assert not survives(old.run(*run), new.run(*run), moves(old, new)), change
     return changes

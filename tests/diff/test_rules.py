@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from argsmith.diff.verdict import Verdict
 from argsmith.diff import rules
 from diff import cases, tree_cases
 from diff.cases import (
@@ -32,7 +33,7 @@ def changes_of(folder, old, new):
 @pytest.mark.parametrize(("rule", "schemas", "line"), BREAKING, ids=[case[0] for case in BREAKING])
 def test_breaking(tmp_path, rule, schemas, line):
     found = [c for c in changes_of(tmp_path, *schemas) if c.rule == rule and c.breaking]
-    assert found
+    assert found[0].verdict is Verdict.BREAKING
     if line is not None:
         assert found[0].example
         assert line is ANY_LINE or shlex.join(found[0].example.line.argv) == line

@@ -157,8 +157,8 @@ def holds(constraint: v.Constraint, data: Json) -> bool:
     match constraint:
         case v.Types(names):
             return _has_type(data, names)
-        case v.Choices(choices):
-            return any(v.same(data, choice) for choice in choices)
+        case v.Choices():
+            return v.identity(data) in constraint.identities
         case v.Bound(comparison, limit) if numeric:
             return bool(_COMPARE[comparison](data, limit))
         case v.MultipleOf(factor) if numeric:

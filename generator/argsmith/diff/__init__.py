@@ -5,25 +5,34 @@ from dataclasses import replace
 
 from argsmith.diff.change import Change
 from argsmith.diff.examples import ExampleFinder
-from argsmith.diff.pairing import CommandPair, command_pairs
+from argsmith.diff.pairing import CommandPair, ModulePair
 from argsmith.diff.rules import ARGUMENT_RULES, COMMAND_RULES, MODULE_RULES, DiffRule, rule_name
+from argsmith.diff.verdict import Verdict
 from argsmith.model.commands import Module
 
-MOST_EXAMPLES = 100  # breaking changes of one command for which a line is sought
+MOST_EXAMPLES = 100  # changes of one command for which a line is sought
 
 
 def compare(old: Module, new: Module) -> list[Change]:
-    """Return every change, the breaking ones first."""
-    changes = []
-    for root in command_pairs(old, new):
-        found = list(_command_changes(root))
-        finder = ExampleFinder(old, new, root)
-        breaking = [index for index, change in enumerate(found) if change.breaking]
-        for index in breaking[:MOST_EXAMPLES]:
-            found[index] = replace(found[index], example=finder.example(found[index]))
-        changes += found
-    changes += _apply(MODULE_RULES, old, new)
-    return sorted(changes, key=lambda change: not change.breaking)
+    """Return every change: those that break, those that may, and then the safe ones."""
+    modules = ModulePair(old, new)
+    changes: list[Change] = []
+    for root in modules.commands:
+        changes += _with_examples(root, list(_command_changes(root)))
+    changes += _apply(MODULE_RULES, modules)
+    order = list(Verdict)
+    return sorted(changes, key=lambda change: order.index(change.verdict))
+
+
+def _with_examples(root: CommandPair, changes: list[Change]) -> list[Change]:
+    """Return the changes with the lines that show them. A line settles that a change breaks."""
+    finder = ExampleFinder(root)
+    found = list(changes)
+    unsafe = [index for index, change in enumerate(changes) if change.breaking]
+    for index in unsafe[:MOST_EXAMPLES]:
+        if example := finder.example(changes[index]):
+            found[index] = replace(changes[index], verdict=Verdict.BREAKING, example=example)
+    return found
 
 
 def _command_changes(root: CommandPair) -> Iterator[Change]:

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from argsmith.diff.verdict import Verdict
 from argsmith.execution.invocation import Invocation
 from argsmith.model.commands import Command
 from argsmith.model.source import Location
@@ -38,7 +39,7 @@ class Example:
     parser: str | None  # the entry of `x-parsers`
     program: str
     line: Invocation
-    old: str  # what happens, before any step
+    old: str  # what was seen to happen
     new: str
 
 
@@ -54,7 +55,7 @@ class Side:
 class Change:
     """One difference between the two schemas."""
 
-    breaking: bool
+    verdict: Verdict
     element: str  # "--lr", "fit --lr", "function print_args"
     message: str
     old: Side
@@ -65,6 +66,17 @@ class Change:
     context: Mapping[str, Json] = field(default_factory=dict)
     rule: str = ""
     example: Example | None = None
+
+    @property
+    def breaking(self) -> bool:
+        """Return whether it breaks something, or may."""
+        return self.verdict is not Verdict.SAFE
+
+    def unless(self, doubt: str | None) -> "Change":
+        """Return the change, which is no longer safe if there is a reason for doubt."""
+        if doubt is None or self.breaking:
+            return self
+        return replace(self, verdict=Verdict.MAY_BREAK, message=f"{self.message}; but {doubt}")
 
 
 def code(value: Json) -> str:

@@ -2,23 +2,25 @@
 
 import argparse
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from argsmith.analysis.samples import is_opaque
 from argsmith.diff import valid_lines
 from argsmith.diff.change import Change, Example, Probe
-from argsmith.diff.hazards import Hazards, Namespace
 from argsmith.diff.pairing import CommandPair
 from argsmith.diff.secrecy import without_secrets
-from argsmith.execution.in_process import BareParser, Outcome, has_conditions
+from argsmith.diff.trials import Trial, Trials
+from argsmith.execution.in_process import COMPUTED, Outcome, commands_run
 from argsmith.execution.invocation import Invocation
-from argsmith.model.commands import Command, Module, secrets_of
+from argsmith.model.commands import Command, secrets_of
 
 _MOST_PROBES = 60  # tried for one change
 _MOST_STARTS = 3  # of a command's own `examples`
 _MOST_WORDS = 400  # on a line
+_MOST_CONDITIONS = 6  # different ones in `x-when`, of which every combination is tried
+
+Namespace = Mapping[str, object]
 
 
 @dataclass(frozen=True)
@@ -28,17 +30,7 @@ class _Candidate:
     probe: Probe
     chain: tuple[Command, ...]  # the old commands that it runs
     line: Invocation
-    control: Invocation  # without the probe; the steps are taken to accept it, but for `guessed`
-    setting: Invocation  # the control, in the sections and variants that the probe needs
-    guessed: tuple[str, ...]  # the attributes whose values were made up
-
-
-@dataclass(frozen=True)
-class _Parsers:
-    """The same command in both schemas."""
-
-    old: BareParser
-    new: BareParser
+    control: Invocation  # without the probe, but in the sections and variants that it needs
 
 
 @dataclass(frozen=True)
@@ -52,44 +44,46 @@ class _Break:
 class ExampleFinder:
     """Finds examples for the changes of one independent command."""
 
-    def __init__(self, old: Module, new: Module, root: CommandPair) -> None:
-        self._old, self._new = old, new
+    def __init__(self, root: CommandPair) -> None:
         self._root = root
         self._pairs = {id(pair.old): pair for pair in root.walk()}
-        self._known_hazards: dict[tuple[int, int], Hazards] = {}
+        self._old = Trials(root.modules.old, root.old)
+        self._new = Trials(root.modules.new, root.new)
 
     def example(self, change: Change) -> Example | None:
         """Return the first line that is seen to show the change, if there is one."""
+        if not (self._old.can_start and self._new.can_start and self._settings):
+            return None
         for probe in itertools.islice(change.probes, _MOST_PROBES):
             for candidate in self._candidates(probe, dict(change.context)):
-                breaks = [self._break(change, candidate, parsers) for parsers in self._parsers]
-                if breaks[0] and all(breaks):
-                    return self._example(candidate.line, breaks[0])
+                breaks = (self._break(change, candidate, each) for each in self._settings)
+                shown = next(breaks)
+                if shown and all(other == shown for other in breaks):
+                    return self._example(candidate.line, shown)
         return None
 
     def _example(self, line: Invocation, shown: _Break) -> Example:
-        command = self._root.old
-        parser = None if command is self._old.command else command.name
+        module, command = self._root.modules.old, self._root.old
+        parser = None if command is module.command else command.name
         prog = command.options.prog
-        program = prog if prog and " " not in prog else f"{self._old.name}.py"
+        program = prog if prog and " " not in prog else f"{module.name}.py"
         return Example(parser, program, line, shown.old, shown.new)
 
     @cached_property
-    def _parsers(self) -> list[_Parsers]:
-        """Return the parsers to try. A line must work with and without conditional arguments."""
-        old, new = self._root.old, self._root.new
-        cases = (False, True) if has_conditions(old) or has_conditions(new) else (True,)
-        return [
-            _Parsers(BareParser(old, conditions_hold=case), BareParser(new, conditions_hold=case))
-            for case in cases
-        ]
+    def _settings(self) -> list[frozenset[str]]:
+        """Return each set of conditions that may hold. A line must do the same in all of them."""
+        conditions = sorted(self._old.conditions | self._new.conditions)
+        if len(conditions) > _MOST_CONDITIONS:
+            return []
+        truths = itertools.product((False, True), repeat=len(conditions))
+        return [frozenset(itertools.compress(conditions, each)) for each in truths]
 
     def _candidates(self, probe: Probe, context: valid_lines.Given) -> Iterator[_Candidate]:
-        """Yield the probe on top of the schema's examples, and on top of an empty line."""
+        """Yield the probe on top of an empty line, and on top of the schema's examples."""
         written = valid_lines.examples_for(probe.path)[:_MOST_STARTS]
         examples = [without_secrets(self._root.old, example) for example in written]
-        steps_can_refuse = self._hazards(self._old, probe.path).can_refuse
-        for start in [*examples, {}] if steps_can_refuse else [{}, *examples]:
+        has_steps = any(command.steps for command in probe.path)
+        for start in [*examples, {}] if has_steps else [{}, *examples]:
             if candidate := self._candidate(probe, start, context):
                 yield candidate
 
@@ -110,70 +104,54 @@ class ExampleFinder:
             return None
         in_context = valid_lines.complete(probe.path, plain, context) if context else None
         setting = valid_lines.invocation(root, in_context) if in_context else None
-        guessed = tuple(valid_lines.guessed(root, plain, start))
-        return _Candidate(probe, chain, line, control, setting or control, guessed)
+        return _Candidate(probe, chain, line, setting or control)
 
-    def _break(self, change: Change, candidate: _Candidate, parsers: _Parsers) -> _Break | None:
+    def _break(
+        self, change: Change, candidate: _Candidate, holding: frozenset[str]
+    ) -> _Break | None:
         """Return what happens before and after, if it is a break and this change is its cause."""
-        old = parsers.old.run(candidate.line)
-        if old.error is not None:
+        old = self._old.run(candidate.line, holding)
+        if old is None or old.outcome.error is not None:
             return None
-        if not self._steps_accept(candidate, old, parsers.old.run(candidate.control)):
+        new = self._new.run(candidate.line, holding)
+        if new is None:
             return None
-        new = parsers.new.run(candidate.line)
-        if new.error is not None:
-            fails_anyway = new.error == parsers.new.run(candidate.setting).error
-            if fails_anyway and not candidate.probe.refused:
+        before, after = old.outcome, new.outcome
+        if after.error is not None:
+            control = None if candidate.probe.refused else self._new.run(candidate.control, holding)
+            if control and control.outcome.error == after.error:
                 return None
-            return _Break("works", f"error: {new.error}")
-        if old.values is None or new.values is None:
-            return None if old.values == new.values else _Break(_ending(old), _ending(new))
-        return self._difference(change.dests, candidate.chain, old.values, new.values)
+            return _Break("works", f"error: {after.error}")
+        if before.values is None or after.values is None:
+            return (
+                None if before.values == after.values else _Break(_ending(before), _ending(after))
+            )
+        return self._difference(change.dests, candidate.chain, old, new)
 
     def _difference(
-        self, dests: Sequence[str], chain: tuple[Command, ...], old: Namespace, new: Namespace
+        self, dests: Sequence[str], chain: tuple[Command, ...], old: Trial, new: Trial
     ) -> _Break | None:
-        """Return the first of these attributes that is sure to differ in the real modules too."""
+        """Return the first of these attributes that differs, and that no step sets."""
         *_, pair = (self._pairs[id(command)] for command in chain if id(command) in self._pairs)
-        old_steps = self._hazards(self._old, chain)
-        new_steps = self._hazards(self._new, pair.new_path)
-        if new_steps.may_crash(new):
-            return None
-        secrets = secrets_of((*chain, *pair.new_path))
+        before, after = old.outcome.values or {}, new.outcome.values or {}
+        secrets = secrets_of((*chain, *pair.new_path, *self._first_parsers))
         for dest in dests:
             moved = pair.moved_attributes.get(dest, dest)
-            if dest not in old or (moved in new and _is_kept(old[dest], new[moved])):
+            if dest not in before or (moved in after and _is_kept(before[dest], after[moved])):
                 continue
-            is_computed = _is_computed(chain, dest) or _is_computed(pair.new_path, moved)
-            is_hidden = old_steps.may_hide(dest) or new_steps.may_hide(moved)
+            is_computed = before[dest] is COMPUTED or after.get(moved) is COMPUTED
+            is_final = old.is_final(dest) and new.is_final(moved)
             is_secret = dest in secrets or moved in secrets
-            if not (is_hidden or is_secret or (is_computed and moved in new)):
-                return _Break(_attribute(old, dest), _attribute(new, moved))
+            if is_final and not is_computed and not is_secret:
+                return _Break(_attribute(before, dest), _attribute(after, moved))
         return None
 
-    def _steps_accept(self, candidate: _Candidate, outcome: Outcome, control: Outcome) -> bool:
-        if outcome.values is None:
-            return True
-        hazards = self._hazards(self._old, candidate.chain)
-        if control.values is None or hazards.refuse(control.values):
-            return False
-        if hazards.may_crash(outcome.values):
-            return False
-        # A guess is not known to work, so it must count as different from any value.
-        working = {**control.values, **dict.fromkeys(candidate.guessed, NotImplemented)}
-        return hazards.accept(outcome.values, working)
-
-    def _hazards(self, module: Module, chain: Sequence[Command]) -> Hazards:
-        key = id(module), id(chain[-1])
-        if key not in self._known_hazards:
-            self._known_hazards[key] = Hazards(module, chain)
-        return self._known_hazards[key]
-
-
-def _is_computed(chain: Sequence[Command], dest: str) -> bool:
-    """Return whether the schema's own code may supply the attribute's value."""
-    owners = [each for command in chain for each in command.arguments if each.dest == dest]
-    return any(argument.default_expr or is_opaque(argument) for argument in owners)
+    @cached_property
+    def _first_parsers(self) -> list[Command]:
+        root = self._root
+        _, *olds = commands_run(root.modules.old, root.old)
+        _, *news = commands_run(root.modules.new, root.new)
+        return olds + news
 
 
 def _is_kept(old: object, new: object) -> bool:

@@ -9,6 +9,8 @@ from argsmith.analysis.spelling import plain_word
 from argsmith.analysis.tree import enabling
 from argsmith.analysis.validation import accepts
 from argsmith.diff.change import Change, Probe, Side
+from argsmith.diff.module_code import ModuleCode
+from argsmith.diff.verdict import Verdict
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument, Guard
 from argsmith.model.commands import Command, Module
@@ -18,10 +20,29 @@ from argsmith.model.values import Json, same
 _Member = TypeVar("_Member", Argument, Command)
 
 
+class ModulePair:
+    """The old schema, and the new one."""
+
+    def __init__(self, old: Module, new: Module) -> None:
+        self.old, self.new = old, new
+        self.old_code, self.new_code = ModuleCode(old), ModuleCode(new)
+
+    @cached_property
+    def commands(self) -> list["CommandPair"]:
+        """Return the independent commands that both have."""
+        pairs = [CommandPair(self, (self.old.command,), (self.new.command,), ())]
+        new_parsers = {parser.name: parser for parser in self.new.parsers}
+        for old in self.old.parsers:
+            if new := new_parsers.get(old.name):
+                pairs.append(CommandPair(self, (old,), (new,), (f"[{old.name}]",)))
+        return pairs
+
+
 @dataclass(frozen=True)
 class CommandPair:
     """A command of the old schema, and the one that it became."""
 
+    modules: ModulePair
     old_path: tuple[Command, ...]
     new_path: tuple[Command, ...]
     prefix: tuple[str, ...]  # the names of its `x-parsers` entry and subcommands
@@ -165,7 +186,11 @@ class CommandPair:
         )
         return [
             CommandPair(
-                (*self.old_path, old), (*self.new_path, new), (*self.prefix, old.name), self
+                self.modules,
+                (*self.old_path, old),
+                (*self.new_path, new),
+                (*self.prefix, old.name),
+                self,
             )
             for old, new in found
         ]
@@ -194,7 +219,7 @@ class CommandPair:
 
     def change(
         self,
-        breaking: bool,
+        verdict: Verdict,
         message: str,
         keywords: str,
         old: str | None,
@@ -205,7 +230,7 @@ class CommandPair:
         """Return a change to the command, with each side at the `place` of these keywords."""
         old_side = Side(old, place(self.old, keywords))
         new_side = Side(new, place(self.new, keywords))
-        return Change(breaking, self.element(), message, old_side, new_side, probes, dests)
+        return Change(verdict, self.element(), message, old_side, new_side, probes, dests)
 
 
 @dataclass(frozen=True)
@@ -274,7 +299,7 @@ class ArgumentPair:
 
     def change(
         self,
-        breaking: bool,
+        verdict: Verdict,
         message: str,
         keywords: str,
         old: str | None,
@@ -287,17 +312,7 @@ class ArgumentPair:
         variants = max(self.old.variants, self.new.variants, key=len)
         element = self.commands.element(label_in(self.old, variants))
         dests = (self.old.dest,)
-        return Change(breaking, element, message, old_side, new_side, probes, dests, self.context)
-
-
-def command_pairs(old: Module, new: Module) -> list[CommandPair]:
-    """Return the independent commands that both modules have."""
-    pairs = [CommandPair((old.command,), (new.command,), ())]
-    new_parsers = {parser.name: parser for parser in new.parsers}
-    for parser in old.parsers:
-        if parser.name in new_parsers:
-            pairs.append(CommandPair((parser,), (new_parsers[parser.name],), (f"[{parser.name}]",)))
-    return pairs
+        return Change(verdict, element, message, old_side, new_side, probes, dests, self.context)
 
 
 def label_in(argument: Argument, variants: Sequence[Guard]) -> str:

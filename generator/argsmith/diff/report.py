@@ -2,22 +2,32 @@
 
 import json
 import shlex
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from argsmith.diagnostics import printable
 from argsmith.diff.change import Change, Example, Side
+from argsmith.diff.verdict import Verdict
 from argsmith.render.markdown.quoting import templates
 from argsmith.render.reference.document import Code, Listing, Span
 
 _WIDEST = 200  # characters of an old or new value; JSON has all of it
+_MOST_NAMED = 20  # elements in the line that says what is undecided
+_UNDECIDED = "Could not decide whether these changes break anything: "
+_TITLES = {
+    Verdict.BREAKING: "Breaking changes",
+    Verdict.MAY_BREAK: "Changes that may break",
+    Verdict.SAFE: "Safe changes",
+}
 
 
 def as_text(changes: Sequence[Change]) -> str:
     """Return the report for a terminal."""
     lines = []
+    if undecided := _undecided(changes):
+        lines += [f"{_UNDECIDED}{', '.join(undecided)}.", ""]
     for change in changes:
-        label = "breaking" if change.breaking else "safe"
-        lines.append(f"{label}[{change.rule}]: {change.element}: {change.message}")
+        lines.append(f"{change.verdict.value}[{change.rule}]: {change.element}: {change.message}")
         for name, side in (("old", change.old), ("new", change.new)):
             lines.append(f"  {name}: {_short(side) or '(none)'}  ({side.location})")
         if example := change.example:
@@ -30,20 +40,25 @@ def as_text(changes: Sequence[Change]) -> str:
 def as_markdown(changes: Sequence[Change]) -> str:
     """Return the report as a comment for a pull request."""
     sections = {
-        "Breaking changes": [_entry(change) for change in changes if change.breaking],
-        "Safe changes": [_entry(change) for change in changes if not change.breaking],
+        title: [_entry(change) for change in changes if change.verdict is verdict]
+        for verdict, title in _TITLES.items()
     }
+    undecided: list[Span] = []
+    for element in _undecided(changes):
+        undecided += [", " if undecided else _UNDECIDED, Code(element)]
     template = templates().get_template("diff/report.md.j2")
-    return template.render(summary=_summary(changes), sections=sections)
+    return template.render(summary=_summary(changes), undecided=undecided, sections=sections)
 
 
 def as_json(changes: Sequence[Change]) -> str:
     """Return the report for another program."""
     report = {
         "breaking": any(change.breaking for change in changes),
+        "verdict": _worst(changes).value,
         "changes": [
             {
                 "breaking": change.breaking,
+                "verdict": change.verdict.value,
                 "rule": change.rule,
                 "element": change.element,
                 "message": change.message,
@@ -65,8 +80,25 @@ FORMATS: dict[str, Callable[[Sequence[Change]], str]] = {
 
 
 def _summary(changes: Sequence[Change]) -> str:
-    breaking = sum(change.breaking for change in changes)
-    return f"{breaking} breaking, {len(changes) - breaking} safe." if changes else "No changes."
+    if not changes:
+        return "No changes."
+    counts = Counter(change.verdict for change in changes)
+    listed = [each for each in Verdict if counts[each] or each is not Verdict.MAY_BREAK]
+    return ", ".join(f"{counts[verdict]} {verdict.value}" for verdict in listed) + "."
+
+
+def _worst(changes: Sequence[Change]) -> Verdict:
+    found = {change.verdict for change in changes}
+    return next((verdict for verdict in Verdict if verdict in found), Verdict.SAFE)
+
+
+def _undecided(changes: Sequence[Change]) -> list[str]:
+    """Return the elements of the changes that may break, or the first few and how many more."""
+    elements = [change.element for change in changes if change.verdict is Verdict.MAY_BREAK]
+    names = list(dict.fromkeys(elements))
+    if len(names) > _MOST_NAMED:
+        return [*names[:_MOST_NAMED], f"and {len(names) - _MOST_NAMED} more"]
+    return names
 
 
 def _commands(example: Example) -> list[str]:

@@ -57,16 +57,6 @@ def chain_of(command: Command, given: Given) -> tuple[Command, ...]:
     return (command,)
 
 
-def guessed(command: Command, given: Given, start: Given) -> Iterator[str]:
-    """Yield the attributes whose values come neither from `start` nor from their examples."""
-    for name, value in given.items():
-        member = command.members[name]
-        if isinstance(member, Command):
-            yield from guessed(member, value, start.get(name, {}))
-        elif value not in (start.get(name), *member.examples):
-            yield member.dest
-
-
 def invocation(root: Command, given: Given, probe: Probe | None = None) -> Invocation | None:
     """Return the run that gives these values, with those of the probe given in its own way."""
     argv: list[str] = []

@@ -3,31 +3,67 @@
 import argparse
 import ast
 import contextlib
+import copy
 import io
 import os
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NoReturn
 
-from argsmith.analysis.samples import is_opaque
+from argsmith.analysis.samples import is_opaque, literal_items
 from argsmith.execution.invocation import Invocation
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
-from argsmith.model.steps import Expr
-from argsmith.model.values import ANYTHING
+from argsmith.model.source import Location
+from argsmith.model.steps import Call, Expr, Step
 from argsmith.render import python
 
 
-class _Section:
-    """Stands for the namespace of a section that is on."""
+class _Mark:
+    """Stands for a value that is not shown. A copy of a mark is the mark itself."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
 
     def __repr__(self) -> str:
-        return "a namespace"
+        return self._text
+
+    def __deepcopy__(self, _: object) -> "_Mark":
+        return self
 
 
-_SECTION = _Section()
+COMPUTED = _Mark("a computed default")
+_SECTION = _Mark("a namespace")
+
+
+class _NeedsCode(BaseException):
+    """The parse has come to code of the schema's. It is no `Exception`, so no parser catches it."""
+
+
+def _convert(_: object) -> NoReturn:
+    """Stand in for a converter."""
+    raise _NeedsCode
+
+
+class _Choices:
+    """Stands in for computed choices."""
+
+    def __iter__(self) -> Iterator[object]:
+        return iter(())
+
+    def __contains__(self, _: object) -> bool:
+        raise _NeedsCode
+
+
+@dataclass(frozen=True)
+class SkippedSteps:
+    """The steps of one command, and the namespace at the point where they would have run."""
+
+    steps: tuple[Step, ...]
+    namespace: argparse.Namespace
+    is_first: bool  # they are those of the parser that `x-parser.first` names
 
 
 @dataclass(frozen=True)
@@ -36,41 +72,69 @@ class Outcome:
 
     values: dict[str, Any] | None  # by dotted attribute; None if it exits, as --help does
     error: str | None = None
+    skipped: tuple[SkippedSteps, ...] = ()
 
 
 class BareParser:
     """The flags, checks and rules of one independent command, without its expressions.
 
-    It has no steps and no computed defaults, and an opaque argument takes any text. Every `x-when`
-    is taken to be `conditions_hold`.
+    It notes where steps would have run, and a computed default is `COMPUTED`. It gives up on a
+    command line that needs one of the schema's converters, or its computed choices.
     """
 
-    def __init__(self, command: Command, *, conditions_hold: bool) -> None:
-        bare = _bare_command(command, conditions_hold)
-        module = Module("bare", "bare.json", bare, parsers=(), functions=(), enums=(), imports=())
-        names: dict[str, Any] = {"__name__": "bare"}
-        exec(compile(python.draft(module), "<bare>", "exec"), names)  # noqa: S102
-        self._parser = names["build_parser"]()
-        arguments = [argument for path in command.walk() for argument in path[-1].arguments]
+    def __init__(self, module: Module, command: Command) -> None:
+        self._steps: list[tuple[Step, ...]] = []  # by the number that `_skip` gets
+        self._skipped: list[SkippedSteps] = []
+        self._holding: frozenset[str] = frozenset()
+        self._parsers: dict[frozenset[str], argparse.ArgumentParser] = {}
+
+        commands = commands_run(module, command)
+        arguments = [a for each in commands for path in each.walk() for a in path[-1].arguments]
         self._variables = [argument.env for argument in arguments if argument.env]
         self._sections = {argument.dest for argument in arguments if argument.section}
-        self._outcomes: dict[str, Outcome] = {}
 
-    def run(self, invocation: Invocation) -> Outcome:
-        """Return how the parser answers. It parses each invocation only once."""
-        key = repr(invocation)
-        if key not in self._outcomes:
-            with self._surroundings(invocation):
-                self._outcomes[key] = self._parse(list(invocation.argv))
-        return self._outcomes[key]
+        main, *firsts = (self._bare(each, is_first=each is not command) for each in commands)
+        bare = Module("bare", "bare.json", main, tuple(firsts), functions=(), enums=(), imports=())
+        self._names: dict[str, Any] = {
+            "__name__": "bare",
+            "bare_choices": _Choices(),
+            "bare_converter": _convert,
+            "bare_default": COMPUTED,
+            "bare_holds": lambda condition: condition in self._holding,
+            "bare_skip": self._skip,
+        }
+        exec(compile(python.draft(bare), "<bare>", "exec"), self._names)  # noqa: S102
+
+    def run(self, invocation: Invocation, holding: frozenset[str]) -> Outcome | None:
+        """Return how the parser answers; None if only the schema's own code can tell.
+
+        `holding` has the code of each `x-when` that holds.
+        """
+        self._holding, self._skipped = holding, []
+        with self._surroundings(invocation):
+            try:
+                return self._parse(list(invocation.argv))
+            except _NeedsCode:
+                return None
+            except (AttributeError, TypeError):  # it tried to append to `COMPUTED`, or the like
+                return None
+            except argparse.ArgumentError:  # two arguments of one flag, whose conditions both hold
+                return None
 
     def _parse(self, argv: list[str]) -> Outcome:
+        if self._holding not in self._parsers:
+            self._parsers[self._holding] = self._names["build_parser"]()
         errors = io.StringIO()
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(errors):
             try:
-                return Outcome(self._flat(self._parser.parse_args(argv), ""))
+                namespace = self._parsers[self._holding].parse_args(argv)
             except SystemExit as stop:
-                return Outcome(None, _error_in(errors.getvalue()) if stop.code else None)
+                error = _error_in(errors.getvalue()) if stop.code else None
+                return Outcome(None, error, tuple(self._skipped))
+        return Outcome(self._flat(namespace, ""), None, tuple(self._skipped))
+
+    def _skip(self, number: int, namespace: argparse.Namespace, is_first: bool) -> None:
+        self._skipped.append(SkippedSteps(self._steps[number], copy.deepcopy(namespace), is_first))
 
     def _flat(self, namespace: argparse.Namespace, prefix: str) -> dict[str, Any]:
         values: dict[str, Any] = {}
@@ -86,7 +150,8 @@ class BareParser:
     @contextlib.contextmanager
     def _surroundings(self, invocation: Invocation) -> Iterator[None]:
         """Provide the invocation's own variables and files, and none of the user's."""
-        wanted = dict.fromkeys(self._variables) | {"NO_COLOR": "1", **invocation.env}
+        set_by_user = [name for name in self._variables if name in os.environ]
+        wanted = dict.fromkeys(set_by_user) | {"NO_COLOR": "1", **invocation.env}
         saved = {name: os.environ.get(name) for name in wanted}
         with contextlib.ExitStack() as stack:
             stack.callback(_set_variables, saved)
@@ -97,15 +162,28 @@ class BareParser:
                 invocation.write_files()
             yield
 
+    def _bare(self, command: Command, *, is_first: bool) -> Command:
+        steps = []
+        if command.steps:
+            call = f"bare_skip({len(self._steps)}, args, {is_first})"
+            steps.append(Call(call=_expression(call, command.location), location=command.location))
+            self._steps.append(command.steps)
+        return replace(
+            command,
+            options=replace(command.options, prog="program"),
+            arguments=tuple(map(_bare_argument, command.arguments)),
+            groups=tuple(replace(group, when=_condition(group.when)) for group in command.groups),
+            subcommands=tuple(self._bare(each, is_first=is_first) for each in command.subcommands),
+            description_expr=None,
+            steps=tuple(steps),
+            parameters=(),
+            exports=(),
+        )
 
-def has_conditions(command: Command) -> bool:
-    """Return whether the command, or one below it, has an `x-when`."""
-    for path in command.walk():
-        if any(argument.when for argument in path[-1].arguments):
-            return True
-        if any(group.when for group in path[-1].groups):
-            return True
-    return False
+
+def commands_run(module: Module, command: Command) -> list[Command]:
+    """Return an independent command, and then the parser that reads its words first, if any."""
+    return [command, *(each for each in module.parsers if each.name == command.options.first)]
 
 
 def _error_in(output: str) -> str:
@@ -123,37 +201,49 @@ def _set_variables(values: Mapping[str, str | None]) -> None:
             os.environ[name] = value
 
 
-def _bare_command(command: Command, holds: bool) -> Command:
-    return replace(
-        command,
-        options=replace(command.options, prog="program"),
-        arguments=tuple(_bare_argument(argument, holds) for argument in command.arguments),
-        groups=tuple(replace(group, when=_constant(group.when, holds)) for group in command.groups),
-        subcommands=tuple(_bare_command(each, holds) for each in command.subcommands),
-        description_expr=None,
-        steps=(),
-        parameters=(),
-        exports=(),
-    )
-
-
-def _bare_argument(argument: Argument, holds: bool) -> Argument:
-    if isinstance(argument.reader, r.WordsReader) and is_opaque(argument):
-        kind = r.Store if isinstance(argument.reader, r.Gather) else type(argument.reader)
-        any_text = r.ScalarReader(schema=ANYTHING, types=("string",))
-        reader = kind(value_reader=any_text, nargs=argument.nargs, const=argument.const)
-        argument = replace(argument, reader=reader, schema=ANYTHING)
+def _bare_argument(argument: Argument) -> Argument:
+    reader, place = argument.reader, argument.location
+    if isinstance(reader, r.WordsReader) and is_opaque(argument):
+        reader = replace(reader, value_reader=_bare_reader(reader.value_reader))
+        if reader.choices_expr and literal_items(reader.choices_expr) is None:
+            reader = replace(reader, choices_expr=_expression("bare_choices", place))
     return replace(
         argument,
-        when=_constant(argument.when, holds),
-        default_expr=None,
+        reader=reader,
+        when=_condition(argument.when),
+        default_expr=_expression("bare_default", place) if argument.default_expr else None,
         description_expr=None,
         annotation=None,
         hidden=False,
     )
 
 
-def _constant(condition: Expr | None, value: bool) -> Expr | None:
+def _bare_reader(reader: r.ValueReader) -> r.ValueReader:
+    """Return the reader with a stand-in for each converter, at any depth."""
+    match reader:
+        case r.ConverterReader(converter=converter):
+            return replace(reader, converter=_expression("bare_converter", converter.location))
+        case r.ListReader() | r.ItemsReader():
+            return replace(reader, parts=tuple(map(_bare_reader, reader.parts)))
+        case r.MapReader():
+            return replace(reader, item=_bare_reader(reader.item))
+        case r.RecordReader():
+            variants = [replace(each, fields=_bare_fields(each.fields)) for each in reader.variants]
+            return replace(reader, fields=_bare_fields(reader.fields), variants=tuple(variants))
+    return reader
+
+
+def _bare_fields(fields: tuple[r.Field, ...]) -> tuple[r.Field, ...]:
+    return tuple(replace(each, reader=_bare_reader(each.reader)) for each in fields)
+
+
+def _condition(condition: Expr | None) -> Expr | None:
     if condition is None:
         return None
-    return Expr(repr(value), repr(value), ast.Constant(value), (), (), condition.location)
+    return _expression(f"bare_holds({condition.code!r})", condition.location)
+
+
+def _expression(code: str, location: Location) -> Expr:
+    tree = ast.parse(code, mode="eval").body
+    names = tuple(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
+    return Expr(code, code, tree, names, (), location)

@@ -67,6 +67,11 @@ class Choices:
     values: tuple[Json, ...]
     from_alternatives: bool = field(default=False, compare=False)
 
+    @cached_property
+    def identities(self) -> frozenset[Hashable]:
+        """Return the `identity` of each value."""
+        return frozenset(map(identity, self.values))
+
 
 @dataclass(frozen=True)
 class Bound:

@@ -1,7 +1,7 @@
 """The rules of `diff`, in the order of their reports.
 
 A rule is a function that yields changes, and its name is the one that reports show. A change is
-safe only if a rule can prove it so.
+safe only if a rule can prove it so, and breaking only if a rule knows a run that it alters.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,6 +11,7 @@ from argsmith.diff.rules import (
     accepted_values,
     arguments,
     contents,
+    first_parser,
     flags,
     groups,
     history,
@@ -24,6 +25,7 @@ from argsmith.diff.rules import (
     sections,
     steps,
     subcommands,
+    unknown_input,
     words,
 )
 
@@ -43,19 +45,21 @@ ARGUMENT_RULES: tuple[DiffRule, ...] = (
 # Each takes a `CommandPair`.
 COMMAND_RULES: tuple[DiffRule, ...] = (
     *parser_options.RULES,
+    *first_parser.RULES,
     *members.RULES,
     *sections.RULES,
     *history.RULES,
     *presets.RULES,
     *subcommands.RULES,
     *flags.RULES,
+    *unknown_input.RULES,
     *relations.RULES,
     *groups.RULES,
     *layers.RULES,
     *steps.RULES,
     *interface.RULES,
 )
-# Each takes the old and the new `Module`.
+# Each takes a `ModulePair`.
 MODULE_RULES: tuple[DiffRule, ...] = (*interface.MODULE_RULES, *steps.MODULE_RULES)
 
 

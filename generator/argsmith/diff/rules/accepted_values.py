@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator
 
-from argsmith.analysis.samples import is_opaque, literal_items
+from argsmith.analysis.samples import argument_samples, is_opaque, literal_items
 from argsmith.analysis.validation import accepts
 from argsmith.analysis.wording import requirement
-from argsmith.diff import probes
+from argsmith.diff import doubts, probes
 from argsmith.diff.change import Change, Probe, shown
 from argsmith.diff.implication import implies, unproved
 from argsmith.diff.pairing import ArgumentPair
 from argsmith.diff.rules.contents import are_compound
 from argsmith.diff.rules.words import reader_text, reads_the_same
+from argsmith.diff.verdict import Verdict, may_break_if
 from argsmith.model import readers as r
 from argsmith.model import values as v
 from argsmith.model.values import ValueSchema
 
 _TIGHTER = "it may refuse values that it took"
+_REFUSES = "it refuses values that it took"
 _LOOSER = "it takes more values"
 _KEYWORDS: dict[type, str] = {
     v.Types: "type",
@@ -33,6 +35,8 @@ def constraint_changed(pair: ArgumentPair) -> Iterator[Change]:
     if not pair.alike or pair.are_selectors or are_compound(pair):
         return
     tighter = unproved(pair.old.schema, pair.new.schema)
+    if _may_be_fractions(pair):
+        tighter = unproved(_without_types(pair.old.schema), _without_types(pair.new.schema))
     looser = unproved(pair.new.schema, pair.old.schema)
     # A change of type has its own rule, where words are read by it.
     old, new = pair.old.value_reader, pair.new.value_reader
@@ -45,17 +49,48 @@ def constraint_changed(pair: ArgumentPair) -> Iterator[Change]:
         before, after = _requirements(pair.old.schema, kinds), _requirements(pair.new.schema, kinds)
         message = _TIGHTER if tighter else _LOOSER
         keywords = " ".join(map(_keywords, changed))
-        yield pair.change(bool(tighter), message, keywords, before, after, _refused_values(pair))
+        verdict = Verdict.SAFE
+        if tighter:
+            is_shown = not doubts.runs_own_code(pair.old, pair.new) and _has_refused_value(pair)
+            verdict = Verdict.BREAKING if is_shown else Verdict.MAY_BREAK
+            message = _REFUSES if is_shown else _TIGHTER
+        yield pair.change(verdict, message, keywords, before, after, _refused_values(pair))
 
 
 def choices_changed(pair: ArgumentPair) -> Iterator[Change]:
     """Report another `x-choices`."""
     old, new = pair.old.choices_expr, pair.new.choices_expr
     if pair.stores and old != new:
-        breaking = not _keeps_choices(pair)
-        message = _TIGHTER if breaking else _LOOSER
+        is_unproved = not _keeps_choices(pair)
+        message = _TIGHTER if is_unproved else _LOOSER
+        verdict = Verdict.BREAKING if _loses_a_choice(pair) else may_break_if(is_unproved)
         uses = probes.every_use(pair)
-        yield pair.change(breaking, message, "x-choices", shown(old), shown(new), uses)
+        yield pair.change(verdict, message, "x-choices", shown(old), shown(new), uses)
+
+
+def _may_be_fractions(pair: ArgumentPair) -> bool:
+    """Return whether both are integers by their `type` alone, which a converter need not heed."""
+    reader = pair.old.value_reader
+    is_converted = isinstance(reader, r.ConverterReader) and reader.converter.code != "int"
+    return is_converted and pair.old.schema.types == pair.new.schema.types == ("integer",)
+
+
+def _without_types(schema: ValueSchema) -> ValueSchema:
+    return ValueSchema(tuple(each for each in schema.constraints if not isinstance(each, v.Types)))
+
+
+def _has_refused_value(pair: ArgumentPair) -> bool:
+    """Return whether a value is known that the old argument took, and the new one refuses."""
+    values = argument_samples(pair.old, pair.new.schema)
+    return not all(accepts(pair.new.schema, value) for value in values)
+
+
+def _loses_a_choice(pair: ArgumentPair) -> bool:
+    """Return whether both `x-choices` are written out, and the new one lacks a value."""
+    old, new = pair.old.choices_expr, pair.new.choices_expr
+    if not (old and new) or doubts.runs_own_code(pair.old, pair.new):
+        return False
+    return not set(literal_items(old) or ()) <= set(literal_items(new) or ())
 
 
 def _keeps_choices(pair: ArgumentPair) -> bool:

@@ -1,17 +1,20 @@
 """Rules about an argument that both schemas have: its names, its default and who can give it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from argsmith.diff import probes
-from argsmith.diff.change import Change, code, listing, shown
+from argsmith.diff import doubts, probes
+from argsmith.diff.change import Change, Probe, code, listing, shown
 from argsmith.diff.flag_table import flags_of
+from argsmith.diff.harmless import keeps_text
 from argsmith.diff.pairing import ArgumentPair, is_needed
 from argsmith.diff.secrecy import SECRET, shown_value
+from argsmith.diff.verdict import Verdict, breaks_if, may_break_if
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
 from argsmith.model.secrets import WHOLE, Part
+from argsmith.model.steps import Expr
 
 
 def kind_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -19,9 +22,12 @@ def kind_changed(pair: ArgumentPair) -> Iterator[Change]:
     old, new = _kind(pair.old), _kind(pair.new)
     if old != new:
         gains_flag = pair.old.read_only and pair.new.stores and not pair.new.positional
-        uses = probes.giving(pair.path, pair.old, refused=False)
-        message = f"{old} became {new}"
-        yield pair.change(not gains_flag, message, "x-positional readOnly x-action", old, new, uses)
+        uses = chain(
+            probes.giving(pair.path, pair.old, refused=False), probes.leaving_out(pair.path)
+        )
+        message, keywords = f"{old} became {new}", "x-positional readOnly x-action"
+        change = pair.change(breaks_if(not gains_flag), message, keywords, old, new, uses)
+        yield change.unless(_doubt_about_new_flag(pair) if gains_flag else None)
 
 
 def dest_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -32,7 +38,9 @@ def dest_changed(pair: ArgumentPair) -> Iterator[Change]:
     if old != new and not is_declared and not pair.follows_its_section:
         giving = probes.giving(pair.path, pair.old, refused=False)
         uses = chain(giving, probes.leaving_out(pair.path))
-        yield pair.change(True, "its value goes to another attribute", "x-dest", old, new, uses)
+        yield pair.change(
+            Verdict.BREAKING, "its value goes to another attribute", "x-dest", old, new, uses
+        )
 
 
 def property_renamed(pair: ArgumentPair) -> Iterator[Change]:
@@ -41,19 +49,26 @@ def property_renamed(pair: ArgumentPair) -> Iterator[Change]:
         breaking = bool(pair.path[0].options.config) and pair.old.stores
         message = "its key in config files changed" if breaking else "its property was renamed"
         uses = probes.from_config(pair.path, pair.old)
-        yield pair.change(breaking, message, "", pair.old.name, pair.new.name, uses)
+        yield pair.change(breaks_if(breaking), message, "", pair.old.name, pair.new.name, uses)
 
 
 def default_changed(pair: ArgumentPair) -> Iterator[Change]:
     """Report another default, which is safe only if it was never used."""
     old, new = default_text(pair.old), default_text(pair.new)
     if old != new and not pair.has_section:
-        unused = is_needed(pair.old) and not pair.commands.old.conditions(pair.old)
         message = "the default variant changed" if pair.are_selectors else "the default changed"
-        if unused:
+        uses: Iterable[Probe] = probes.leaving_out(pair.path, pair.old.name)
+        if not is_needed(pair.old) or pair.commands.old.conditions(pair.old):
+            is_computed = pair.old.default_expr or pair.new.default_expr
+            verdict = Verdict.MAY_BREAK if is_computed else Verdict.BREAKING
+        elif _builds_on_default(pair.old):
+            verdict, uses = Verdict.MAY_BREAK, probes.giving(pair.path, pair.old, refused=False)
+            message += ", and the value that is required may build on it"
+        else:
+            verdict = Verdict.SAFE
             message += ", but a value was required"
-        uses = probes.leaving_out(pair.path, pair.old.name)
-        yield pair.change(not unused, message, "x-default default", *_shown_defaults(pair), uses)
+        change = pair.change(verdict, message, "x-default default", *_shown_defaults(pair), uses)
+        yield change.unless(_doubt_about(pair, pair.new.default_expr))
 
 
 def default_reread(pair: ArgumentPair) -> Iterator[Change]:
@@ -64,7 +79,7 @@ def default_reread(pair: ArgumentPair) -> Iterator[Change]:
     if misreads_default(old) or (_converts_default(new) and _either_default_is_invalid(pair)):
         message = "its default is not a valid word, and is now read in another way"
         uses = probes.leaving_out(pair.path, old.name, refused=True)
-        yield pair.change(True, message, "default", *_shown_defaults(pair), uses)
+        yield pair.change(Verdict.MAY_BREAK, message, "default", *_shown_defaults(pair), uses)
 
 
 def requirement_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -73,7 +88,7 @@ def requirement_changed(pair: ArgumentPair) -> Iterator[Change]:
     if is_needed(pair.old) != is_required:
         old, new = ("optional", "required") if is_required else ("required", "optional")
         uses = probes.leaving_out(pair.path, pair.old.name, refused=True)
-        yield pair.change(is_required, f"it is now {new}", "required", old, new, uses)
+        yield pair.change(breaks_if(is_required), f"it is now {new}", "required", old, new, uses)
 
 
 def condition_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -85,7 +100,8 @@ def condition_changed(pair: ArgumentPair) -> Iterator[Change]:
         # Where it now exists, it is like a new argument, and new flags have their own rules.
         safe = looser and not (is_needed(pair.new) or pair.new.positional)
         message = f"it exists for {'more' if looser else 'other'} parameter values"
-        yield pair.change(not safe, message, "x-when", listing(old), listing(new))
+        change = pair.change(may_break_if(not safe), message, "x-when", listing(old), listing(new))
+        yield change.unless(doubts.about_new_arguments(pair.commands, [pair.new]))
 
 
 def variable_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -97,16 +113,18 @@ def variable_changed(pair: ArgumentPair) -> Iterator[Change]:
     if old and old != new and old not in still_read:
         message = f"its environment variable was {'renamed' if new else 'removed'}"
         uses = probes.from_environment(pair.path, pair.old, old)
-        yield pair.change(True, message, "x-env", old, new, uses)
+        yield pair.change(Verdict.BREAKING, message, "x-env", old, new, uses)
     elif new and not old:
-        yield pair.change(False, "an environment variable can now give it", "x-env", old, new)
+        message = "an environment variable can now give it"
+        change = pair.change(Verdict.SAFE, message, "x-env", old, new)
+        yield change.unless(doubts.about_variable(pair.commands, new))
 
 
 def flag_added(pair: ArgumentPair) -> Iterator[Change]:
     """Report an argument that keeps its flags and gains more."""
     old, new = flags_of(pair.old), flags_of(pair.new)
     if old and set(old) < set(new) and not pair.is_renamed:
-        yield pair.change(False, "it has more flags", "x-flags", listing(old), listing(new))
+        yield pair.change(Verdict.SAFE, "it has more flags", "x-flags", listing(old), listing(new))
 
 
 def deprecation_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -114,7 +132,7 @@ def deprecation_changed(pair: ArgumentPair) -> Iterator[Change]:
     old, new = pair.old.deprecated, pair.new.deprecated
     if old != new:
         message = "it is now deprecated, but still works" if new else "it is no longer deprecated"
-        yield pair.change(False, message, "deprecated", code(old), code(new))
+        yield pair.change(Verdict.SAFE, message, "deprecated", code(old), code(new))
 
 
 def secrecy_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -123,7 +141,7 @@ def secrecy_changed(pair: ArgumentPair) -> Iterator[Change]:
     if old != new:
         exposed = not all(_is_secret(part, new) for part in old)
         message = "a secret can now be printed" if exposed else "more of it is kept secret"
-        yield pair.change(exposed, message, "writeOnly", _secrecy(old), _secrecy(new))
+        yield pair.change(breaks_if(exposed), message, "writeOnly", _secrecy(old), _secrecy(new))
 
 
 def help_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -131,7 +149,9 @@ def help_changed(pair: ArgumentPair) -> Iterator[Change]:
     old, new = _help(pair.commands.old, pair.old), _help(pair.commands.new, pair.new)
     for keyword in old:
         if old[keyword] != new[keyword]:
-            yield pair.change(False, f"`{keyword}` changed", keyword, old[keyword], new[keyword])
+            message = f"`{keyword}` changed"
+            change = pair.change(Verdict.SAFE, message, keyword, old[keyword], new[keyword])
+            yield change.unless(_doubt_about_help(pair, keyword))
 
 
 def default_text(argument: Argument) -> str | None:
@@ -146,6 +166,41 @@ def default_text(argument: Argument) -> str | None:
 def misreads_default(argument: Argument) -> bool:
     """Return whether argparse reads an invalid default as a word, which may fail every run."""
     return bool(argument.default_problem) and _converts_default(argument)
+
+
+def _builds_on_default(argument: Argument) -> bool:
+    """Return whether a use of the argument may add to its default, or may have no word."""
+    adds = isinstance(argument.reader, r.Append | r.AppendConst | r.Extend | r.Count)
+    may_be_empty = argument.positional and argument.nargs in ("?", "*", "...")
+    return adds or may_be_empty or argument.map is not None
+
+
+def _doubt_about(pair: ArgumentPair, expression: Expr | None) -> str | None:
+    """Return why an expression of the new argument may fail when the parser is built."""
+    is_risky = expression and pair.commands.modules.new_code.startup.kind_of(expression) is None
+    return doubts.about_expression(expression) if is_risky else None
+
+
+def _doubt_about_help(pair: ArgumentPair, keyword: str) -> str | None:
+    if keyword == "x-description":
+        startup = pair.commands.modules.new_code.startup
+        return doubts.about_expression(startup.risk_in_help(pair.new.description_expr))
+    if keyword == "x-hidden" and isinstance(pair.new.hidden, Expr):
+        return _doubt_about(pair, pair.new.hidden)
+    return None
+
+
+def _doubt_about_new_flag(pair: ArgumentPair) -> str | None:
+    """Return why an attribute that was read-only may get another value, though nobody gives it."""
+    commands, new = pair.commands, pair.new
+    if new.value_reader and not keeps_text(new):
+        startup = commands.modules.new_code.startup
+        is_read = new.default_expr or r.converters_of(new.value_reader)
+        if is_read and startup.default_may_be_text(new):
+            return "its default is now read as a word"
+        if doubt := doubts.about_defaults_step(commands, new.dest):
+            return doubt
+    return doubts.about_own_code(commands, new)
 
 
 def _shown_defaults(pair: ArgumentPair) -> tuple[str | None, str | None]:

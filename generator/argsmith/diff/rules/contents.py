@@ -7,12 +7,14 @@ from argsmith.analysis.samples import least_record, list_with, reader_samples, s
 from argsmith.analysis.spelling import plain_word
 from argsmith.analysis.validation import accepts
 from argsmith.analysis.wording import requirement
+from argsmith.diff import doubts
 from argsmith.diff.change import Change, Probe, code, listing, shown
 from argsmith.diff.implication import unproved
 from argsmith.diff.pairing import ArgumentPair
 from argsmith.diff.rules.sections import UNKNOWN_KEY, openness
 from argsmith.diff.rules.words import reader_text, reads_the_same
 from argsmith.diff.secrecy import SECRET
+from argsmith.diff.verdict import Verdict, breaks_if
 from argsmith.model import readers as r
 from argsmith.model import values as v
 from argsmith.model.readers import ValueReader
@@ -42,7 +44,7 @@ class _Place:
 
     def change(
         self,
-        breaking: bool,
+        verdict: Verdict,
         message: str,
         old: str | None,
         new: str | None,
@@ -50,7 +52,7 @@ class _Place:
     ) -> Change:
         pair = self.pair
         uses = (Probe(pair.path, {pair.old.name: self.whole(part)}) for part in tries)
-        change = pair.change(breaking, message, "items additionalProperties", old, new, uses)
+        change = pair.change(verdict, message, "items additionalProperties", old, new, uses)
         return replace(change, element=change.element + self.label)
 
 
@@ -101,7 +103,11 @@ def _compare(place: _Place, old: _Part, new: _Part) -> Iterator[Change]:
         case before, after:
             old_text, new_text = reader_text(before), reader_text(after)
             yield place.change(
-                True, "it is read in another way", old_text, new_text, reader_samples(before)
+                Verdict.BREAKING,
+                "it is read in another way",
+                old_text,
+                new_text,
+                reader_samples(before),
             )
 
 
@@ -110,7 +116,9 @@ def _nulls(place: _Place, old: ValueReader, new: ValueReader) -> Iterator[Change
     # The type of an argument's own word has another rule.
     if was_nullable != is_nullable and old is not place.pair.old.value_reader:
         message = f"it may {'now' if is_nullable else 'no longer'} be null"
-        yield place.change(was_nullable, message, listing(old.types), listing(new.types), [None])
+        yield place.change(
+            breaks_if(was_nullable), message, listing(old.types), listing(new.types), [None]
+        )
 
 
 def _lists(
@@ -154,22 +162,26 @@ def _records(
 ) -> Iterator[Change]:
     if before.selector != after.selector:
         message = "another key picks its variant"
-        yield place.change(True, message, before.selector, after.selector, reader_samples(before))
+        yield place.change(
+            Verdict.BREAKING, message, before.selector, after.selector, reader_samples(before)
+        )
         return
     if before.is_open != after.is_open:
         tries = [record | {UNKNOWN_KEY: 1} for record in reader_samples(before)]
-        yield place.change(before.is_open, *openness(before.is_open), tries)
+        yield place.change(breaks_if(before.is_open), *openness(before.is_open), tries)
     olds, news = [each.value for each in before.variants], [each.value for each in after.variants]
     old_names, new_names = listing(map(plain_word, olds)), listing(map(plain_word, news))
     for variant in news:
         if variant not in olds:
             yield place.change(
-                False, f"the variant `{plain_word(variant)}` is new", old_names, new_names
+                Verdict.SAFE, f"the variant `{plain_word(variant)}` is new", old_names, new_names
             )
     for variant in olds or [None]:
         if olds and variant not in news:
             message = f"the variant `{plain_word(variant)}` was removed"
-            yield place.change(True, message, old_names, new_names, [least_record(before, variant)])
+            yield place.change(
+                Verdict.BREAKING, message, old_names, new_names, [least_record(before, variant)]
+            )
             continue
         inner = place.below(f" ({plain_word(variant)})" if olds else "", lambda record: record)
         yield from _fields(
@@ -216,14 +228,24 @@ def _fields(place: _Place, old: _Form, new: _Form) -> Iterator[Change]:
         left_out = place.below(f".{key}", lambda _: old.least)
         if key not in new.fields:
             tries = reader_samples(old.fields[key].reader)
-            yield inner.change(True, "it was removed", key, None, tries)
+            yield inner.change(Verdict.BREAKING, "it was removed", key, None, tries)
         elif key not in old.fields:
             is_required = key in new.required
             message = "it is new and required" if is_required else "it is new"
-            yield left_out.change(is_required, message, None, key, [None])
+            change = left_out.change(breaks_if(is_required), message, None, key, [None])
+            yield change.unless(_doubt_about_key(place, old, new.fields[key]))
         else:
             yield from _field(left_out, old, new, key)
             yield from _compare(inner, old.part(key), new.part(key))
+
+
+def _doubt_about_key(place: _Place, old: _Form, field: r.Field) -> str | None:
+    """Return why a new key of a record may matter to a run that worked."""
+    if old.reader.is_open:
+        return "it was kept as an unknown key, and may now be refused"
+    is_an_item = place.label.partition(" ")[0] == "[]" and "." not in place.label
+    key = field.attribute if is_an_item else None
+    return doubts.about_record_key(place.pair.commands, place.pair.new, key)
 
 
 def _field(left_out: _Place, old: _Form, new: _Form, key: str) -> Iterator[Change]:
@@ -231,17 +253,17 @@ def _field(left_out: _Place, old: _Form, new: _Form, key: str) -> Iterator[Chang
     was_required, is_required = key in old.required, key in new.required
     if was_required != is_required:
         before, after = ("optional", "required") if is_required else ("required", "optional")
-        yield left_out.change(is_required, f"it is now {after}", before, after, [None])
+        yield left_out.change(breaks_if(is_required), f"it is now {after}", before, after, [None])
     fields = old.fields[key], new.fields[key]
     before, after = (code(each.default.value if each.default else None) for each in fields)
     if before != after:
         if left_out.pair.old.secrets or left_out.pair.new.secrets:
             before = after = SECRET
         message = "the default changed" + (", but a value was required" if was_required else "")
-        yield left_out.change(not was_required, message, before, after, [None])
+        yield left_out.change(breaks_if(not was_required), message, before, after, [None])
     old_text, new_text = (shown(each.description) for each in fields)
     if old_text != new_text:
-        yield left_out.change(False, "`description` changed", old_text, new_text)
+        yield left_out.change(Verdict.SAFE, "`description` changed", old_text, new_text)
 
 
 def _limits(
@@ -261,8 +283,15 @@ def _limits(
     )
     candidates = [*tries, *samples(reader.schema, new)]
     refused = [value for value in candidates if not accepts(new, value)]
-    message = "it may refuse values that it took" if tighter else "it takes more values"
-    yield place.change(bool(tighter), message, before, after, refused)
+    if not tighter:
+        yield place.change(Verdict.SAFE, "it takes more values", before, after)
+    elif any(accepts(old, value) for value in refused):
+        yield place.change(
+            Verdict.BREAKING, "it refuses values that it took", before, after, refused
+        )
+    else:
+        message = "it may refuse values that it took"
+        yield place.change(Verdict.MAY_BREAK, message, before, after, refused)
 
 
 def _opened(schema: ValueSchema, selector: str | None = None, variant: Json = None) -> ValueSchema:

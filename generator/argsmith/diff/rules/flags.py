@@ -8,6 +8,7 @@ from argsmith.analysis.wording import join
 from argsmith.diff.change import Change, Probe, Side, listing
 from argsmith.diff.flag_table import Flag, FlagTable, flags_of
 from argsmith.diff.pairing import ArgumentPair, CommandPair
+from argsmith.diff.verdict import Verdict, breaks_if
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import BuiltinFlag, Command
 
@@ -32,7 +33,7 @@ def flag_changed(pair: CommandPair) -> Iterator[Change]:
         elif any((text in each.old.flags) != (text in each.new.flags) for text in old):
             before, after = listing(each.old.flags), listing(each.new.flags)
             message = "a flag now means the opposite"
-            yield each.change(True, message, "x-flags", before, after, _uses(flags))
+            yield each.change(Verdict.BREAKING, message, "x-flags", before, after, _uses(flags))
 
 
 def builtin_flag_changed(pair: CommandPair) -> Iterator[Change]:
@@ -52,7 +53,7 @@ def builtin_flag_changed(pair: CommandPair) -> Iterator[Change]:
         else:
             message = f"the `{kind}` flag was {'removed' if old else 'added'}"
         keywords = f"x-parser.{kind} x-parser"
-        yield pair.change(bool(lost), message, keywords, before, after, _uses(lost))
+        yield pair.change(breaks_if(bool(lost)), message, keywords, before, after, _uses(lost))
 
 
 def abbreviation_broken(pair: CommandPair) -> Iterator[Change]:
@@ -104,13 +105,13 @@ def word_captured(pair: CommandPair) -> Iterator[Change]:
         before, after = Side(None, pair.old.location), Side(flag.text, flag.location)
         if _NEGATIVE_NUMBER.match(flag.text) and not had_numeric_flag:
             message = "it looks like a negative number, so those are no longer read as values"
-            yield Change(True, element, message, before, after, _negative_values(pair))
+            yield Change(Verdict.BREAKING, element, message, before, after, _negative_values(pair))
         elif flag.text[:2] in known:
             short = old.matches(flag.text[:2])[0]
             if short.takes_word or f"-{flag.text[2]}" in known:
                 message = f"`{flag.text}` used to be `{short.text}` followed by `{flag.text[2:]}`"
                 uses = [Probe(pair.old_path, words=(flag.text,))]
-                yield Change(True, element, message, before, after, uses, short.dests)
+                yield Change(Verdict.BREAKING, element, message, before, after, uses, short.dests)
 
 
 def _flags_replaced(pair: ArgumentPair, lost: list[Flag], table: FlagTable) -> Change:
@@ -121,7 +122,7 @@ def _flags_replaced(pair: ArgumentPair, lost: list[Flag], table: FlagTable) -> C
         message = "its flags changed, but the old ones still select it"
     uses = (use for f in lost for use in f.typed_as(f.text, refused=not table.matches(f.text)))
     before, after = listing(flags_of(pair.old)), listing(flags_of(pair.new))
-    return pair.change(bool(lost), message, "x-flags", before, after, uses)
+    return pair.change(breaks_if(bool(lost)), message, "x-flags", before, after, uses)
 
 
 def _own_builtins(path: tuple[Command, ...]) -> dict[str, BuiltinFlag]:
@@ -171,7 +172,15 @@ def _stolen(pair: CommandPair, flag: Flag, words: list[str], table: FlagTable) -
     old = Side(flag.text, flag.location)
     new = Side(listing(match.text for match in matches), location)
     uses = (use for w in words for use in flag.typed_as(w, refused=len(table.matches(w)) > 1))
-    return Change(True, pair.element(flag.text), f"`{words[0]}` {fate}", old, new, uses, flag.dests)
+    return Change(
+        Verdict.BREAKING,
+        pair.element(flag.text),
+        f"`{words[0]}` {fate}",
+        old,
+        new,
+        uses,
+        flag.dests,
+    )
 
 
 def _uses(flags: list[Flag]) -> Iterator[Probe]:

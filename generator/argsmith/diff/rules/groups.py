@@ -8,6 +8,7 @@ from argsmith.analysis.tree import enabling
 from argsmith.diff.change import Change, Probe, Side, listing
 from argsmith.diff.pairing import CommandPair
 from argsmith.diff.probes import leaving_out, typed_values
+from argsmith.diff.verdict import Verdict
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Group
 
@@ -24,7 +25,9 @@ def exclusion_added(pair: CommandPair) -> Iterator[Change]:
         if clashes:
             first, second = clashes[0]
             message = f"`{first.label}` and `{second.label}` can no longer be used together"
-            yield _group_change(pair, True, message, group.name, _together(pair, clashes))
+            yield _group_change(
+                pair, Verdict.BREAKING, message, group.name, _together(pair, clashes)
+            )
 
 
 def group_required(pair: CommandPair) -> Iterator[Change]:
@@ -36,7 +39,7 @@ def group_required(pair: CommandPair) -> Iterator[Change]:
         if applies and not _one_was_required(pair.old, names, group):
             uses = leaving_out(pair.old_path, *names, refused=True)
             message = "one of its arguments is now required"
-            change = _group_change(pair, True, message, group.name, uses)
+            change = _group_change(pair, Verdict.BREAKING, message, group.name, uses)
             olds = _old_members(pair, group)
             yield replace(change, context=enabling(olds[0])) if olds else change
 
@@ -50,10 +53,10 @@ def group_loosened(pair: CommandPair) -> Iterator[Change]:
         if not all(_exclude_each_other(pair.new, a, b) for a, b in neighbours):
             if not (pair.old.options.gives_way and pair.has_layers):  # else see `clash_changed`
                 yield _group_change(
-                    pair, False, "its arguments can now be used together", group.name
+                    pair, Verdict.SAFE, "its arguments can now be used together", group.name
                 )
         elif group.required and not any(home and home.required for home in homes):
-            yield _group_change(pair, False, "it is no longer required", group.name)
+            yield _group_change(pair, Verdict.SAFE, "it is no longer required", group.name)
 
 
 def _exclusive_groups(command: Command) -> list[Group]:
@@ -97,10 +100,10 @@ def _together(pair: CommandPair, clashes: list[tuple[Argument, Argument]]) -> It
 
 
 def _group_change(
-    pair: CommandPair, breaking: bool, message: str, name: str, uses: Iterable[Probe] = ()
+    pair: CommandPair, verdict: Verdict, message: str, name: str, uses: Iterable[Probe] = ()
 ) -> Change:
     before, after = _side(pair.old, name), _side(pair.new, name)
-    return Change(breaking, pair.element(f"group {name}"), message, before, after, uses)
+    return Change(verdict, pair.element(f"group {name}"), message, before, after, uses)
 
 
 def _side(command: Command, name: str) -> Side:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from argsmith.analysis.samples import argument_samples
-from argsmith.diff import probes
+from argsmith.diff import doubts, probes
 from argsmith.diff.change import Change, Probe, Side, listing, shown
 from argsmith.diff.pairing import ArgumentPair, CommandPair, place
+from argsmith.diff.verdict import Verdict, breaks_if
 from argsmith.model.arguments import Argument, OldName
 from argsmith.model.commands import Command
 
@@ -17,7 +18,11 @@ def argument_renamed(pair: ArgumentPair) -> Iterator[Change]:
     message = f"it is now `{pair.new.name}`, and its old name still works"
     if pair.old.dest != pair.new.dest:
         message += f"; the script must read `args.{pair.new.dest}`, not `args.{pair.old.dest}`"
-    yield pair.change(False, message, "x-formerly", pair.old.name, pair.new.name)
+    change = pair.change(Verdict.SAFE, message, "x-formerly", pair.old.name, pair.new.name)
+    if pair.old.dest != pair.new.dest:
+        change = change.unless(doubts.about_attribute(pair.commands, pair.old.dest))
+        change = change.unless(doubts.about_attribute(pair.commands, pair.new.dest))
+    yield change
 
 
 def former_name_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -30,14 +35,16 @@ def former_name_changed(pair: ArgumentPair) -> Iterator[Change]:
     for name, old in olds.items():
         if name not in working:
             message = f"its former name `{name}` no longer works"
-            yield pair.change(True, message, "x-formerly", before, after, _uses(pair, old))
+            yield pair.change(
+                Verdict.BREAKING, message, "x-formerly", before, after, _uses(pair, old)
+            )
         elif old.env not in variables:
             message = f"its former variable `{old.env}` is no longer read"
             uses = probes.from_environment(pair.path, pair.old, old.env)
-            yield pair.change(True, message, "x-formerly", before, after, uses)
+            yield pair.change(Verdict.BREAKING, message, "x-formerly", before, after, uses)
     known = {pair.old.name, *(each.name for each in pair.old.formerly)}
     if not known.issuperset(news):
-        yield pair.change(False, "it has more former names", "x-formerly", before, after)
+        yield pair.change(Verdict.SAFE, "it has more former names", "x-formerly", before, after)
 
 
 def removal_changed(pair: CommandPair) -> Iterator[Change]:
@@ -57,11 +64,13 @@ def removal_changed(pair: CommandPair) -> Iterator[Change]:
             message = f"its key is {'in use again' if is_in_use else 'no longer set aside'}"
             breaking = reads_config or (is_in_use and pair.has_layers)
             uses = [Probe(pair.old_path, config={name: 1})] if reads_config else []
-            yield Change(breaking, element, message, before, after, uses)
+            yield Change(breaks_if(breaking), element, message, before, after, uses)
         elif old is None and name not in pair.old.members:
-            yield Change(False, element, "its flag is now refused with a reason", before, after)
+            yield Change(
+                Verdict.SAFE, element, "its flag is now refused with a reason", before, after
+            )
         elif old and old.reason != new.reason:
-            yield Change(False, element, "the reason changed", before, after)
+            yield Change(Verdict.SAFE, element, "the reason changed", before, after)
 
 
 def _own_names(command: Command, argument: Argument) -> list[OldName]:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from argsmith.analysis.wording import predicate
+from argsmith.diff import doubts
 from argsmith.diff.change import Change, Side, code, listing
 from argsmith.diff.implication import implies
-from argsmith.diff.pairing import CommandPair, place
+from argsmith.diff.pairing import CommandPair, ModulePair, place
+from argsmith.diff.verdict import Verdict, breaks_if
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module, Parameter
 from argsmith.model.readers import converters_of, nested_readers
@@ -13,30 +15,32 @@ from argsmith.model.readers import converters_of, nested_readers
 _STANDARD_EXPORTS = {"parse_args": "parse", "build_parser": "build"}
 
 
-def parser_changed(old: Module, new: Module) -> Iterator[Change]:
+def parser_changed(modules: ModulePair) -> Iterator[Change]:
     """Report an entry of `x-parsers` that is gone or new."""
+    old, new = modules.old, modules.new
     olds = {parser.name: parser for parser in old.parsers}
     news = {parser.name: parser for parser in new.parsers}
     for name in olds | news:
         if name not in news:
             before, after = Side(name, olds[name].location), Side(None, new.command.location)
-            yield Change(True, f"parser {name}", "it was removed", before, after)
+            yield Change(Verdict.BREAKING, f"parser {name}", "it was removed", before, after)
         elif name not in olds:
             before, after = Side(None, old.command.location), Side(name, news[name].location)
-            yield Change(False, f"parser {name}", "it is new", before, after)
+            yield Change(Verdict.SAFE, f"parser {name}", "it is new", before, after)
 
 
-def export_changed(old: Module, new: Module) -> Iterator[Change]:
+def export_changed(modules: ModulePair) -> Iterator[Change]:
     """Report an exported name that is new, is gone, or does something else."""
+    old, new = modules.old, modules.new
     olds, news = _exports(old), _exports(new)
     for name in olds | news:
         before = olds.get(name, Side(None, place(old.command, "x-exports")))
         after = news.get(name, Side(None, place(new.command, "x-exports")))
         if name not in olds:
-            yield Change(False, f"export {name}", "it is new", before, after)
+            yield Change(Verdict.SAFE, f"export {name}", "it is new", before, after)
         elif before.text != after.text:
             message = "it changed" if name in news else "it was removed"
-            yield Change(True, f"export {name}", message, before, after)
+            yield Change(Verdict.BREAKING, f"export {name}", message, before, after)
 
 
 def parameter_changed(pair: CommandPair) -> Iterator[Change]:
@@ -59,7 +63,9 @@ def parameter_changed(pair: CommandPair) -> Iterator[Change]:
             breaking, message = False, "it is new"
         else:
             breaking, message = True, "it is new and required"
-        yield Change(breaking, pair.element(f"parameter {name}"), message, before, after)
+        element = pair.element(f"parameter {name}")
+        change = Change(breaks_if(breaking), element, message, before, after)
+        yield change.unless(None if old else doubts.about_name(pair.modules, name))
 
 
 def parameters_moved(pair: CommandPair) -> Iterator[Change]:
@@ -70,7 +76,7 @@ def parameters_moved(pair: CommandPair) -> Iterator[Change]:
         old, new = _by_position(pair.old, kind), _by_position(pair.new, kind)
         if set(old) <= set(new) and new[: len(old)] != old:
             message = f"its `{kind}` exports take their parameters in another order"
-            yield pair.change(True, message, "x-parameters", listing(old), listing(new))
+            yield pair.change(Verdict.BREAKING, message, "x-parameters", listing(old), listing(new))
 
 
 def errors_changed(pair: CommandPair) -> Iterator[Change]:
@@ -84,7 +90,7 @@ def errors_changed(pair: CommandPair) -> Iterator[Change]:
             message = "`from_config` now raises `UsageError`, a `SystemExit`, and prints nothing"
         else:
             message = "`from_config` no longer raises `UsageError`"
-        yield pair.change(old.raises_usage_error, message, "x-argsmith", before, after)
+        yield pair.change(breaks_if(old.raises_usage_error), message, "x-argsmith", before, after)
 
 
 def types_changed(pair: CommandPair) -> Iterator[Change]:
@@ -95,7 +101,7 @@ def types_changed(pair: CommandPair) -> Iterator[Change]:
     if exact := listing(_exact_parts(pair.new if new else pair.old)):
         message = f"for type checkers, `Args` is now {'more' if new else 'less'} exact"
         before, after = (None, exact) if new else (exact, None)
-        yield pair.change(False, message, "x-argsmith", before, after)
+        yield pair.change(Verdict.SAFE, message, "x-argsmith", before, after)
 
 
 def _exact_parts(command: Command) -> Iterator[str]:

@@ -9,6 +9,7 @@ from argsmith.diff import probes
 from argsmith.diff.change import Change, Probe, Side
 from argsmith.diff.pairing import ArgumentPair, CommandPair
 from argsmith.diff.renaming import renamed_rule
+from argsmith.diff.verdict import Verdict, breaks_if
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Rule
 from argsmith.model.source import Location
@@ -36,7 +37,7 @@ def config_key_changed(pair: ArgumentPair) -> Iterator[Change]:
         meanings = {True: "whether the flag is given", False: "the value to store"}
         message = f"its config key now holds {meanings[new]}"
         uses = probes.from_config(pair.path, pair.old) if pair.path[0].options.config else ()
-        yield pair.change(True, message, "x-dest", meanings[old], meanings[new], uses)
+        yield pair.change(Verdict.BREAKING, message, "x-dest", meanings[old], meanings[new], uses)
 
 
 def lifetime_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -56,7 +57,7 @@ def lifetime_changed(pair: ArgumentPair) -> Iterator[Change]:
         fates = {True: "set aside", False: "kept"}
         goes = bool(after - before)
         message = f"its value is now {fates[goes]} when a higher source picks another variant"
-        yield pair.change(True, message, "", fates[not goes], fates[goes])
+        yield pair.change(Verdict.BREAKING, message, "", fates[not goes], fates[goes])
 
 
 def clash_changed(pair: CommandPair) -> Iterator[Change]:
@@ -75,7 +76,9 @@ def clash_changed(pair: CommandPair) -> Iterator[Change]:
         arguments = [each for name in clash.names for each in pair.old.namesakes.get(name, ())]
         dests = tuple(argument.dest for argument in arguments)
         uses = _in_two_layers(pair, arguments)
-        yield Change(clash.old, pair.element(clash.element), message, before, after, uses, dests)
+        yield Change(
+            breaks_if(clash.old), pair.element(clash.element), message, before, after, uses, dests
+        )
 
 
 def _goes_with(command: Command, argument: Argument) -> set[str]:

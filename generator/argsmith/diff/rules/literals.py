@@ -10,6 +10,7 @@ from argsmith.diff import probes
 from argsmith.diff.change import Change, Probe, listing
 from argsmith.diff.pairing import ArgumentPair
 from argsmith.diff.rules.contents import are_compound, typed_parts
+from argsmith.diff.verdict import Verdict, breaks_if
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.readers import ValueReader
@@ -24,13 +25,15 @@ def object_changed(pair: ArgumentPair) -> Iterator[Change]:
         and (pair.has_section or _is_json(pair.old) == _is_json(pair.new))
     ):
         message = f"{old} became {new}"
-        yield pair.change(True, message, "x-json type", old, new, _object_uses(pair))
+        yield pair.change(Verdict.BREAKING, message, "x-json type", old, new, _object_uses(pair))
     elif pair.alike and not are_compound(pair) and _is_json(pair.old) and _is_json(pair.new):
         ways = {True: "floats", False: "kept as written"}
         before, after = ways[_makes_floats(pair.old)], ways[_makes_floats(pair.new)]
         if before != after:
             message = f"the numbers inside its words are now {after}"
-            yield pair.change(True, message, "x-json type", before, after, _object_uses(pair))
+            yield pair.change(
+                Verdict.BREAKING, message, "x-json type", before, after, _object_uses(pair)
+            )
 
 
 def null_word_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -44,9 +47,11 @@ def null_word_changed(pair: ArgumentPair) -> Iterator[Change]:
     if words := was_text or lost:
         fate = "now null, and not text" if was_text else "no longer null"
         message = f"the word `{words[-1]}` is {fate}"
-        yield pair.change(True, message, "type", before, after, _words(pair, words[::-1]))
+        yield pair.change(
+            Verdict.BREAKING, message, "type", before, after, _words(pair, words[::-1])
+        )
     elif gained and old | ({"null"} if pair.old.schema.is_nullable else set()):
-        yield pair.change(False, "more words stand for null", "type", before, after)
+        yield pair.change(Verdict.SAFE, "more words stand for null", "type", before, after)
 
 
 def list_word_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -62,7 +67,9 @@ def list_word_changed(pair: ArgumentPair) -> Iterator[Change]:
     meanings = {True: "the whole list", False: "one item"}
     breaking = old or _may_look_like_a_list(pair.old)
     message = f"a lone word in brackets is {'now' if new else 'no longer'} the whole list"
-    yield pair.change(breaking, message, "type", meanings[old], meanings[new], _words(pair, words))
+    yield pair.change(
+        breaks_if(breaking), message, "type", meanings[old], meanings[new], _words(pair, words)
+    )
 
 
 def literal_lost(pair: ArgumentPair) -> Iterator[Change]:
@@ -73,7 +80,9 @@ def literal_lost(pair: ArgumentPair) -> Iterator[Change]:
         words = [repr(value) for value in argument_samples(pair.old)]
         message = "it no longer takes a Python literal"
         before = "JSON or a Python literal"
-        yield pair.change(True, message, "x-json type", before, "JSON", _words(pair, words))
+        yield pair.change(
+            Verdict.BREAKING, message, "x-json type", before, "JSON", _words(pair, words)
+        )
 
 
 def _object_kind(argument: Argument) -> str:

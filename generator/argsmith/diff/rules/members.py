@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import chain
 
 from argsmith.analysis.tree import enabling
-from argsmith.diff import probes
+from argsmith.diff import doubts, probes
 from argsmith.diff.change import Change, Probe, Side, listing
 from argsmith.diff.flag_table import flags_of
 from argsmith.diff.pairing import CommandPair, is_needed, label_in, place, positionals
 from argsmith.diff.presence import added_arguments, removed_arguments
 from argsmith.diff.rules.arguments import default_text, misreads_default
+from argsmith.diff.verdict import Verdict, may_break_if
 from argsmith.model.arguments import Argument, default_owner
 from argsmith.model.commands import Command
 from argsmith.model.values import Json
@@ -32,7 +33,9 @@ def argument_removed(pair: CommandPair) -> Iterator[Change]:
             giving = probes.giving(pair.old_path, old, refused=True)
             uses = chain(giving, probes.leaving_out(pair.old_path))
             element, message = pair.element(label_in(old, old.variants)), removal_message(pair, old)
-            yield Change(True, element, message, before, after, uses, (old.dest,), enabling(old))
+            yield Change(
+                Verdict.BREAKING, element, message, before, after, uses, (old.dest,), enabling(old)
+            )
 
 
 def argument_added(pair: CommandPair) -> Iterator[Change]:
@@ -42,11 +45,17 @@ def argument_added(pair: CommandPair) -> Iterator[Change]:
             message = "it is new and required" if is_needed(new) else "it is new"
             if misreads_default(new):
                 message += ", and its default is not a valid word"
-            breaking = (is_needed(new) and pair.reaches(new)) or misreads_default(new)
+            if is_needed(new) and pair.reaches(new):
+                verdict = Verdict.MAY_BREAK if pair.new.conditions(new) else Verdict.BREAKING
+            else:
+                verdict = may_break_if(misreads_default(new))
             before, after = Side(None, pair.old.location), Side(_names(new), new.location)
             uses = probes.leaving_out(pair.old_path, refused=True)
             element = pair.element(label_in(new, new.variants))
-            yield Change(breaking, element, message, before, after, uses, (), pair.context_of(new))
+            change = Change(
+                verdict, element, message, before, after, uses, (), pair.context_of(new)
+            )
+            yield change.unless(doubts.about_new_arguments(pair, [new]))
 
 
 def positionals_changed(pair: CommandPair) -> Iterator[Change]:
@@ -63,7 +72,9 @@ def positionals_changed(pair: CommandPair) -> Iterator[Change]:
         old, new = _slot_labels(pair.old), _slot_labels(pair.new)
         message = "words without a flag may go to another positional"
         dests = tuple(argument.dest for argument in pair.old.arguments)
-        yield pair.change(True, message, "properties", old, new, _with_positionals(pair), dests)
+        yield pair.change(
+            Verdict.MAY_BREAK, message, "properties", old, new, _with_positionals(pair), dests
+        )
 
 
 def order_changed(pair: CommandPair) -> Iterator[Change]:
@@ -78,7 +89,10 @@ def order_changed(pair: CommandPair) -> Iterator[Change]:
     if moved:
         span = slice(moved[0], moved[-1] + 1)
         message = "help and the namespace list the arguments in another order"
-        yield pair.change(False, message, "properties", listing(old[span]), listing(new[span]))
+        before, after = listing(old[span]), listing(new[span])
+        arguments = [each for name in new[span] for each in pair.new.namesakes[name]]
+        change = pair.change(Verdict.SAFE, message, "properties", before, after)
+        yield change.unless(doubts.about_order(pair, arguments))
 
 
 def shared_dest_changed(pair: CommandPair) -> Iterator[Change]:
@@ -92,7 +106,15 @@ def shared_dest_changed(pair: CommandPair) -> Iterator[Change]:
             after = Side(listing(each.argument.label for each in new), new[-1].argument.location)
             message = "other arguments share it, so it may get another default"
             uses = chain(probes.leaving_out(pair.old_path), _given_to_parent(pair, old))
-            yield Change(True, pair.element(f"args.{dest}"), message, before, after, uses, (dest,))
+            yield Change(
+                Verdict.MAY_BREAK,
+                pair.element(f"args.{dest}"),
+                message,
+                before,
+                after,
+                uses,
+                (dest,),
+            )
 
 
 def variable_shared(pair: CommandPair) -> Iterator[Change]:
@@ -108,7 +130,7 @@ def variable_shared(pair: CommandPair) -> Iterator[Change]:
             before = Side(owner.label, place(owner, "x-env"))
             after = Side(new.label, place(new, "x-env"))
             message = f"it now reads `{new.env}`, which was meant for `{owner.label}`"
-            yield Change(True, pair.element(new.label), message, before, after)
+            yield Change(Verdict.BREAKING, pair.element(new.label), message, before, after)
 
 
 def removal_message(pair: CommandPair, old: Argument) -> str:

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from argsmith.analysis.samples import is_opaque
 from argsmith.analysis.spelling import other_spelling
 from argsmith.analysis.tree import nested
+from argsmith.diff import doubts
 from argsmith.diff.change import Change, Probe, code, shown
 from argsmith.diff.flag_table import FlagTable
 from argsmith.diff.pairing import CommandPair
 from argsmith.diff.renaming import renamed_values
 from argsmith.diff.secrecy import masked
+from argsmith.diff.verdict import Verdict, breaks_if
 from argsmith.model import readers as r
 from argsmith.model.commands import Command
 
@@ -20,7 +22,9 @@ def style_changed(pair: CommandPair) -> Iterator[Change]:
     if _changed_here(pair, "style"):
         old, new = pair.old.options.style, pair.new.options.style
         message = f"{new} refuses some command lines that {old} takes"
-        yield pair.change(True, message, "x-parser.style x-parser", old, new, _quirks(pair))
+        yield pair.change(
+            Verdict.BREAKING, message, "x-parser.style x-parser", old, new, _quirks(pair)
+        )
 
 
 def abbreviations_changed(pair: CommandPair) -> Iterator[Change]:
@@ -30,15 +34,9 @@ def abbreviations_changed(pair: CommandPair) -> Iterator[Change]:
         message = f"flags can {'now' if new.allow_abbrev else 'no longer'} be abbreviated"
         before, after = code(old.allow_abbrev), code(new.allow_abbrev)
         keywords = "x-parser.allow_abbrev x-parser"
-        yield pair.change(old.allow_abbrev, message, keywords, before, after, _quirks(pair))
-
-
-def first_parser_changed(pair: CommandPair) -> Iterator[Change]:
-    """Report another parser that reads the command line first."""
-    if _changed_here(pair, "first"):
-        old, new = code(pair.old.options.first), code(pair.new.options.first)
-        message = "another parser reads the command line first, and sets the defaults"
-        yield pair.change(True, message, "x-parser.first x-parser", old, new)
+        yield pair.change(
+            breaks_if(old.allow_abbrev), message, keywords, before, after, _quirks(pair)
+        )
 
 
 def unknown_changed(pair: CommandPair) -> Iterator[Change]:
@@ -48,7 +46,7 @@ def unknown_changed(pair: CommandPair) -> Iterator[Change]:
         old, new = ("ignore", "error") if breaking else ("error", "ignore")
         message = f"unknown words are now {'refused' if breaking else 'ignored'}"
         uses = [Probe(pair.old_path, words=("--no-such-flag",), refused=True)]
-        yield pair.change(breaking, message, "x-parser.unknown x-parser", old, new, uses)
+        yield pair.change(breaks_if(breaking), message, "x-parser.unknown x-parser", old, new, uses)
 
 
 def command_help_changed(pair: CommandPair) -> Iterator[Change]:
@@ -58,7 +56,12 @@ def command_help_changed(pair: CommandPair) -> Iterator[Change]:
         del old["examples"]
     for keyword in old:
         if old[keyword] != new[keyword]:
-            yield pair.change(False, f"`{keyword}` changed", keyword, old[keyword], new[keyword])
+            message = f"`{keyword}` changed"
+            change = pair.change(Verdict.SAFE, message, keyword, old[keyword], new[keyword])
+            if keyword == "x-description":
+                risk = pair.modules.new_code.startup.risk_in_help(pair.new.description_expr)
+                change = change.unless(doubts.about_expression(risk))
+            yield change
 
 
 def _changed_here(pair: CommandPair, option: str) -> bool:
@@ -133,7 +136,6 @@ def _help(command: Command) -> dict[str, str | None]:
 RULES = (
     style_changed,
     abbreviations_changed,
-    first_parser_changed,
     unknown_changed,
     command_help_changed,
 )

@@ -9,6 +9,7 @@ from argsmith.diff.change import Change, Probe, Side, listing, shown
 from argsmith.diff.pairing import CommandPair, place
 from argsmith.diff.renaming import renamed_values
 from argsmith.diff.secrecy import SECRET, is_secret
+from argsmith.diff.verdict import Verdict, breaks_if
 from argsmith.model.commands import Command, Preset
 from argsmith.model.values import Json
 
@@ -28,7 +29,9 @@ def preset_removed(pair: CommandPair) -> Iterator[Change]:
         if old.name not in news:
             before, after = Side(old.name, old.location), Side(None, place(pair.new, "x-presets"))
             uses = _uses(pair, old)
-            yield Change(True, _element(pair, old), "it was removed", before, after, uses)
+            yield Change(
+                Verdict.BREAKING, _element(pair, old), "it was removed", before, after, uses
+            )
 
 
 def preset_added(pair: CommandPair) -> Iterator[Change]:
@@ -40,7 +43,7 @@ def preset_added(pair: CommandPair) -> Iterator[Change]:
             before, after = Side(None, place(pair.old, "x-presets")), Side(new.name, new.location)
             hides = new.name in inherited
             message = "it has the name of a parent's preset" if hides else "it is new"
-            yield Change(hides, _element(pair, new), message, before, after)
+            yield Change(breaks_if(hides), _element(pair, new), message, before, after)
 
 
 def preset_changed(pair: CommandPair) -> Iterator[Change]:
@@ -52,7 +55,9 @@ def preset_changed(pair: CommandPair) -> Iterator[Change]:
             if old.description != new.description:
                 before = Side(shown(old.description), old.location)
                 after = Side(shown(new.description), new.location)
-                yield Change(False, _element(pair, old), "`description` changed", before, after)
+                yield Change(
+                    Verdict.SAFE, _element(pair, old), "`description` changed", before, after
+                )
 
 
 def _other_values(pair: CommandPair, old: Preset, new: Preset) -> Iterator[Change]:
@@ -83,7 +88,9 @@ def _other_values(pair: CommandPair, old: Preset, new: Preset) -> Iterator[Chang
     names = [pair.old_names.get(name, name) for name in moved | news if name in changed]
     dests = tuple(each.dest for name in names for each in pair.old.namesakes.get(name, ()))
     message = "it gives other values"
-    yield Change(True, _element(pair, old), message, before, after, _uses(pair, old), dests)
+    yield Change(
+        Verdict.BREAKING, _element(pair, old), message, before, after, _uses(pair, old), dests
+    )
 
 
 def _values(command: Command, given: Mapping[str, Json]) -> Iterator[tuple[str, _Value]]:

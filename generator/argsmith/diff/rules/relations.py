@@ -1,5 +1,6 @@
 """Rules about a schema's own rules, which tie arguments together."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from argsmith.analysis.rules import branches
@@ -8,6 +9,7 @@ from argsmith.analysis.samples import (
     can_try_all,
     combinations,
     flattened,
+    is_opaque,
     landmarks,
     tests_of,
 )
@@ -17,11 +19,14 @@ from argsmith.diff.change import Change, Probe, Side
 from argsmith.diff.pairing import CommandPair, is_selector
 from argsmith.diff.probes import typed_values
 from argsmith.diff.renaming import renamed_rule
+from argsmith.diff.valid_lines import complete
+from argsmith.diff.verdict import Verdict
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Rule
 from argsmith.model.values import Json, ValueSchema
 
+_MOST_TRIES = 5  # of the values that a rule refuses, to find some that the old command took
 _LOGIC = v.Not | v.AnyOf | v.OneOf | v.Conditional
 
 
@@ -35,11 +40,16 @@ def rule_added(pair: CommandPair) -> Iterator[Change]:
         else:
             message, before = "the rule is new", Side(None, pair.old.location)
         new_rule = _NewRule(rule, pair)
-        safe = new_rule.refuses_nothing()
-        if safe:
+        if new_rule.refuses_nothing():
+            verdict = Verdict.SAFE
             message += ", but refuses nothing that worked"
+        elif new_rule.refuses_a_known_value():
+            verdict = Verdict.BREAKING
+        else:
+            verdict = Verdict.MAY_BREAK
+            message += ", and could not be proved to follow from the old ones"
         after = Side(rule.text, rule.location)
-        yield Change(not safe, pair.element("rule"), message, before, after, new_rule.probes())
+        yield Change(verdict, pair.element("rule"), message, before, after, new_rule.probes())
 
 
 def rule_removed(pair: CommandPair) -> Iterator[Change]:
@@ -50,7 +60,7 @@ def rule_removed(pair: CommandPair) -> Iterator[Change]:
             continue
         if not any(_succeeds(new, rule, pair) for new in added):
             before, after = Side(rule.text, rule.location), Side(None, pair.new.location)
-            yield Change(False, pair.element("rule"), "the rule was removed", before, after)
+            yield Change(Verdict.SAFE, pair.element("rule"), "the rule was removed", before, after)
 
 
 class _NewRule:
@@ -75,6 +85,14 @@ class _NewRule:
             return False
         options = {member.name: self._values(member) for member in self._members}
         return can_try_all(options) and not any(map(self._breaks, combinations(options)))
+
+    def refuses_a_known_value(self) -> bool:
+        """Return whether it refuses values that can be typed, and that the old checks take."""
+        arguments = [each for each in self._members if isinstance(each, Argument)]
+        if any(map(is_opaque, arguments)):
+            return False
+        tries = itertools.islice(self.probes(), _MOST_TRIES)
+        return any(complete(each.path, {}, each.given, each.absent) is not None for each in tries)
 
     def probes(self) -> Iterator[Probe]:
         """Yield values that can be typed, that the old command took, and that the rule refuses."""

@@ -7,7 +7,7 @@ from itertools import chain
 from argsmith.analysis.spelling import plain_word
 from argsmith.analysis.tree import enabling
 from argsmith.analysis.wording import join
-from argsmith.diff import probes
+from argsmith.diff import doubts, probes
 from argsmith.diff.change import Change, Probe, Side, listing, shown
 from argsmith.diff.pairing import ArgumentPair, CommandPair, is_needed, label_in
 from argsmith.diff.presence import (
@@ -18,6 +18,7 @@ from argsmith.diff.presence import (
     variants_lost,
 )
 from argsmith.diff.rules.members import removal_message
+from argsmith.diff.verdict import Verdict, breaks_if
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
 from argsmith.model.readers import Variant
@@ -36,7 +37,9 @@ def section_removed(pair: CommandPair) -> Iterator[Change]:
             ways = (probes.giving(pair.old_path, each, refused=True) for each in (*members, old))
             uses = chain.from_iterable(ways)
             element, message = pair.element(label_in(old, old.variants)), removal_message(pair, old)
-            yield Change(True, element, message, before, after, uses, (old.dest,), enabling(old))
+            yield Change(
+                Verdict.BREAKING, element, message, before, after, uses, (old.dest,), enabling(old)
+            )
 
 
 def section_added(pair: CommandPair) -> Iterator[Change]:
@@ -51,9 +54,10 @@ def section_added(pair: CommandPair) -> Iterator[Change]:
             after = Side(_keys(pair.new.inside(new)) or new.name, new.location)
             uses = probes.leaving_out(pair.old_path, refused=True)
             element = pair.element(label_in(new, new.variants))
-            yield Change(
-                bool(needed), element, message, before, after, uses, (), pair.context_of(new)
-            )
+            verdict, context = breaks_if(bool(needed)), pair.context_of(new)
+            change = Change(verdict, element, message, before, after, uses, (), context)
+            fresh = [each for each in _with_all_inside(pair.new, new) if not pair.partners(each)]
+            yield change.unless(doubts.about_new_arguments(pair, fresh))
 
 
 def section_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -64,14 +68,18 @@ def section_changed(pair: ArgumentPair) -> Iterator[Change]:
     before, after = _state(old), _state(new)
     if old.schema.is_nullable and not new.schema.is_nullable:
         uses = [Probe(pair.path, {old.name: None})]
-        yield pair.change(True, "it can no longer be turned off", "type anyOf", before, after, uses)
+        yield pair.change(
+            Verdict.BREAKING, "it can no longer be turned off", "type anyOf", before, after, uses
+        )
     elif new.schema.is_nullable and not old.schema.is_nullable:
         message = f"it is now optional, so the script must expect None in `args.{new.dest}`"
-        yield pair.change(False, message, "type anyOf", before, after)
+        yield pair.change(Verdict.SAFE, message, "type anyOf", before, after)
     if old.is_on_by_default != new.is_on_by_default:
         message = f"it is now {'on' if new.is_on_by_default else 'off'} by default"
         uses = probes.leaving_out(pair.path, old.name, refused=True)
-        yield pair.change(not is_needed(old), message, "default type", before, after, uses)
+        yield pair.change(
+            breaks_if(not is_needed(old)), message, "default type", before, after, uses
+        )
 
 
 def variant_removed(pair: ArgumentPair) -> Iterator[Change]:
@@ -83,7 +91,9 @@ def variant_removed(pair: ArgumentPair) -> Iterator[Change]:
         if key not in news:
             message = f"the variant `{plain_word(variant.value)}` was removed"
             uses = [Probe(pair.path, {pair.old.name: variant.value}, refused=True)]
-            yield pair.change(True, message, "", _choices(pair.old), _choices(pair.new), uses)
+            yield pair.change(
+                Verdict.BREAKING, message, "", _choices(pair.old), _choices(pair.new), uses
+            )
 
 
 def variant_added(pair: ArgumentPair) -> Iterator[Change]:
@@ -91,10 +101,13 @@ def variant_added(pair: ArgumentPair) -> Iterator[Change]:
     if not pair.are_selectors:
         return
     olds, news = _variants(pair.commands.old, pair.old), _variants(pair.commands.new, pair.new)
+    inside = _options_by_variant(pair.commands.new, pair.new) if news.keys() - olds.keys() else {}
     for key, variant in news.items():
         if key not in olds:
             message = f"the variant `{plain_word(variant.value)}` is new"
-            yield pair.change(False, message, "", _choices(pair.old), _choices(pair.new))
+            change = pair.change(Verdict.SAFE, message, "", _choices(pair.old), _choices(pair.new))
+            options = inside.get(key, ())
+            yield change.unless(doubts.about_new_arguments(pair.commands, options))
 
 
 def variant_help_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -106,7 +119,7 @@ def variant_help_changed(pair: ArgumentPair) -> Iterator[Change]:
         before, after = old.description, news.get(key, old).description
         if before != after:
             message = f"the description of `{plain_word(old.value)}` changed"
-            yield pair.change(False, message, "", shown(before), shown(after))
+            yield pair.change(Verdict.SAFE, message, "", shown(before), shown(after))
 
 
 def presence_changed(pair: CommandPair) -> Iterator[Change]:
@@ -127,14 +140,14 @@ def unknown_keys_changed(pair: CommandPair) -> Iterator[Change]:
     if reads_config and pair.old.is_open != pair.new.is_open:
         uses = [Probe(pair.old_path, config={UNKNOWN_KEY: 1})]
         message, before, after = openness(pair.old.is_open)
-        yield pair.change(pair.old.is_open, message, keywords, before, after, uses)
+        yield pair.change(breaks_if(pair.old.is_open), message, keywords, before, after, uses)
     for each in pair.arguments:
         old, new = each.old.section, each.new.section
         if old and new and old.is_open != new.is_open:
             words = each.old.label, f'{{"{UNKNOWN_KEY}": 1}}'
             uses = [Probe(pair.old_path, {each.old.name: {}}, words=words)]
             message, before, after = openness(old.is_open)
-            yield each.change(old.is_open, message, keywords, before, after, uses)
+            yield each.change(breaks_if(old.is_open), message, keywords, before, after, uses)
 
 
 def openness(was_open: bool) -> tuple[str, str, str]:
@@ -153,7 +166,9 @@ def _lost_variants(pair: ArgumentPair) -> Iterator[Change]:
         }
         uses = probes.giving(pair.path, pair.old, refused=True)
         message = f"it no longer exists if {_condition(commands.new, picks)}"
-        change = pair.change(True, message, "", _where(pair.old), _where(pair.new), uses)
+        change = pair.change(
+            Verdict.BREAKING, message, "", _where(pair.old), _where(pair.new), uses
+        )
         element = commands.element(label_in(pair.old, pair.old.variants))
         yield replace(change, element=element, context=enabling(pair.old) | known)
 
@@ -166,7 +181,10 @@ def _gained_variants(pair: ArgumentPair) -> Iterator[Change]:
         verb = "is now required" if breaking else "now exists"
         uses = probes.leaving_out(pair.path, pair.old.name, refused=True)
         message = f"it {verb} if {_condition(commands.old, picks)}, too"
-        change = pair.change(breaking, message, "", _where(pair.old), _where(pair.new), uses)
+        change = pair.change(
+            breaks_if(breaking), message, "", _where(pair.old), _where(pair.new), uses
+        )
+        change = change.unless(doubts.about_new_arguments(commands, [pair.new]))
         element = commands.element(label_in(pair.new, pair.new.variants))
         yield replace(change, element=element, context=commands.context_of(pair.new) | picks)
 
@@ -192,7 +210,8 @@ def _other_sections(pair: ArgumentPair) -> Iterator[Change]:
             message = f"it now exists only while `{guard.section}` is on"
             uses = probes.leaving_out(pair.path, pair.old.name)
             yield replace(
-                pair.change(True, message, "", before, after, uses), context=enabling(pair.old)
+                pair.change(Verdict.BREAKING, message, "", before, after, uses),
+                context=enabling(pair.old),
             )
     for guard in pair.old.guards:
         new_name = commands.new_names.get(guard.section)
@@ -200,7 +219,9 @@ def _other_sections(pair: ArgumentPair) -> Iterator[Change]:
             message = f"it no longer turns `{guard.section}` on"
             uses = list(probes.giving(pair.path, pair.old, refused=False))
             dests = (commands.old.namesakes[guard.section][0].dest,)
-            yield replace(pair.change(True, message, "", before, after, uses), dests=dests)
+            yield replace(
+                pair.change(Verdict.BREAKING, message, "", before, after, uses), dests=dests
+            )
 
 
 def _is_missed(pair: CommandPair, new: Argument) -> bool:
@@ -218,6 +239,17 @@ def _variants(command: Command, selector: Argument) -> dict[object, Variant]:
     holder = command.holder_of(selector)
     variants = holder.section.variants if holder and holder.section else ()
     return {identity(variant.value): variant for variant in variants}
+
+
+def _options_by_variant(command: Command, selector: Argument) -> dict[object, list[Argument]]:
+    """Return the arguments inside each variant that the selector picks, at any depth."""
+    holder = command.holder_of(selector)
+    found: dict[object, list[Argument]] = {}
+    for argument in _with_all_inside(command, holder) if holder else ():
+        for guard in argument.variants:
+            if guard.selector == selector.name:
+                found.setdefault(identity(guard.variant), []).append(argument)
+    return found
 
 
 def _choices(selector: Argument) -> str | None:

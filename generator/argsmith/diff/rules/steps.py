@@ -3,18 +3,30 @@
 import ast
 import difflib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, groupby, zip_longest
 
+from argsmith.analysis.effects import expressions_in
+from argsmith.diff import doubts
 from argsmith.diff.change import Change, Side, code, listing
-from argsmith.diff.pairing import CommandPair, command_pairs, place
+from argsmith.diff.module_code import names_in
+from argsmith.diff.pairing import CommandPair, ModulePair, place
 from argsmith.diff.renaming import comparable_step, moved_attributes
+from argsmith.diff.verdict import Verdict, breaks_if, may_break_if
 from argsmith.model import steps as s
-from argsmith.model.commands import Command, Enum, HostImport, Module
-from argsmith.model.readers import converters_of
+from argsmith.model.commands import Enum, HostImport, Module
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr, Function, Step
+
+
+@dataclass(frozen=True)
+class _StepOwner:
+    """A command or a function, whose steps are compared."""
+
+    element: str
+    moved: Mapping[str, str]  # the attributes that `x-formerly` has moved
+    catches_errors: bool  # a `try` step may catch a usage error, and go on with its wording
 
 
 def step_changed(pair: CommandPair) -> Iterator[Change]:
@@ -26,33 +38,43 @@ def step_changed(pair: CommandPair) -> Iterator[Change]:
     if _lists_swapped(olds, news, moved):
         message = "its own steps and those of its fragments run in another order"
         before = Side(listing(map(_head, olds)), old_place)
-        yield Change(True, element, message, before, Side(listing(map(_head, news)), new_place))
+        after = Side(listing(map(_head, news)), new_place)
+        yield Change(Verdict.MAY_BREAK, element, message, before, after)
     else:
-        yield from _step_changes(element, olds, news, old_place, new_place, moved)
+        owner = _StepOwner(element, moved, pair.modules.new_code.catches_errors)
+        yield from _step_changes(owner, olds, news, old_place, new_place)
 
 
-def function_changed(old: Module, new: Module) -> Iterator[Change]:
+def function_changed(modules: ModulePair) -> Iterator[Change]:
     """Report changes to `x-functions`. Callers may import any whose name has no leading `_`."""
+    old, new = modules.old, modules.new
     olds = {function.name: function for function in old.functions}
     news = {function.name: function for function in new.functions}
-    used = _names_in(_reachable(old))
-    moved = moved_attributes(command_pairs(old, new))
+    moved = moved_attributes(modules.commands)
     for name in olds | news:
         element = f"function {name}"
         public = not name.startswith("_")
         before, after = _function_side(olds.get(name), old), _function_side(news.get(name), new)
         if name not in olds:
-            yield Change(False, element, "it is new", before, after)
+            change = Change(Verdict.SAFE, element, "it is new", before, after)
+            change = change.unless(doubts.about_name(modules, name))
+            yield change.unless(_doubt_about_defaults(modules, None, news[name]))
         elif name not in news:
             # Whatever called a private function has changed too, and is reported for itself.
-            yield Change(public, element, "it was removed", before, after)
+            change = Change(breaks_if(public), element, "it was removed", before, after)
+            is_unhidden = name in modules.new_code.names
+            yield change.unless(f"an expression still uses `{name}`" if is_unhidden else None)
         else:
-            for change in _function_changes(element, olds[name], news[name], moved):
-                yield change if public or name in used else replace(change, breaking=False)
+            owner = _StepOwner(element, moved, modules.new_code.catches_errors)
+            is_used = public or name in modules.old_code.names
+            for change in _function_changes(owner, olds[name], news[name]):
+                kept = change if is_used else replace(change, verdict=Verdict.SAFE)
+                yield kept.unless(_doubt_about_defaults(modules, olds[name], news[name]))
 
 
-def enum_changed(old: Module, new: Module) -> Iterator[Change]:
-    """Report changes to `x-enums`. More members are safe, unless an expression lists them all."""
+def enum_changed(modules: ModulePair) -> Iterator[Change]:
+    """Report changes to `x-enums`. More members are safe, unless an expression can tell."""
+    old, new = modules.old, modules.new
     olds = {enum.name: enum for enum in old.enums}
     news = {enum.name: enum for enum in new.enums}
     for name in olds | news:
@@ -60,25 +82,30 @@ def enum_changed(old: Module, new: Module) -> Iterator[Change]:
         after = Side(_members(news.get(name)), place(new.command, "x-enums").child(name))
         if before.text == after.text:
             continue
+        doubt = None
         if name not in olds:
-            breaking, message = False, "it is new"
+            verdict, message = Verdict.SAFE, "it is new"
+            doubt = doubts.about_name(modules, name)
+            if news[name].origin:
+                doubt = "it imports a module of the host, which may fail"
         elif name not in news:
-            breaking, message = True, "it was removed"
+            verdict, message = Verdict.BREAKING, "it was removed"
         elif not _only_grew(olds[name], news[name]):
-            breaking, message = True, "it changed"
+            verdict, message = Verdict.BREAKING, "it changed"
         else:
-            breaking = any(_lists_members(expression, name) for expression in _reachable(new))
-            message = "it has more members"
-            if breaking:
-                message += ", and an expression goes through all of them"
-        yield Change(breaking, f"enum {name}", message, before, after)
+            verdict, message = Verdict.SAFE, "it has more members"
+            if any(_lists_members(each, name) for each in modules.new_code.expressions):
+                doubt = "an expression goes through all of them"
+            elif modules.new_code.catches_errors:
+                doubt = "a `try` step may count on the error for a value that is no member"
+        yield Change(verdict, f"enum {name}", message, before, after).unless(doubt)
 
 
-def import_changed(old: Module, new: Module) -> Iterator[Change]:
-    """Report changes to `x-imports`, which break if the new schema uses the name."""
+def import_changed(modules: ModulePair) -> Iterator[Change]:
+    """Report changes to `x-imports`, which may break if the new schema uses the name."""
+    old, new = modules.old, modules.new
     olds = {each.name: each for each in old.imports}
     news = {each.name: each for each in new.imports}
-    used = _names_in(_reachable(new))
     for name in olds | news:
         if olds.get(name) == news.get(name):
             continue
@@ -90,32 +117,33 @@ def import_changed(old: Module, new: Module) -> Iterator[Change]:
             message = "it comes from another place"
         before = Side(_origin(olds.get(name)), place(old.command, "x-imports").child(name))
         after = Side(_origin(news.get(name)), place(new.command, "x-imports").child(name))
-        yield Change(name in used, f"import {name}", message, before, after)
+        verdict = may_break_if(name in modules.new_code.names)
+        yield Change(verdict, f"import {name}", message, before, after)
 
 
 def _step_changes(
-    element: str,
+    owner: _StepOwner,
     olds: Sequence[Step],
     news: Sequence[Step],
     old_place: Location,  # stands for a step that is missing
     new_place: Location,
-    moved: Mapping[str, str],
 ) -> Iterator[Change]:
+    element, moved = owner.element, owner.moved
     for old, new in _differing_steps(olds, news, moved):
         before = Side(_head(old), old.location) if old else Side(None, old_place)
         after = Side(_head(new), new.location) if new else Side(None, new_place)
         if old is None:
-            yield Change(True, element, "a step was added", before, after)
+            yield Change(Verdict.MAY_BREAK, element, "a step was added", before, after)
         elif new is None:
-            yield Change(True, element, "a step was removed", before, after)
+            yield Change(Verdict.MAY_BREAK, element, "a step was removed", before, after)
         elif old.blocks and _head(comparable_step(old, moved)) == _head(comparable_step(new, {})):
             for old_block, new_block in zip(old.blocks, new.blocks, strict=True):
-                places = old.location, new.location
-                yield from _step_changes(element, old_block, new_block, *places, moved)
+                yield from _step_changes(owner, old_block, new_block, old.location, new.location)
         elif _without_message(old, moved) == _without_message(new, {}):
-            yield Change(False, element, "the wording of an error changed", before, after)
+            change = Change(Verdict.SAFE, element, "the wording of an error changed", before, after)
+            yield change.unless("a `try` step may catch it" if owner.catches_errors else None)
         else:
-            yield Change(True, element, "a step changed", before, after)
+            yield Change(Verdict.MAY_BREAK, element, "a step changed", before, after)
 
 
 def _differing_steps(
@@ -123,10 +151,23 @@ def _differing_steps(
 ) -> Iterator[tuple[Step | None, Step | None]]:
     before = [comparable_step(step, moved) for step in olds]
     after = [comparable_step(step, {}) for step in news]
-    matcher = difflib.SequenceMatcher(None, before, after, autojunk=False)
+    # The matcher takes quadratic time over steps that repeat, so it gets only the middle.
+    start = _common_length(before, after)
+    end = _common_length(before[start:][::-1], after[start:][::-1])
+    old_middle, new_middle = slice(start, len(olds) - end), slice(start, len(news) - end)
+    olds, news = olds[old_middle], news[new_middle]
+    matcher = difflib.SequenceMatcher(None, before[old_middle], after[new_middle], autojunk=False)
     for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if tag != "equal":
             yield from zip_longest(olds[old_start:old_end], news[new_start:new_end])
+
+
+def _common_length(olds: Sequence[Step], news: Sequence[Step]) -> int:
+    """Return how many steps both lists start with."""
+    for index, (old, new) in enumerate(zip(olds, news, strict=False)):
+        if old != new:
+            return index
+    return min(len(olds), len(news))
 
 
 def _lists_swapped(olds: Sequence[Step], news: Sequence[Step], moved: Mapping[str, str]) -> bool:
@@ -174,14 +215,25 @@ def _function_side(function: Function | None, module: Module) -> Side:
     return Side(_signature(function), function.location)
 
 
-def _function_changes(
-    element: str, old: Function, new: Function, moved: Mapping[str, str]
-) -> Iterator[Change]:
+def _function_changes(owner: _StepOwner, old: Function, new: Function) -> Iterator[Change]:
     before, after = Side(_signature(old), old.location), Side(_signature(new), new.location)
     if before.text != after.text:
-        breaking = not _takes_old_calls(old, new)
-        yield Change(breaking, element, "its signature changed", before, after)
-    yield from _step_changes(element, old.steps, new.steps, old.location, new.location, moved)
+        verdict = breaks_if(not _takes_old_calls(old, new))
+        change = Change(verdict, owner.element, "its signature changed", before, after)
+        added = {parameter.name for parameter in new.parameters[len(old.parameters) :]}
+        hides_a_name = not added.isdisjoint(names_in(expressions_in(old.steps)))
+        yield change.unless("its steps already used the new name" if hides_a_name else None)
+    yield from _step_changes(owner, old.steps, new.steps, old.location, new.location)
+
+
+def _doubt_about_defaults(modules: ModulePair, old: Function | None, new: Function) -> str | None:
+    """Return why the new default of a parameter may fail when the module is imported."""
+    known = [parameter.default for parameter in old.parameters] if old else []
+    for parameter in new.parameters:
+        default = parameter.default
+        if default and default not in known and not modules.new_code.startup.kind_of(default):
+            return doubts.about_expression(default)
+    return None
 
 
 def _signature(function: Function) -> str:
@@ -231,38 +283,6 @@ def _lists_members(expression: Expr, enum: str) -> bool:
     picking += [node.func for node in nodes if isinstance(node, ast.Call)]
     uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == enum]
     return any(use not in picking for use in uses)
-
-
-def _reachable(module: Module) -> list[Expr]:
-    """Return the expressions that parsing, or a call of a public function, may run."""
-    found: list[Expr] = []
-    for path in module.walk():
-        found += _command_expressions(path[-1])
-    unvisited = {function.name: function for function in module.functions}
-    pending = _names_in(found) | {name for name in unvisited if not name.startswith("_")}
-    while pending:
-        if function := unvisited.pop(pending.pop(), None):
-            inside = _step_expressions(function.steps)
-            inside += [parameter.default for parameter in function.parameters if parameter.default]
-            found += inside
-            pending |= _names_in(inside)
-    return found
-
-
-def _command_expressions(command: Command) -> list[Expr]:
-    found = _step_expressions(command.steps)
-    for argument in command.arguments:
-        found += [*converters_of(argument.value_reader), *command.conditions(argument)]
-        found += filter(None, [argument.default_expr, argument.choices_expr])
-    return found
-
-
-def _step_expressions(steps: Iterable[Step]) -> list[Expr]:
-    return [expression for step in s.walk(steps) for expression in step.expressions]
-
-
-def _names_in(expressions: Iterable[Expr]) -> set[str]:
-    return {name for expression in expressions for name in expression.names}
 
 
 MODULE_RULES = (function_changed, enum_changed, import_changed)

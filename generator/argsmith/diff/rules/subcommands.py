@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from argsmith.diff import probes
+from argsmith.diff import doubts, probes
 from argsmith.diff.change import Change, Probe, Side, listing
 from argsmith.diff.pairing import CommandPair
+from argsmith.diff.verdict import Verdict, breaks_if
 from argsmith.model.commands import Command
 
 
@@ -15,7 +16,9 @@ def subcommand_removed(pair: CommandPair) -> Iterator[Change]:
             before, after = Side(listing(_names(old)), old.location), Side(None, pair.new.location)
             uses = [Probe((*pair.old_path, old), refused=True)]
             message = "the subcommand was removed"
-            yield Change(True, pair.element(old.name), message, before, after, uses, _dests(pair))
+            yield Change(
+                Verdict.BREAKING, pair.element(old.name), message, before, after, uses, _dests(pair)
+            )
 
 
 def subcommand_added(pair: CommandPair) -> Iterator[Change]:
@@ -23,7 +26,10 @@ def subcommand_added(pair: CommandPair) -> Iterator[Change]:
     for new in pair.new.subcommands:
         if new.name not in pair.old_names:
             before, after = Side(None, pair.old.location), Side(listing(_names(new)), new.location)
-            yield Change(False, pair.element(new.name), "the subcommand is new", before, after)
+            element = pair.element(new.name)
+            change = Change(Verdict.SAFE, element, "the subcommand is new", before, after)
+            risk = pair.modules.new_code.startup.risk_in_command(new)
+            yield change.unless(doubts.about_expression(risk) or _doubt_about_chooser(pair))
 
 
 def subcommand_renamed(pair: CommandPair) -> Iterator[Change]:
@@ -48,7 +54,9 @@ def subcommand_renamed(pair: CommandPair) -> Iterator[Change]:
         message = "its name changed"
         if uses:
             message += " in the namespace or in config files"
-    yield pair.change(bool(uses), message, "x-command", listing(old), listing(new), uses, dests)
+    yield pair.change(
+        breaks_if(bool(uses)), message, "x-command", listing(old), listing(new), uses, dests
+    )
 
 
 def chooser_changed(pair: CommandPair) -> Iterator[Change]:
@@ -60,13 +68,23 @@ def chooser_changed(pair: CommandPair) -> Iterator[Change]:
         names = [command.name for command in pair.old.subcommands]
         uses = probes.leaving_out(pair.old_path, *names, refused=True)
         message = f"a subcommand is now {after}"
-        yield pair.change(new.required, message, keywords, before, after, uses)
+        yield pair.change(breaks_if(new.required), message, keywords, before, after, uses)
     if old and new and old.dest != new.dest:
         old_dest = f"args.{old.dest}" if old.dest else None
         new_dest = f"args.{new.dest}" if new.dest else None
         uses = [Probe(child.old_path) for child in pair.subcommands]
         message = "the attribute that names the subcommand changed"
-        yield pair.change(bool(old_dest), message, keywords, old_dest, new_dest, uses, _dests(pair))
+        verdict = breaks_if(bool(old_dest))
+        change = pair.change(verdict, message, keywords, old_dest, new_dest, uses, _dests(pair))
+        yield change.unless(_doubt_about_chooser(pair))
+
+
+def _doubt_about_chooser(pair: CommandPair) -> str | None:
+    """Return why a step may notice a new attribute that names the subcommand."""
+    subparsers = pair.new.subparsers
+    if subparsers and subparsers.dest and not _dests(pair):
+        return doubts.about_attribute(pair, subparsers.dest)
+    return None
 
 
 def _names(command: Command) -> tuple[str, ...]:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from argsmith.analysis.validation import accepts
 from argsmith.analysis.wording import type_names
-from argsmith.diff import probes
+from argsmith.diff import doubts, probes
 from argsmith.diff.change import Change, Probe, code, listing
 from argsmith.diff.pairing import ArgumentPair, positionals
+from argsmith.diff.verdict import Verdict, breaks_if, may_break_if
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.readers import Nargs, ValueReader, nested_readers
@@ -26,7 +27,7 @@ def action_changed(pair: ArgumentPair) -> Iterator[Change]:
         message = "the action changed"
         if isinstance(pair.new.reader, r.Switch) and pair.new.reader.takes_null:
             message += ": a nullable boolean is now a switch, and takes no word"
-        yield pair.change(True, message, "x-action type", old, new, uses)
+        yield pair.change(Verdict.BREAKING, message, "x-action type", old, new, uses)
 
 
 def const_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -35,7 +36,9 @@ def const_changed(pair: ArgumentPair) -> Iterator[Change]:
     can_be_bare = pair.old.value_reader is None or pair.old.nargs == "?"
     if pair.alike and can_be_bare and old != new:
         message = "the value of the bare flag changed"
-        yield pair.change(True, message, "x-const x-action", old, new, probes.every_use(pair))
+        yield pair.change(
+            Verdict.BREAKING, message, "x-const x-action", old, new, probes.every_use(pair)
+        )
 
 
 def nargs_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -43,13 +46,13 @@ def nargs_changed(pair: ArgumentPair) -> Iterator[Change]:
     if not pair.alike or pair.old.nargs == pair.new.nargs:
         return
     message = "it takes another number of words"
-    breaking = not _takes_old_counts(pair)
-    if not breaking and _may_take_from_others(pair):
-        breaking = True
+    verdict = breaks_if(not _takes_old_counts(pair))
+    if verdict is Verdict.SAFE and _may_take_from_others(pair):
+        verdict = Verdict.MAY_BREAK
         message += ", and may take one that is meant for a positional or subcommand"
     keywords = "x-nargs maxItems minItems type"
     old, new = _count_text(pair.old.nargs), _count_text(pair.new.nargs)
-    yield pair.change(breaking, message, keywords, old, new, _crowded_uses(pair))
+    yield pair.change(verdict, message, keywords, old, new, _crowded_uses(pair))
 
 
 def type_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -63,7 +66,9 @@ def type_changed(pair: ArgumentPair) -> Iterator[Change]:
         safe = same_grouping and reads_the_same(old, new)
         message = "it takes more types" if safe else "its words are read in another way"
         keywords = "x-converter x-separator x-json items type enum"
-        yield pair.change(not safe, message, keywords, before, after, probes.every_use(pair))
+        is_unknown = doubts.runs_own_code(pair.old, pair.new)
+        verdict = may_break_if(not safe) if is_unknown else breaks_if(not safe)
+        yield pair.change(verdict, message, keywords, before, after, probes.every_use(pair))
 
 
 def text_reread(pair: ArgumentPair) -> Iterator[Change]:
@@ -80,7 +85,9 @@ def text_reread(pair: ArgumentPair) -> Iterator[Change]:
         if differing:
             message = f"the word `{min(differing)}` may be read as another type"
             before, after = listing(sorted(old_texts)), listing(sorted(new_texts))
-            yield pair.change(True, message, "enum type", before, after, probes.every_use(pair))
+            yield pair.change(
+                Verdict.MAY_BREAK, message, "enum type", before, after, probes.every_use(pair)
+            )
 
 
 def words_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -92,7 +99,7 @@ def words_changed(pair: ArgumentPair) -> Iterator[Change]:
         plain = not isinstance(old, r.JsonReader | r.ConverterReader)
         if news and not olds and plain and "boolean" in old.types:
             message = "only its `x-words` now give true or false"
-            yield pair.change(True, message, "x-words", None, listing(news), uses)
+            yield pair.change(Verdict.BREAKING, message, "x-words", None, listing(news), uses)
             continue
         added = [word for word in news if word not in olds]
         broken = [word for word in olds if olds[word] != news.get(word)]
@@ -101,7 +108,9 @@ def words_changed(pair: ArgumentPair) -> Iterator[Change]:
             before = listing(f"{word}: {olds[word]}" for word in words if word in olds)
             after = listing(f"{word}: {news[word]}" for word in words if word in news)
             message = "a word lost or changed its meaning" if broken else "it takes more words"
-            yield pair.change(bool(broken), message, "x-words", before, after, uses)
+            is_unknown = isinstance(old, r.ConverterReader) and olds.items() <= news.items()
+            verdict = Verdict.MAY_BREAK if is_unknown else breaks_if(bool(broken))
+            yield pair.change(verdict, message, "x-words", before, after, uses)
 
 
 def reader_text(reader: ValueReader) -> str:
