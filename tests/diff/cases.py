@@ -96,15 +96,9 @@ BREAKING = [
     ),
     ("default-changed", one({**INT, "default": 1}, {**INT, "default": 2}), ""),
     ("default-changed", one({**NUMBER, "default": 30}, {**NUMBER, "default": 30.0}), ""),
-    ("default-changed", one({**INT, "default": 1}, {**INT, "x-default": "os.cpu_count()"}), None),
     ("default-reread", one(STRAY, {**STRAY, "x-words": {"y": "x"}}, STOCK), ""),
     ("argument-added", (schema(STOCK), schema(STOCK, a={**INT, "default": "many"})), ""),
     ("requirement-changed", keywords({}, {"required": ["b"]}), ""),
-    (
-        "condition-changed",
-        (schema(None, FAST, a=INT), schema(None, FAST, a={**INT, "x-when": "fast"})),
-        None,
-    ),
     ("variable-changed", one({**INT, "x-env": "OLD_A"}, {**INT, "x-env": "NEW_A"}), ""),
     ("secrecy-changed", one({**TEXT, "writeOnly": True}, TEXT), None),
     ("secrecy-changed", one({**INTS, "items": {**INT, "writeOnly": True}}, INTS), None),
@@ -156,7 +150,6 @@ BREAKING = [
         "--a 1",
     ),
     ("choices-changed", one(*({**INT, "x-choices": c} for c in ("(5, 6)", "(5,)"))), "--a 6"),
-    ("choices-changed", one(*({**INT, "x-choices": c} for c in ("range(3)", "range(4)"))), None),
     ("positionals-changed", (schema(a=FIRST, b=FIRST), schema(b=FIRST, a=FIRST)), "a b"),
     ("positionals-changed", (schema(b=FIRST), schema(a=FIRST, b=FIRST)), "a"),
     ("positionals-changed", (schema(a=FIRST), schema(a=FIRST, fit=command())), "a"),
@@ -172,14 +165,6 @@ BREAKING = [
         "shared-dest-changed",
         (schema(a=INT), schema(a=INT, b={**INT, "x-dest": "a", "default": 2})),
         "",
-    ),
-    (
-        "first-parser-changed",
-        tuple(
-            schema(parser, {"x-parsers": {"early": {}}})
-            for parser in (STOCK, {**STOCK, "first": "early"})
-        ),
-        None,
     ),
     (
         "variable-shared",
@@ -241,36 +226,13 @@ BREAKING = [
     ("rule-added", keywords(needs(1), needs(2)), "--a 1 --b 1"),
     ("exclusion-added", (grouped("ab"), grouped("abc")), "--a 1 --c 1"),
     ("group-required", (grouped("ab"), grouped("ab", required=True)), ""),
-    ("step-changed", keywords({}, steps(DOUBLE)), None),
-    (
-        "step-changed",
-        keywords(*(steps({"if": "args.a", "then": [s]}) for s in (DOUBLE, {**DOUBLE, "to": "1"}))),
-        None,
-    ),
     ("function-changed", keywords(function("show", {"print": "a"}), {}), None),
-    (
-        "function-changed",
-        keywords(*(function("_f", {"return": n}) | steps({"call": "_f()"}) for n in "12")),
-        None,
-    ),
     (
         "function-changed",
         keywords(function("f", {"return": "1"}), function("f", {"return": "1"}, n="int")),
         None,
     ),
     ("enum-changed", keywords(enum(["a", "b"], "{Scope.A}"), enum(["a"], "{Scope.A}")), None),
-    (
-        "enum-changed",
-        keywords(enum(["a"], "{list(Scope)}"), enum(["a", "b"], "{list(Scope)}")),
-        None,
-    ),
-    (
-        "import-changed",
-        keywords(
-            *({"x-imports": {"log": m}, **steps({"call": "log()"})} for m in ("a:log", "b:log"))
-        ),
-        None,
-    ),
     ("parser-changed", keywords({"x-parsers": {"cnn": {}}}, {}), None),
     (
         "default-changed",

@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from unittest import mock
 
-from argsmith.diff.verdict import Verdict
 from argsmith.diff import compare
+from argsmith.diff.verdict import Verdict
 from argsmith.render import python
 from argsmith.schema.loader import load
 from support.project import import_file, write_schema

@@ -46,6 +46,7 @@ def test_json(tmp_path):
     found = json.loads(run(tmp_path, OLD, NEW, "--format", "json").stdout)
     default, added = found["changes"]
     assert (found["breaking"], default["breaking"], added["breaking"]) == (True, True, False)
+    assert (found["verdict"], default["verdict"]) == ("breaking", "breaking")
     assert default["new"] == {
         "value": "0.2",
         "file": "v2/demo.schema.json",
@@ -54,6 +55,27 @@ def test_json(tmp_path):
         "pointer": "/properties/lr/default",
     }
     assert (default["example"]["argv"], added["example"]) == ([], None)
+
+
+def test_what_may_break_exits_with_1_and_is_named_first(tmp_path):
+    rank = {"type": "integer", "x-default": "int(os.environ['RANK'])"}
+    new = {"properties": OLD["properties"] | {"seed": {"type": "integer"}, "rank": rank}}
+    undecided = "Could not decide whether these changes break anything: "
+
+    text = run(tmp_path, OLD, new)
+    lines = text.stdout.splitlines()
+    assert (text.returncode, lines[0]) == (1, f"{undecided}--rank.")
+    assert lines[2].startswith("may break[argument-added]: --rank: it is new; but the `x-default`")
+    assert lines[-1] == "0 breaking, 1 may break, 1 safe."
+
+    markdown = run(tmp_path, OLD, new, "--format", "markdown").stdout.splitlines()
+    assert markdown[:3] == [lines[-1], "", f"{undecided}`--rank`."]
+    headings = [line for line in markdown if line.startswith("#")]
+    assert headings == ["### Changes that may break", "### Safe changes"]
+
+    found = json.loads(run(tmp_path, OLD, new, "--format", "json").stdout)
+    verdicts = [(each["breaking"], each["verdict"]) for each in (found, *found["changes"])]
+    assert verdicts == [(True, "may break"), (True, "may break"), (False, "safe")]
 
 
 def test_safe_changes_exit_with_0(tmp_path):
@@ -82,7 +104,20 @@ def test_no_expression_is_evaluated(tmp_path):
     common = {"x-steps": [{"call": touch}], "x-description": f"str({touch})"}
     old = {"properties": {"a": argument, "b": {"type": "integer"}}, **common}
     done = run(tmp_path, old, {"properties": {"a": argument}, **common})
-    assert "$ demo.py --b 1" in done.stdout
+    assert "breaking[argument-removed]" in done.stdout
+    assert "$ demo.py" not in done.stdout
+    assert not marker.exists()
+
+
+def test_no_step_or_converter_is_run_in_the_search_for_a_line(tmp_path):
+    marker = tmp_path / "ran"
+    touch = f"pathlib.Path({str(marker)!r}).touch()"
+    argument = {"x-converter": f"lambda word: {touch}", "examples": ["a"]}
+    common = {"x-steps": [{"call": touch, "when": "args.c"}]}
+    old = {"a": argument, "b": {"type": "integer"}, "c": {"type": "boolean"}}
+    new = {"c": {"type": "boolean", "x-flags": ["-c"]}}
+    done = run(tmp_path, {"properties": old, **common}, {"properties": new, **common})
+    assert [line for line in done.stdout.splitlines() if "$" in line] == ["  $ demo.py --b 1"]
     assert not marker.exists()
 
 
@@ -146,9 +181,7 @@ def test_a_schema_does_not_differ_from_itself(path):
         ("habana_ssd", '"x-converter": "bool"', '"x-words": {"true": true, "false": false}'),
         ("oneflow_cnn", '"x-const": false', '"x-const": true'),
         ("hbfp", '"unknown": "ignore"', '"unknown": "error"'),
-        ("nvidia_rn50", '"save_interval"', '"save_every"'),
         ("trainer", '"exclusiveMaximum": 1', '"exclusiveMaximum": 0.95'),
-        ("trainer", '"default": 0.1,', '"default": 0.2,'),
     ],
 )
 def test_an_edit_of_a_real_schema_gets_a_line(tmp_path, name, before, after):

@@ -131,6 +131,15 @@ def test_a_removal_that_is_declared_keeps_config_files_at_work(tmp_path):
     assert new.run(["--config", "run.json"], files=files) == {"a": "1"}
 
 
+def test_a_replaced_variant_takes_no_variable_from_its_own_options(tmp_path):
+    old = variants(x={}, y={"a": ONE})
+    new = variants(x={}, z={"a": ONE})
+    assert findings(changes_of(tmp_path, tree(s=old), tree(s=new))) == [
+        "!variant-removed",
+        "variant-added",
+    ]
+
+
 def test_namesakes_are_paired_by_variant(tmp_path):
     old, new = variants(x={"a": ONE}, y={"a": TWO}), variants(y={"a": TWO}, x={"a": TWO})
     (change,) = changes_of(tmp_path, tree(s=old), tree(s=new))
@@ -164,8 +173,8 @@ def test_no_secret_is_shown(tmp_path, name):
         ("default: [0.9, 0.99]", "default: [0.9, 0.95]", "--optimizer.betas (lion)", "name lion"),
         ("default: 0.05", "default: 0.1", "--lora.dropout", "--lora.r 16"),
         ("{name: cosine}", "{name: wsd}", "--schedule.name", "--model.name"),
-        ("lr: 2e-4", "lr: 1e-4", "preset qlora", None),
-        ("default: train,", "default: all,", "--data.sources[].split", None),
+        ("lr: 2e-4", "lr: 1e-4", "preset qlora", "--preset qlora"),
+        ("default: train,", "default: all,", "--data.sources[].split", "--data.sources"),
     ],
 )
 def test_edits_of_the_example(tmp_path, before, after, element, words):
@@ -176,4 +185,4 @@ def test_edits_of_the_example(tmp_path, before, after, element, words):
     new.write_text(text.replace(before, after), encoding="utf-8")
     (change,) = checked_changes(Version(old), Version(new))
     assert (change.breaking, change.element) == (True, element)
-    assert words is None or words in shlex.join(change.example.line.argv)
+    assert words in shlex.join(change.example.line.argv)

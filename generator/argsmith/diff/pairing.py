@@ -9,6 +9,7 @@ from argsmith.analysis.spelling import plain_word
 from argsmith.analysis.tree import enabling
 from argsmith.analysis.validation import accepts
 from argsmith.diff.change import Change, Probe, Side
+from argsmith.diff.command_index import CommandIndex
 from argsmith.diff.module_code import ModuleCode
 from argsmith.diff.verdict import Verdict
 from argsmith.model import readers as r
@@ -59,11 +60,22 @@ class CommandPair:
         return self.new_path[-1]
 
     @cached_property
+    def old_index(self) -> CommandIndex:
+        """Return the look-ups in the old command."""
+        return CommandIndex(self.old)
+
+    @cached_property
+    def new_index(self) -> CommandIndex:
+        """Return the look-ups in the new command."""
+        return CommandIndex(self.new)
+
+    @cached_property
     def arguments(self) -> list["ArgumentPair"]:
         """Return the arguments that both commands have, once for each variant that has its own."""
         pairs = []
         for old in self.old.arguments:
-            for new in self.new.namesakes.get(self._argument_names.get(old.name, ""), ()):
+            name = self._argument_names.get(old.name, "")
+            for new in self.new_index.namesakes_in(name, self._picks(old)):
                 if self._can_meet(old, new):
                     pairs.append(ArgumentPair(self, old, new))
         return pairs
@@ -106,9 +118,13 @@ class CommandPair:
             found.setdefault(id(pair.new), []).append(pair.old)
         return found
 
+    def _picks(self, old: Argument) -> dict[str | None, Json]:
+        """Return the variants that an old argument is in, by the new names of their selectors."""
+        return {self.new_names.get(guard.selector or ""): guard.variant for guard in old.variants}
+
     def _can_meet(self, old: Argument, new: Argument) -> bool:
         """Return whether one choice of variants has the old argument, and then the new one."""
-        picked = {self.new_names.get(guard.selector or ""): guard.variant for guard in old.variants}
+        picked = self._picks(old)
         for guard in new.variants:
             if guard.selector in picked and not same(picked[guard.selector], guard.variant):
                 return False

@@ -198,7 +198,7 @@ def _options(command: Command, name: str, given: Given) -> list[Json]:
     if isinstance(member, Command):
         inner = complete([member], {})
         return [] if inner is None else [inner]
-    tests = tests_of(name, *(rule.schema for rule in command.rules))
+    tests = tests_of(name, *(rule.schema for rule in command.rules if name in rule.names))
     possible = candidates(command, name, given)
     if len(possible) > 1:
         values = with_implied(command, given)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from argsmith.analysis.tree import enabling
 from argsmith.diff.change import Change, Probe, Side, listing
+from argsmith.diff.command_index import CommandIndex
 from argsmith.diff.pairing import CommandPair
 from argsmith.diff.probes import leaving_out, typed_values
 from argsmith.diff.verdict import Verdict
@@ -18,8 +19,11 @@ _MOST_VALUES = 3  # of each of the two
 
 def exclusion_added(pair: CommandPair) -> Iterator[Change]:
     """Report arguments that could be used together, and now exclude each other."""
-    for group in _exclusive_groups(pair.new):
-        every = itertools.combinations(_old_members(pair, group), 2)
+    for group in pair.new_index.exclusive_groups.values():
+        olds = _old_members(pair, group)
+        if all(_exclude_each_other(pair.old, a, b) for a, b in itertools.pairwise(olds)):
+            continue
+        every = itertools.combinations(olds, 2)
         fresh = ((a, b) for a, b in every if not _never_meet(pair.old, a, b))
         clashes = list(itertools.islice(fresh, _MOST_CLASHES))
         if clashes:
@@ -32,11 +36,11 @@ def exclusion_added(pair: CommandPair) -> Iterator[Change]:
 
 def group_required(pair: CommandPair) -> Iterator[Change]:
     """Report a required group that a working command line may have left out."""
-    for group in _exclusive_groups(pair.new):
+    for group in pair.new_index.exclusive_groups.values():
         names = {argument.name for argument in _old_members(pair, group)}
-        members = _members(pair.new, group)
+        members = pair.new_index.members(group)
         applies = group.required and any(map(pair.reaches, members))
-        if applies and not _one_was_required(pair.old, names, group):
+        if applies and not _one_was_required(pair, names, group):
             uses = leaving_out(pair.old_path, *names, refused=True)
             message = "one of its arguments is now required"
             change = _group_change(pair, Verdict.BREAKING, message, group.name, uses)
@@ -46,8 +50,8 @@ def group_required(pair: CommandPair) -> Iterator[Change]:
 
 def group_loosened(pair: CommandPair) -> Iterator[Change]:
     """Report a group whose arguments can now be used together, or all left out."""
-    for group in _exclusive_groups(pair.old):
-        members = [each.new for each in pair.arguments if each.old.group == group.name]
+    for group in pair.old_index.exclusive_groups.values():
+        members = [new for old in pair.old_index.members(group) for new in pair.partners(old)]
         homes = [pair.new.group_of(argument) for argument in members]
         neighbours = itertools.pairwise(members)
         if not all(_exclude_each_other(pair.new, a, b) for a, b in neighbours):
@@ -59,18 +63,11 @@ def group_loosened(pair: CommandPair) -> Iterator[Change]:
             yield _group_change(pair, Verdict.SAFE, "it is no longer required", group.name)
 
 
-def _exclusive_groups(command: Command) -> list[Group]:
-    return [group for group in command.groups if group.exclusive]
-
-
-def _members(command: Command, group: Group) -> list[Argument]:
-    return [argument for argument in command.arguments if argument.group == group.name]
-
-
 def _old_members(pair: CommandPair, new_group: Group) -> list[Argument]:
     """Return what the members of a new group were, if a user could give them."""
-    olds = {each.new.name: each.old for each in pair.arguments if each.old.stores}
-    return [olds[new.name] for new in _members(pair.new, new_group) if new.name in olds]
+    members = pair.new_index.members(new_group)
+    olds = {new.name: old for new in members for old in pair.partners(new) if old.stores}
+    return list(olds.values())
 
 
 def _exclude_each_other(command: Command, first: Argument, second: Argument) -> bool:
@@ -82,12 +79,14 @@ def _never_meet(command: Command, first: Argument, second: Argument) -> bool:
     return first.excludes(second) or _exclude_each_other(command, first, second)
 
 
-def _one_was_required(old: Command, names: set[str], new_group: Group) -> bool:
+def _one_was_required(pair: CommandPair, names: set[str], new_group: Group) -> bool:
     """Return whether the old command required one of these, wherever the new group exists."""
-    for group in _exclusive_groups(old):
-        covered = all(argument.name in names for argument in _members(old, group))
-        if group.required and covered and group.when in (None, new_group.when):
-            return True
+    index = pair.old_index
+    homes = {argument.group for name in names for argument in pair.old.namesakes[name]}
+    for group in (index.exclusive_groups.get(home or "") for home in homes):
+        if group and group.required and group.when in (None, new_group.when):
+            if all(argument.name in names for argument in index.members(group)):
+                return True
     return False
 
 
@@ -102,17 +101,17 @@ def _together(pair: CommandPair, clashes: list[tuple[Argument, Argument]]) -> It
 def _group_change(
     pair: CommandPair, verdict: Verdict, message: str, name: str, uses: Iterable[Probe] = ()
 ) -> Change:
-    before, after = _side(pair.old, name), _side(pair.new, name)
+    before, after = _side(pair.old_index, name), _side(pair.new_index, name)
     return Change(verdict, pair.element(f"group {name}"), message, before, after, uses)
 
 
-def _side(command: Command, name: str) -> Side:
-    for group in _exclusive_groups(command):
-        if group.name == name:
-            amount = "exactly" if group.required else "at most"
-            labels = listing(argument.label for argument in _members(command, group))
-            return Side(f"{amount} one of {labels}", group.location)
-    return Side(None, command.location)
+def _side(index: CommandIndex, name: str) -> Side:
+    group = index.exclusive_groups.get(name)
+    if group is None:
+        return Side(None, index.command.location)
+    amount = "exactly" if group.required else "at most"
+    labels = listing(argument.label for argument in index.members(group))
+    return Side(f"{amount} one of {labels}", group.location)
 
 
 RULES = (exclusion_added, group_required, group_loosened)

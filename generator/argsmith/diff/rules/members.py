@@ -125,8 +125,8 @@ def variable_shared(pair: CommandPair) -> Iterator[Change]:
     unchanged = {each.new.name for each in pair.arguments if each.old.env == each.new.env}
     unchanged |= {each.old.name for each in pair.arguments if each.is_given_through_section}
     for new in pair.new.arguments:
-        if new.env in owners and new.name not in unchanged:
-            owner = owners[new.env]
+        owner = owners.get(new.env or "")
+        if owner and new.name not in unchanged and not _was_in_another_variant(pair, new):
             before = Side(owner.label, place(owner, "x-env"))
             after = Side(new.label, place(new, "x-env"))
             message = f"it now reads `{new.env}`, which was meant for `{owner.label}`"
@@ -142,6 +142,12 @@ def removal_message(pair: CommandPair, old: Argument) -> str:
     if is_listed and pair.old_path[0].options.config:
         return "it was removed: its flag is an error, but config files that have its key still load"
     return "it was removed"
+
+
+def _was_in_another_variant(pair: CommandPair, new: Argument) -> bool:
+    """Return whether an old option of its name had its variable, which goes to the one in use."""
+    namesakes = pair.old.namesakes.get(pair.old_names.get(new.name, ""), ())
+    return any(old.env == new.env for old in namesakes)
 
 
 def _names(argument: Argument) -> str:

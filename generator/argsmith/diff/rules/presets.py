@@ -71,12 +71,7 @@ def _other_values(pair: CommandPair, old: Preset, new: Preset) -> Iterator[Chang
     changed = {name for name in moved if moved[name].text != texts.get(name)} | (
         news.keys() - moved
     )
-    keeps_unknown_keys = any(
-        path[-1].is_open
-        or any(each.section and each.section.is_open for each in path[-1].arguments)
-        for path in pair.old.walk()
-    )
-    if not changed and (pair.renames or not keeps_unknown_keys):
+    if not changed and (pair.renames or not _keeps_unknown_keys(pair.old)):
         return
     # A value that is a secret on one side may be the same secret on the other.
     secrets = {
@@ -87,10 +82,28 @@ def _other_values(pair: CommandPair, old: Preset, new: Preset) -> Iterator[Chang
     after = Side(_listed(news, changed, secrets), new.location.child("values"))
     names = [pair.old_names.get(name, name) for name in moved | news if name in changed]
     dests = tuple(each.dest for name in names for each in pair.old.namesakes.get(name, ()))
-    message = "it gives other values"
-    yield Change(
-        Verdict.BREAKING, _element(pair, old), message, before, after, _uses(pair, old), dests
-    )
+    verdict, message = Verdict.BREAKING, "it gives other values"
+    if changed and all(_is_default(pair, name, moved, news) for name in changed):
+        verdict = Verdict.MAY_BREAK
+        message += ", which are the defaults, but count as given and override an earlier preset"
+    yield Change(verdict, _element(pair, old), message, before, after, _uses(pair, old), dests)
+
+
+def _keeps_unknown_keys(root: Command) -> bool:
+    commands = [path[-1] for path in root.walk()]
+    sections = [each.section for command in commands for each in command.arguments if each.section]
+    return any(each.is_open for each in commands) or any(each.is_open for each in sections)
+
+
+def _is_default(
+    pair: CommandPair, name: str, olds: Mapping[str, _Value], news: Mapping[str, _Value]
+) -> bool:
+    """Return whether only one version of a preset has this value, and that is the default."""
+    if name in olds and name in news:
+        return False
+    text = (olds.get(name) or news[name]).text
+    defaults = [each.default for each in pair.new.namesakes.get(name, ())]
+    return bool(defaults) and all(each and _text(each.value) == text for each in defaults)
 
 
 def _values(command: Command, given: Mapping[str, Json]) -> Iterator[tuple[str, _Value]]:

@@ -1,7 +1,7 @@
 """Rules about a schema's own rules, which tie arguments together."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from argsmith.analysis.rules import branches
 from argsmith.analysis.samples import (
@@ -19,22 +19,21 @@ from argsmith.diff.change import Change, Probe, Side
 from argsmith.diff.pairing import CommandPair, is_selector
 from argsmith.diff.probes import typed_values
 from argsmith.diff.renaming import renamed_rule
-from argsmith.diff.valid_lines import complete
 from argsmith.diff.verdict import Verdict
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Rule
 from argsmith.model.values import Json, ValueSchema
 
-_MOST_TRIES = 5  # of the values that a rule refuses, to find some that the old command took
+_MOST_TRIES = 20  # of the values that a rule refuses, to find some that the old command took
 _LOGIC = v.Not | v.AnyOf | v.OneOf | v.Conditional
 
 
 def rule_added(pair: CommandPair) -> Iterator[Change]:
     """Report a new or changed rule, which is safe if it refuses nothing that worked."""
-    gone = _gone(pair)
+    gone = _Counterparts(_gone(pair), pair.new_names)
     for rule in _added(pair):
-        earlier = next((old for old in gone if _succeeds(rule, old, pair)), None)
+        earlier = gone.of(rule)
         if earlier:
             message, before = "the rule changed", Side(earlier.text, earlier.location)
         else:
@@ -54,13 +53,28 @@ def rule_added(pair: CommandPair) -> Iterator[Change]:
 
 def rule_removed(pair: CommandPair) -> Iterator[Change]:
     """Report a rule that is gone, with none in its place."""
-    added = _added(pair)
+    added = _Counterparts(_added(pair), pair.old_names)
     for rule in _gone(pair):
         if rule.giving_way and pair.has_layers:  # see `clash_changed`
             continue
-        if not any(_succeeds(new, rule, pair) for new in added):
+        if added.of(rule) is None:
             before, after = Side(rule.text, rule.location), Side(None, pair.new.location)
             yield Change(Verdict.SAFE, pair.element("rule"), "the rule was removed", before, after)
+
+
+class _Counterparts:
+    """Rules of one command, one of which may stand in the place of a rule of the other."""
+
+    def __init__(self, rules: list[Rule], other_names: Mapping[str, str]) -> None:
+        self._by_names: dict[frozenset[str | None], Rule] = {}
+        self._by_place = {rule.location.pointer: rule for rule in reversed(rules)}
+        for rule in rules:
+            self._by_names.setdefault(frozenset(map(other_names.get, rule.names)), rule)
+
+    def of(self, other: Rule) -> Rule | None:
+        """Return the rule that is about the same members, or else is written in the same place."""
+        same_names = self._by_names.get(frozenset(other.names))
+        return same_names or self._by_place.get(other.location.pointer)
 
 
 class _NewRule:
@@ -75,7 +89,7 @@ class _NewRule:
         # The old rules that can be decided from these members alone.
         self._old_rules = [
             old.schema
-            for old in pair.old.rules
+            for old in pair.old_index.rules_about(names)
             if set(old.names) <= set(names) and _is_decidable(old.schema)
         ]
 
@@ -91,8 +105,16 @@ class _NewRule:
         arguments = [each for each in self._members if isinstance(each, Argument)]
         if any(map(is_opaque, arguments)):
             return False
-        tries = itertools.islice(self.probes(), _MOST_TRIES)
-        return any(complete(each.path, {}, each.given, each.absent) is not None for each in tries)
+        old = self._pair.old
+        rules = self._pair.old_index.rules_about(member.name for member in self._members)
+        for probe in itertools.islice(self.probes(), _MOST_TRIES):
+            values = _implied(old, dict(probe.given))
+            groups = [old.group_of(each) for each in arguments if each.name in probe.given]
+            rivals = [group.name for group in groups if group and group.exclusive]
+            has_clash = len(set(rivals)) < len(rivals)
+            if not has_clash and all(accepts(rule.schema, values) for rule in rules):
+                return True
+        return False
 
     def probes(self) -> Iterator[Probe]:
         """Yield values that can be typed, that the old command took, and that the rule refuses."""
@@ -223,12 +245,6 @@ def _guards_of(command: Command, names: Sequence[str]) -> list[str]:
 
 def _implied(command: Command, given: dict[str, Json]) -> dict[str, Json]:
     return with_implied(command, given) if command.has_tree else given
-
-
-def _succeeds(new: Rule, old: Rule, pair: CommandPair) -> bool:
-    """Return whether the new rule takes the place of the old one."""
-    same_names = {pair.new_names.get(name) for name in old.names} == set(new.names)
-    return same_names or old.location.pointer == new.location.pointer
 
 
 def _is_decidable(rule: ValueSchema) -> bool:
