@@ -1,10 +1,10 @@
-"""Lint, diff and the reference agree on what steps read and write."""
+"""Lint and the reference agree on what steps read and write."""
 
 import json
 
 import pytest
 
-from argsmith.diff.hazards import Hazards
+from argsmith.analysis.effects import Effects, Space, expressions_in
 from argsmith.lint import lint
 from argsmith.render import markdown
 from reference.readers import parts
@@ -28,8 +28,6 @@ FUNCTIONS = {
     "renamed": function("options", {"set": "options.tags", "to": "[]"}),
     "pick": function("args", {"return": "args.tags"}),
     "again": function("args", {"when": "args.on", "call": "again(args)"}, REPLACE),
-    "positive": function("number", {"require": "number > 0", "message": "no"}),
-    "mark": function("args", {"set": "args.other", "to": "[1]"}),
     "words": function("args", {"call": "args.clear()"}, annotation="list"),
 }
 
@@ -51,12 +49,18 @@ def loop(over, *steps):
     return {"for": "item", "in": over, "do": list(steps)}
 
 
-def require(condition):
-    return {"require": condition, "message": "no"}
+def may_write(module, name):
+    effects = Effects(module)
+    expressions = list(expressions_in(module.command.steps))
+    for function_name, gets_namespace in effects.reached(expressions).items():
+        if gets_namespace:
+            expressions += expressions_in(effects.functions[function_name].steps)
+    places = [a.place for a in effects.accesses(expressions) if not a.reads]
+    return any(place.space is Space.ATTRIBUTE and place.name in (name, None) for place in places)
 
 
-# What becomes of `args.tags` -> whether lint calls the given value lost, whether diff expects that
-# the steps may hide it, and whether its entry in the reference names a step.
+# What becomes of `args.tags` -> whether lint calls the given value lost, whether the steps may
+# write it or hand it on, and whether its entry in the reference names a step.
 VERDICTS = {
     "surely replaced": (True, True, True),
     "may be written": (False, True, True),
@@ -142,39 +146,10 @@ CASES = {
 def test_what_becomes_of_an_attribute(tmp_path, verdict, steps):
     module = module_with(tmp_path, steps)
     lost = any(warning.location.json_pointer == "/properties/tags" for warning in lint(module))
-    hidden = Hazards(module, [module.command]).may_hide("tags")
+    written = may_write(module, "tags")
     entry = parts(markdown.render(module)["demo.md"])["tags"]
     named = bool(entry.facts("Changed by") + entry.facts("Removed by"))
-    assert (lost, hidden, named) == VERDICTS[verdict]
-
-
-def test_a_number_cannot_be_changed_by_code_that_is_handed_it(tmp_path):
-    module = module_with(tmp_path, [call("host.tune(args.n)")])
-    assert not Hazards(module, [module.command]).may_hide("n")
-
-
-@pytest.mark.parametrize(
-    ("steps", "depends"),
-    [
-        ([require("getattr(args, 'n', 0)")], True),
-        ([require("getattr(args, 'on', 0)")], False),
-        ([require("all(vars(args).values())")], True),
-        ([call("positive(args.n)")], True),
-        ([call("positive(len(args.tags))")], False),
-        ([assign("done", "list(map(positive, [args.n]))")], True),
-        ([call("args.other.append(args.n)"), require("all(args.other)")], True),
-        ([{"when": "args.n", "call": "mark(args)"}, require("args.other")], True),
-        ([assign("done", "args.n or sys.exit(1)")], True),
-        ([assign("os.environ['A']", "str(args.n)"), require("os.getenv('A')")], True),
-        ([assign("os.environ['A']", "str(args.n)"), require("os.getenv('B')")], False),
-        ([assign("os.environ['A']", "str(args.n)"), require("all(os.environ.values())")], True),
-    ],
-    ids=json.dumps,
-)
-def test_whether_a_refusal_depends_on_an_attribute(tmp_path, steps, depends):
-    module = module_with(tmp_path, steps)
-    working = {"tags": [], "other": [], "n": 1, "on": True}
-    assert Hazards(module, [module.command]).accept(working | {"n": 0}, working) != depends
+    assert (lost, written, named) == VERDICTS[verdict]
 
 
 @pytest.mark.parametrize(

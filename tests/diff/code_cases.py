@@ -56,7 +56,7 @@ MAY_BREAK = [
     ("argument-added", adding({**INT, "x-default": "os.getenv('NO_SUCH_RANK', 'x')"}), ""),
     ("argument-added", adding({**INT, "x-choices": f"[{UNSET}]"}), ""),
     ("argument-added", adding({**INT, "x-description": UNSET}), ""),
-    ("argument-added", adding({**INT, "x-converter": "host.read"}, HOST), ""),
+    ("argument-added", adding({**INT, "x-default": "host.rank()"}, HOST), ""),
     ("argument-added", adding({**TEXT, "x-converter": "json.loads", "default": "x"}), ""),
     ("argument-added", adding({"readOnly": True, "x-default": "1 / 0"}), ""),
     ("argument-added", adding(INT, sets("getattr(args, 'b', 7)")), ""),
@@ -163,6 +163,14 @@ MAY_BREAK = [
     ("default-changed", one(ONE, {**INT, "x-default": "os.getpid()"}), ""),
     (
         "default-changed",
+        tuple(
+            schema(None, steps({"call": "args.tags.clear()"}), tags={**INTS, "default": [n]})
+            for n in (1, 2)
+        ),
+        None,
+    ),
+    (
+        "default-changed",
         tuple(schema(None, {"required": ["a"]}, a=argument) for argument in (INT, RANK)),
         "--a 1",
     ),
@@ -182,14 +190,6 @@ MAY_BREAK = [
         "constraint-changed",
         one(*({**TEXT, "pattern": each} for each in ("^q{9}r?$", "^q{9}$"))),
         "--a qqqqqqqqqr",
-    ),
-    (
-        "constraint-changed",
-        one(
-            {**INT, "x-converter": "json.loads", "exclusiveMinimum": 0},
-            {**INT, "x-converter": "json.loads", "minimum": 1},
-        ),
-        "--a 0.5",
     ),
     (
         "rule-added",
@@ -286,6 +286,14 @@ MAY_BREAK = [
 # The rule, the two schemas, and the line that diff prints.
 BREAKING = [
     (
+        "property-renamed",
+        tuple(
+            tree({"x-parser": {}}, s=section(**own))
+            for own in ({"a": INT}, {"b": {**flags("--s.a"), "x-dest": "a"}})
+        ),
+        None,
+    ),
+    (
         "flag-changed",
         tuple(two_stage({"c": TEXT}, a=each) for each in (flags("-a", "--all"), flags("--all"))),
         "-a 1",
@@ -316,6 +324,7 @@ SAFE = [
     ("argument-added", adding({**TEXT, "x-default": "os.environ.get('NO_SUCH_DIR', 'runs')"})),
     ("argument-added", adding({**INTS, "x-default": "(1, 2)"})),
     ("argument-added", adding({**TEXT, "x-converter": "json.loads"})),
+    ("argument-added", adding({**TEXT, "x-converter": "host.reader(1)"}, HOST)),
     ("argument-added", adding({**TEXT, "x-converter": "pathlib.Path", "default": "runs"})),
     ("argument-added", adding({**SWITCH, "x-when": "not fast"}, FAST)),
     ("argument-added", (two_stage({}, a=INT), two_stage({"c": TEXT}, a=INT))),

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from argsmith.diagnostics import BadInput
-from diff import mutations, tree_mutations
+from diff import code_mutations, mutations, tree_mutations
 from diff.harness import Version, checked_changes, moves, survives
 
 SEEDS = 12
@@ -44,7 +44,9 @@ def explore(folder, seed, mutations):
 
 
 @pytest.mark.parametrize("first", [0, SEEDS])
-@pytest.mark.parametrize("source", [mutations, tree_mutations], ids=["flat", "trees"])
+@pytest.mark.parametrize(
+    "source", [mutations, tree_mutations, code_mutations], ids=["flat", "trees", "code"]
+)
 def test_random_edits(tmp_path, source, first):
     seeds = range(first, first + SEEDS)
     results = [each for seed in seeds for each in explore(tmp_path, seed, source)]

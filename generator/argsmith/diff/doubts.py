@@ -81,7 +81,7 @@ def about_order(pair: CommandPair, moved: Iterable[Argument]) -> str | None:
 
 
 def about_name(modules: ModulePair, name: str) -> str | None:
-    """Return why a new function, enum or parameter may hide another meaning of its name."""
+    """Return why a new function, enum, export or parameter may hide another meaning of its name."""
     return f"an expression already used `{name}`" if name in modules.old_code.names else None
 
 

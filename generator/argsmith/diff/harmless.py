@@ -124,13 +124,13 @@ class Startup:
             yield argument.default_expr
 
     def _only_names_a_callable(self, converter: Expr) -> bool:
+        if self._imports.intersection(converter.names):
+            return True  # the module evaluates it only when a word is read
         match converter.tree:
-            case ast.Lambda(ast.arguments(defaults=[], kw_defaults=[])):
-                return self._imports.isdisjoint(converter.names)
-            case ast.Name(name):
-                return name not in self._imports
-            case ast.Attribute(ast.Name()):
-                return (self._imports | self._own_names).isdisjoint(converter.names)
+            case ast.Name() | ast.Lambda(ast.arguments(defaults=[], kw_defaults=[])):
+                return True
+            case ast.Attribute(ast.Name(owner)):
+                return owner not in self._own_names
             case ast.Call(ast.Attribute(ast.Name("argparse"), "FileType"), given, []):
                 return self._are_harmless(given)
         return False

@@ -19,6 +19,7 @@ class AttributeUses:
 
     whole: list[Expr] = field(default_factory=list)  # `vars(args)`, or `args` handed on
     named: dict[str, list[Expr]] = field(default_factory=dict)  # by dotted attribute
+    written: set[str] = field(default_factory=set)  # those that a step may set or change
 
 
 class ModuleCode:
@@ -99,6 +100,8 @@ class ModuleCode:
                     continue
                 if access.place.name:
                     uses.named.setdefault(access.place.name, []).append(expression)
+                    if access.writes:
+                        uses.written.add(access.place.name)
                 else:
                     uses.whole.append(expression)
         return uses

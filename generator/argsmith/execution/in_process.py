@@ -116,9 +116,8 @@ class BareParser:
                 return self._parse(list(invocation.argv))
             except _NeedsCode:
                 return None
-            except (AttributeError, TypeError):  # it tried to append to `COMPUTED`, or the like
-                return None
-            except argparse.ArgumentError:  # two arguments of one flag, whose conditions both hold
+            except Exception:  # noqa: BLE001
+                # It appended to `COMPUTED`, or got two arguments of one flag, or has a fault.
                 return None
 
     def _parse(self, argv: list[str]) -> Outcome:

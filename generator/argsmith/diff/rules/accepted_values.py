@@ -35,8 +35,6 @@ def constraint_changed(pair: ArgumentPair) -> Iterator[Change]:
     if not pair.alike or pair.are_selectors or are_compound(pair):
         return
     tighter = unproved(pair.old.schema, pair.new.schema)
-    if _may_be_fractions(pair):
-        tighter = unproved(_without_types(pair.old.schema), _without_types(pair.new.schema))
     looser = unproved(pair.new.schema, pair.old.schema)
     # A change of type has its own rule, where words are read by it.
     old, new = pair.old.value_reader, pair.new.value_reader
@@ -66,17 +64,6 @@ def choices_changed(pair: ArgumentPair) -> Iterator[Change]:
         verdict = Verdict.BREAKING if _loses_a_choice(pair) else may_break_if(is_unproved)
         uses = probes.every_use(pair)
         yield pair.change(verdict, message, "x-choices", shown(old), shown(new), uses)
-
-
-def _may_be_fractions(pair: ArgumentPair) -> bool:
-    """Return whether both are integers by their `type` alone, which a converter need not heed."""
-    reader = pair.old.value_reader
-    is_converted = isinstance(reader, r.ConverterReader) and reader.converter.code != "int"
-    return is_converted and pair.old.schema.types == pair.new.schema.types == ("integer",)
-
-
-def _without_types(schema: ValueSchema) -> ValueSchema:
-    return ValueSchema(tuple(each for each in schema.constraints if not isinstance(each, v.Types)))
 
 
 def _has_refused_value(pair: ArgumentPair) -> bool:

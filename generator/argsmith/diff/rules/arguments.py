@@ -44,12 +44,15 @@ def dest_changed(pair: ArgumentPair) -> Iterator[Change]:
 
 
 def property_renamed(pair: ArgumentPair) -> Iterator[Change]:
-    """Report a new property name, which breaks config files if the command reads them."""
+    """Report a new property name, which is a key in config files and in a section's value."""
     if pair.old.name != pair.new.name and not pair.is_renamed and not pair.follows_its_section:
-        breaking = bool(pair.path[0].options.config) and pair.old.stores
-        message = "its key in config files changed" if breaking else "its property was renamed"
+        verdict, message = Verdict.SAFE, "its property was renamed"
+        if pair.old.stores and pair.path[0].options.config:
+            verdict, message = Verdict.BREAKING, "its key in config files changed"
+        elif pair.old.stores and len(pair.old.path) > 1:
+            verdict, message = Verdict.BREAKING, "its key in the value of its section changed"
         uses = probes.from_config(pair.path, pair.old)
-        yield pair.change(breaks_if(breaking), message, "", pair.old.name, pair.new.name, uses)
+        yield pair.change(verdict, message, "", pair.old.name, pair.new.name, uses)
 
 
 def default_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -60,7 +63,9 @@ def default_changed(pair: ArgumentPair) -> Iterator[Change]:
         uses: Iterable[Probe] = probes.leaving_out(pair.path, pair.old.name)
         if not is_needed(pair.old) or pair.commands.old.conditions(pair.old):
             is_computed = pair.old.default_expr or pair.new.default_expr
-            verdict = Verdict.MAY_BREAK if is_computed else Verdict.BREAKING
+            steps = pair.commands.modules.new_code.attribute_uses(pair.commands.new_path)
+            is_rewritten = pair.new.dest in steps.written
+            verdict = Verdict.MAY_BREAK if is_computed or is_rewritten else Verdict.BREAKING
         elif _builds_on_default(pair.old):
             verdict, uses = Verdict.MAY_BREAK, probes.giving(pair.path, pair.old, refused=False)
             message += ", and the value that is required may build on it"

@@ -84,9 +84,9 @@ def _one_was_required(pair: CommandPair, names: set[str], new_group: Group) -> b
     index = pair.old_index
     homes = {argument.group for name in names for argument in pair.old.namesakes[name]}
     for group in (index.exclusive_groups.get(home or "") for home in homes):
-        if group and group.required and group.when in (None, new_group.when):
-            if all(argument.name in names for argument in index.members(group)):
-                return True
+        applies = group and group.required and group.when in (None, new_group.when)
+        if group and applies and all(each.name in names for each in index.members(group)):
+            return True
     return False
 
 

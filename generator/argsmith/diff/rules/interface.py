@@ -37,7 +37,8 @@ def export_changed(modules: ModulePair) -> Iterator[Change]:
         before = olds.get(name, Side(None, place(old.command, "x-exports")))
         after = news.get(name, Side(None, place(new.command, "x-exports")))
         if name not in olds:
-            yield Change(Verdict.SAFE, f"export {name}", "it is new", before, after)
+            change = Change(Verdict.SAFE, f"export {name}", "it is new", before, after)
+            yield change.unless(doubts.about_name(modules, name))
         elif before.text != after.text:
             message = "it changed" if name in news else "it was removed"
             yield Change(Verdict.BREAKING, f"export {name}", message, before, after)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from argsmith.analysis.validation import accepts
 from argsmith.analysis.wording import type_names
-from argsmith.diff import doubts, probes
+from argsmith.diff import probes
 from argsmith.diff.change import Change, Probe, code, listing
 from argsmith.diff.pairing import ArgumentPair, positionals
 from argsmith.diff.verdict import Verdict, breaks_if, may_break_if
@@ -66,7 +66,7 @@ def type_changed(pair: ArgumentPair) -> Iterator[Change]:
         safe = same_grouping and reads_the_same(old, new)
         message = "it takes more types" if safe else "its words are read in another way"
         keywords = "x-converter x-separator x-json items type enum"
-        is_unknown = doubts.runs_own_code(pair.old, pair.new)
+        is_unknown = r.converters_of(old) or r.converters_of(new)
         verdict = may_break_if(not safe) if is_unknown else breaks_if(not safe)
         yield pair.change(verdict, message, keywords, before, after, probes.every_use(pair))
 
