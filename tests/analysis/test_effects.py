@@ -49,6 +49,10 @@ def loop(over, *steps):
     return {"for": "item", "in": over, "do": list(steps)}
 
 
+def require(condition):
+    return {"require": condition, "message": "no"}
+
+
 def may_write(module, name):
     effects = Effects(module)
     expressions = list(expressions_in(module.command.steps))

@@ -18,7 +18,19 @@ from diff.cases import (
     schema,
     steps,
 )
-from diff.tree_cases import ONE, OPEN, XY, listed, preset, section, tree, variants, was
+from diff.tree_cases import (
+    EXCLUSIVE,
+    ONE,
+    OPEN,
+    RIVAL,
+    XY,
+    listed,
+    preset,
+    section,
+    tree,
+    variants,
+    was,
+)
 
 UNSET = "os.environ['NO_SUCH_RANK']"
 RANK = {**INT, "x-default": f"int({UNSET})"}
@@ -120,6 +132,15 @@ MAY_BREAK = [
             {"s": variants({"b": ONE}, x={"a": ONE}, y={})},
         ),
         "",
+    ),
+    (
+        "presence-changed",
+        trees(
+            EXCLUSIVE,
+            {"s": section(a=INT) | {"x-group": "g"}, "b": RIVAL, "c": INT},
+            {"s": section(a=INT, c=was(INT, "c")) | {"x-group": "g"}, "b": RIVAL},
+        ),
+        "--b 1 --c 1",
     ),
     (
         "contents-changed",

@@ -111,6 +111,8 @@ class ModuleCode:
         entry_points = {name for name, _ in root.exports}
         if root is self.module.command:
             entry_points |= {"build_parser", "parse_args", "from_config", "resolve"}
+        else:
+            entry_points |= {f"{root.name}_from_config", f"{root.name}_resolve"}
         if entry_points.isdisjoint(self.names):
             return []
         return [each for each in self.expressions if not entry_points.isdisjoint(each.names)]

@@ -131,6 +131,7 @@ def presence_changed(pair: CommandPair) -> Iterator[Change]:
             yield from _gained_variants(each)
         if not each.follows_its_section:
             yield from _other_sections(each)
+            yield from _other_rivals(each)
 
 
 def unknown_keys_changed(pair: CommandPair) -> Iterator[Change]:
@@ -222,6 +223,26 @@ def _other_sections(pair: ArgumentPair) -> Iterator[Change]:
             yield replace(
                 pair.change(Verdict.BREAKING, message, "", before, after, uses), dests=dests
             )
+
+
+def _other_rivals(pair: ArgumentPair) -> Iterator[Change]:
+    """Report an argument that has entered or left a section which is in an exclusive group."""
+    commands = pair.commands
+    olds = _exclusive_holders(commands.old, pair.old)
+    news = _exclusive_holders(commands.new, pair.new)
+    if {commands.new_names.get(name) for name in olds} != set(news):
+        message = "it has entered or left a section that is in an exclusive group"
+        yield pair.change(Verdict.MAY_BREAK, message, "", listing(olds), listing(news))
+
+
+def _exclusive_holders(command: Command, argument: Argument) -> list[str]:
+    """Return the names of the sections around an argument that are in exclusive groups."""
+    holder = command.holder_of(argument)
+    if holder is None:
+        return []
+    group = command.group_of(holder)
+    outer = _exclusive_holders(command, holder)
+    return [*outer, holder.name] if group and group.exclusive else outer
 
 
 def _is_missed(pair: CommandPair, new: Argument) -> bool:
