@@ -161,6 +161,8 @@ MAY_BREAK = [
         trees(sets("getattr(args, 'a', 7)"), {"a": ONE}, {"b": was(ONE, "a")}),
         "",
     ),
+    ("argument-renamed", (tree(s=TEXT), tree(s=section(b=was(TEXT, "s")))), "--s {}"),
+    ("argument-renamed", (tree(s=INT), tree(s=section(b=was(INT, "s")))), None),
     (
         "order-changed",
         trees(sets("list(vars(args))"), {"a": INT, "b": INT}, {"b": INT, "a": INT}),

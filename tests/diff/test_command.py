@@ -117,7 +117,8 @@ def test_no_step_or_converter_is_run_in_the_search_for_a_line(tmp_path):
     old = {"a": argument, "b": {"type": "integer"}, "c": {"type": "boolean"}}
     new = {"c": {"type": "boolean", "x-flags": ["-c"]}}
     done = run(tmp_path, {"properties": old, **common}, {"properties": new, **common})
-    assert [line for line in done.stdout.splitlines() if "$" in line] == ["  $ demo.py --b 1"]
+    lines = [line.removeprefix("  $ ") for line in done.stdout.splitlines() if "$" in line]
+    assert lines == ["demo.py", "demo.py --b 1", "demo.py --c=false"]
     assert not marker.exists()
 
 

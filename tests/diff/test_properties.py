@@ -51,4 +51,5 @@ def test_random_edits(tmp_path, source, first):
     seeds = range(first, first + SEEDS)
     results = [each for seed in seeds for each in explore(tmp_path, seed, source)]
     assert sum(compared for changes, compared in results if changes) > 300
-    assert sum(bool(change.example) for changes, _ in results for change in changes) > 15
+    examples = sum(bool(change.example) for changes, _ in results for change in changes)
+    assert examples > (5 if source is code_mutations else 15)  # code rules out most lines

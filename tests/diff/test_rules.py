@@ -84,7 +84,18 @@ def test_every_rule_is_tested_and_on_the_page():
     names = sorted(map(rules.rule_name, every))
     assert sorted({case[0] for case in BREAKING + MAY_BREAK + SAFE}) == names
     page = (ROOT / "docs" / "diff.md").read_text(encoding="utf-8")
-    assert sorted(re.findall(r"^\| `([a-z-]+)` \|", page, re.MULTILINE)) == names
+    tables = page.partition("## Rules")[2]
+    assert sorted(re.findall(r"^\| `([a-z-]+)` \|", tables, re.MULTILINE)) == names
+
+
+def test_a_clash_that_a_third_source_undoes(tmp_path):
+    schemas = tree_cases.upgrade(tree_cases.EXCLUSIVE, a=tree_cases.RIVAL, b=tree_cases.RIVAL)
+    old, new = Version.of(tmp_path / "old", schemas[0]), Version.of(tmp_path / "new", schemas[1])
+    files = {"1.json": '{"a": 1}', "2.json": '{"b": 2}', "3.json": '{"b": null}'}
+    words = [word for name in files for word in ("--config", name)]
+    assert (old.run(words, files=files)["a"], new.run(words, files=files)["a"]) == ("1", "None")
+    verdicts = {change.rule: change.verdict for change in checked_changes(old, new)}
+    assert verdicts["clash-changed"] is Verdict.MAY_BREAK
 
 
 class TestLinesAndSteps:

@@ -175,7 +175,7 @@ SAFE = [
     ("contents-changed", both(mapped(POSITIVE), mapped(INT))),
     ("contents-changed", both(listed(section(a=ONE)), listed(section(a=ONE, b=TWO)))),
     ("contents-changed", both(listed(XY), listed(variants(x={"a": ONE}, y={"b": ONE}, z={})))),
-    ("clash-changed", upgrade(EXCLUSIVE, a=RIVAL, b=RIVAL)),
+    ("clash-changed", upgrade(EXCLUSIVE, a=RIVAL | ONE, b=RIVAL | ONE)),
     ("null-word-changed", upgrade(a={"type": ["integer", "null"]})),
     ("list-word-changed", upgrade(a=listed(INT))),
     ("errors-changed", upgrade(a=INT)),

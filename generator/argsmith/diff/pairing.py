@@ -348,6 +348,12 @@ def is_needed(argument: Argument) -> bool:
     return argument.required or argument.required_if_present
 
 
+def takes_null(argument: Argument) -> bool:
+    """Return whether a config file may give it null: by its type, or as its own default."""
+    has_a_default = argument.default is not None and argument.default.value is not None
+    return argument.schema.is_nullable or argument.schema.types is None or not has_a_default
+
+
 def positionals(command: Command) -> list[Argument]:
     """Return the command's positional arguments, in order."""
     return [argument for argument in command.arguments if argument.positional]

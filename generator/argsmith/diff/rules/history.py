@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from argsmith.analysis.samples import argument_samples
 from argsmith.diff import doubts, probes
 from argsmith.diff.change import Change, Probe, Side, listing, shown
-from argsmith.diff.pairing import ArgumentPair, CommandPair, place
+from argsmith.diff.pairing import ArgumentPair, CommandPair, place, takes_null
 from argsmith.diff.verdict import Verdict, breaks_if
 from argsmith.model.arguments import Argument, OldName
 from argsmith.model.commands import Command
@@ -22,7 +22,7 @@ def argument_renamed(pair: ArgumentPair) -> Iterator[Change]:
     if pair.old.dest != pair.new.dest:
         change = change.unless(doubts.about_attribute(pair.commands, pair.old.dest))
         change = change.unless(doubts.about_attribute(pair.commands, pair.new.dest))
-    yield change
+    yield change.unless(_doubt_about_section(pair))
 
 
 def former_name_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -71,6 +71,20 @@ def removal_changed(pair: CommandPair) -> Iterator[Change]:
             )
         elif old and old.reason != new.reason:
             yield Change(Verdict.SAFE, element, "the reason changed", before, after)
+
+
+def _doubt_about_section(pair: ArgumentPair) -> str | None:
+    """Return why the section that now has an argument's name may keep a value for itself."""
+    old = pair.old
+    if old.name not in pair.commands.new.moved_into_sections:
+        return None
+    if takes_null(old) and pair.path[0].options.config:
+        return "a null in a config file now goes to the section"
+    words = ("null", "None", "{}")
+    is_text = old.value_reader and "string" in (old.schema.types or ("string",))
+    if is_text and (old.choices is None or any(word in old.choices for word in words)):
+        return "a word such as `null` or `{}` now goes to the section"
+    return None
 
 
 def _own_names(command: Command, argument: Argument) -> list[OldName]:

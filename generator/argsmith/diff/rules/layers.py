@@ -4,17 +4,20 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from argsmith.analysis.samples import tests_of
 from argsmith.analysis.spelling import spell_variable
 from argsmith.diff import probes
 from argsmith.diff.change import Change, Probe, Side
-from argsmith.diff.pairing import ArgumentPair, CommandPair
+from argsmith.diff.pairing import ArgumentPair, CommandPair, takes_null
 from argsmith.diff.renaming import renamed_rule
 from argsmith.diff.verdict import Verdict, breaks_if
+from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Rule
 from argsmith.model.source import Location
 
 _FEW = 3  # values of each argument in a clash
+_UNDONE = "if a third source undoes the clash, the lowest value now stays set aside"
 _WAYS = {True: "the lower source gives way", False: "an error"}
 
 
@@ -28,6 +31,7 @@ class _Clash:
     new: bool | None  # None: there is no such clash any more
     old_place: Location
     new_place: Location
+    tests_values: bool = False  # so a further value may end the clash
 
 
 def config_key_changed(pair: ArgumentPair) -> Iterator[Change]:
@@ -76,9 +80,16 @@ def clash_changed(pair: CommandPair) -> Iterator[Change]:
         arguments = [each for name in clash.names for each in pair.old.namesakes.get(name, ())]
         dests = tuple(argument.dest for argument in arguments)
         uses = _in_two_layers(pair, arguments)
-        yield Change(
-            breaks_if(clash.old), pair.element(clash.element), message, before, after, uses, dests
-        )
+        element = pair.element(clash.element)
+        change = Change(breaks_if(clash.old), element, message, before, after, uses, dests)
+        can_be_undone = clash.tests_values or any(map(_can_be_withdrawn, arguments))
+        yield change.unless(_UNDONE if can_be_undone else None)
+
+
+def _can_be_withdrawn(argument: Argument) -> bool:
+    """Return whether a higher source can take back what a lower one gave the argument."""
+    is_switch = isinstance(argument.reader, r.Switch)
+    return is_switch or takes_null(argument) or bool(argument.guards or argument.section)
 
 
 def _goes_with(command: Command, argument: Argument) -> set[str]:
@@ -124,6 +135,7 @@ def _rules(pair: CommandPair) -> Iterator[_Clash]:
                 bool(new.giving_way) if new else None,
                 old.location,
                 new.location if new else pair.new.location,
+                tests_values=any(tests_of(name, old.schema) for name in old.names),
             )
 
 
