@@ -298,6 +298,11 @@ MAY_BREAK = [
         (two_stage({"a": TEXT}), two_stage({"a": TEXT}, a=INT)),
         "--a 1",
     ),
+    (
+        "first-parser-changed",
+        tuple(two_stage({"a": INT}, fit=command(**own)) for own in ({}, {"a": INT})),
+        "--a 1 fit",
+    ),
     ("unknown-captured", adding(INT, parser={"unknown": "ignore"}), "--b x"),
     (
         "unknown-captured",

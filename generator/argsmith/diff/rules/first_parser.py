@@ -29,6 +29,7 @@ def first_parser_changed(pair: CommandPair) -> Iterator[Change]:
         yield from _taken_words(pair, old, new)
         yield from _supplied_defaults(pair, old, new)
         yield from _reread_defaults(pair, new)
+        yield from _replaced_defaults(pair, new)
 
 
 def _taken_flags(pair: CommandPair, old: Command, new: Command) -> Iterator[Change]:
@@ -83,6 +84,17 @@ def _reread_defaults(pair: CommandPair, first: Command) -> Iterator[Change]:
         if not keeps_text(argument):
             message = f"`{argument.label}` may now convert what the first parser supplies"
             yield pair.change(Verdict.MAY_BREAK, message, _KEYWORDS, None, argument.label)
+
+
+def _replaced_defaults(pair: CommandPair, first: Command) -> Iterator[Change]:
+    """Report each new argument of a subcommand whose default replaces what `first` supplies."""
+    supplied = _dests(first)
+    _, *subcommands = pair.walk()
+    for below in subcommands:
+        for argument in below.new.arguments:
+            if argument.dest in supplied and not below.partners(argument):
+                message = f"the default of `{argument.label}` replaces the first parser's value"
+                yield below.change(Verdict.MAY_BREAK, message, _KEYWORDS, None, argument.label)
 
 
 def _dests(root: Command) -> set[str]:
