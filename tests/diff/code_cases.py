@@ -313,6 +313,8 @@ MAY_BREAK = [
 
 # The rule, the two schemas, and the line that diff prints.
 BREAKING = [
+    ("kind-changed", one(SEVEN, {**INT, "default": "7"}, STOCK), ""),
+    ("argument-added", adding({**FIRST, "enum": ["a"], "default": "z"}, parser=STOCK), ""),
     (
         "property-renamed",
         tuple(

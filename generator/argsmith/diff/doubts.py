@@ -33,6 +33,8 @@ def about_own_code(pair: CommandPair, argument: Argument) -> str | None:
     startup = pair.modules.new_code.startup
     if risk := startup.risk_in_arguments(pair.new, [argument]):
         return about_expression(risk)
+    if _has_default_checked(pair, argument):
+        return "stock argparse may check the default of a positional against its choices"
     is_converted = pair.reaches(argument) and startup.converts_default(argument)
     return "its `x-converter` reads its default, and may refuse it" if is_converted else None
 
@@ -112,6 +114,14 @@ def about_record_key(pair: CommandPair, argument: Argument, key: str | None) -> 
 def runs_own_code(*arguments: Argument) -> bool:
     """Return whether only the schema's code knows what one of the arguments makes of a word."""
     return any(map(is_opaque, arguments))
+
+
+def _has_default_checked(pair: CommandPair, argument: Argument) -> bool:
+    """Return whether a positional that is left out may be refused as an invalid choice."""
+    if pair.new.modern or not argument.positional:
+        return False
+    may_be_no_choice = argument.default_problem or argument.default_expr or argument.takes_many
+    return bool(argument.choices_expr or (argument.choices and may_be_no_choice))
 
 
 def _reads_other_keys(

@@ -200,7 +200,7 @@ def _doubt_about_new_flag(pair: ArgumentPair) -> str | None:
     commands, new = pair.commands, pair.new
     if new.value_reader and not keeps_text(new):
         startup = commands.modules.new_code.startup
-        is_read = new.default_expr or r.converters_of(new.value_reader)
+        is_read = new.default_expr or _converts_default(new)
         if is_read and startup.default_may_be_text(new):
             return "its default is now read as a word"
         if doubt := doubts.about_defaults_step(commands, new.dest):
