@@ -9,6 +9,9 @@ from argsmith.analysis.spelling import plain_word
 from argsmith.analysis.tree import enabling
 from argsmith.analysis.validation import accepts
 from argsmith.diff.change import Change, Probe, Side
+from argsmith.diff.command_index import CommandIndex
+from argsmith.diff.module_code import ModuleCode
+from argsmith.diff.verdict import Verdict
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument, Guard
 from argsmith.model.commands import Command, Module
@@ -18,10 +21,29 @@ from argsmith.model.values import Json, same
 _Member = TypeVar("_Member", Argument, Command)
 
 
+class ModulePair:
+    """The old schema, and the new one."""
+
+    def __init__(self, old: Module, new: Module) -> None:
+        self.old, self.new = old, new
+        self.old_code, self.new_code = ModuleCode(old), ModuleCode(new)
+
+    @cached_property
+    def commands(self) -> list["CommandPair"]:
+        """Return the independent commands that both have."""
+        pairs = [CommandPair(self, (self.old.command,), (self.new.command,), ())]
+        new_parsers = {parser.name: parser for parser in self.new.parsers}
+        for old in self.old.parsers:
+            if new := new_parsers.get(old.name):
+                pairs.append(CommandPair(self, (old,), (new,), (f"[{old.name}]",)))
+        return pairs
+
+
 @dataclass(frozen=True)
 class CommandPair:
     """A command of the old schema, and the one that it became."""
 
+    modules: ModulePair
     old_path: tuple[Command, ...]
     new_path: tuple[Command, ...]
     prefix: tuple[str, ...]  # the names of its `x-parsers` entry and subcommands
@@ -38,11 +60,22 @@ class CommandPair:
         return self.new_path[-1]
 
     @cached_property
+    def old_index(self) -> CommandIndex:
+        """Return the look-ups in the old command."""
+        return CommandIndex(self.old)
+
+    @cached_property
+    def new_index(self) -> CommandIndex:
+        """Return the look-ups in the new command."""
+        return CommandIndex(self.new)
+
+    @cached_property
     def arguments(self) -> list["ArgumentPair"]:
         """Return the arguments that both commands have, once for each variant that has its own."""
         pairs = []
         for old in self.old.arguments:
-            for new in self.new.namesakes.get(self._argument_names.get(old.name, ""), ()):
+            name = self._argument_names.get(old.name, "")
+            for new in self.new_index.namesakes_in(name, self._picks(old)):
                 if self._can_meet(old, new):
                     pairs.append(ArgumentPair(self, old, new))
         return pairs
@@ -85,9 +118,13 @@ class CommandPair:
             found.setdefault(id(pair.new), []).append(pair.old)
         return found
 
+    def _picks(self, old: Argument) -> dict[str | None, Json]:
+        """Return the variants that an old argument is in, by the new names of their selectors."""
+        return {self.new_names.get(guard.selector or ""): guard.variant for guard in old.variants}
+
     def _can_meet(self, old: Argument, new: Argument) -> bool:
         """Return whether one choice of variants has the old argument, and then the new one."""
-        picked = {self.new_names.get(guard.selector or ""): guard.variant for guard in old.variants}
+        picked = self._picks(old)
         for guard in new.variants:
             if guard.selector in picked and not same(picked[guard.selector], guard.variant):
                 return False
@@ -165,7 +202,11 @@ class CommandPair:
         )
         return [
             CommandPair(
-                (*self.old_path, old), (*self.new_path, new), (*self.prefix, old.name), self
+                self.modules,
+                (*self.old_path, old),
+                (*self.new_path, new),
+                (*self.prefix, old.name),
+                self,
             )
             for old, new in found
         ]
@@ -194,7 +235,7 @@ class CommandPair:
 
     def change(
         self,
-        breaking: bool,
+        verdict: Verdict,
         message: str,
         keywords: str,
         old: str | None,
@@ -205,7 +246,7 @@ class CommandPair:
         """Return a change to the command, with each side at the `place` of these keywords."""
         old_side = Side(old, place(self.old, keywords))
         new_side = Side(new, place(self.new, keywords))
-        return Change(breaking, self.element(), message, old_side, new_side, probes, dests)
+        return Change(verdict, self.element(), message, old_side, new_side, probes, dests)
 
 
 @dataclass(frozen=True)
@@ -274,7 +315,7 @@ class ArgumentPair:
 
     def change(
         self,
-        breaking: bool,
+        verdict: Verdict,
         message: str,
         keywords: str,
         old: str | None,
@@ -287,17 +328,7 @@ class ArgumentPair:
         variants = max(self.old.variants, self.new.variants, key=len)
         element = self.commands.element(label_in(self.old, variants))
         dests = (self.old.dest,)
-        return Change(breaking, element, message, old_side, new_side, probes, dests, self.context)
-
-
-def command_pairs(old: Module, new: Module) -> list[CommandPair]:
-    """Return the independent commands that both modules have."""
-    pairs = [CommandPair((old.command,), (new.command,), ())]
-    new_parsers = {parser.name: parser for parser in new.parsers}
-    for parser in old.parsers:
-        if parser.name in new_parsers:
-            pairs.append(CommandPair((parser,), (new_parsers[parser.name],), (f"[{parser.name}]",)))
-    return pairs
+        return Change(verdict, element, message, old_side, new_side, probes, dests, self.context)
 
 
 def label_in(argument: Argument, variants: Sequence[Guard]) -> str:
@@ -315,6 +346,12 @@ def is_selector(command: Command, argument: Argument) -> bool:
 def is_needed(argument: Argument) -> bool:
     """Return whether it is required, everywhere or wherever its section or variant is in use."""
     return argument.required or argument.required_if_present
+
+
+def takes_null(argument: Argument) -> bool:
+    """Return whether a config file may give it null: by its type, or as its own default."""
+    has_a_default = argument.default is not None and argument.default.value is not None
+    return argument.schema.is_nullable or argument.schema.types is None or not has_a_default
 
 
 def positionals(command: Command) -> list[Argument]:
