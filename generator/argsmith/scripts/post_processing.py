@@ -11,7 +11,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from argsmith.scripts import syntax
+from argsmith.scripts import process_state, syntax
+from argsmith.scripts.aliases import Aliases
 
 _ONLY_LOOK = frozenset({"print", "vars", "getattr", "hasattr", "setattr", "delattr", "str", "repr"})
 _REPORTS = frozenset({"print", "pprint", "debug", "info", "warn", "warning", "format"})
@@ -24,7 +25,7 @@ class Surroundings:
     """What the names in the statements after a parse call can be."""
 
     functions: Mapping[str, ast.FunctionDef]  # the script's own
-    standard: frozenset[str]  # the names of built-ins and of standard imports
+    standard: Mapping[str, str]  # built-ins and standard imports, each with its package
     local: frozenset[str] = frozenset()  # names that only the running program has
     shared: frozenset[str] = frozenset()  # the globals that functions read
 
@@ -73,10 +74,13 @@ class _Overtaken:
 
     names: set[str]  # what they and the code before the parse call set
     attributes: set[str] = field(default_factory=set)  # what they read of the namespace
+    changed: set[str] = field(default_factory=set)  # what they change of it under other names
     has_call: bool = False
+    effects: set[process_state.State] = field(default_factory=set)  # what else they may change
 
-    def add(self, statement: ast.stmt, namespace: str) -> None:
-        """Take in a further statement that stays."""
+    def add(self, statement: ast.stmt, namespace: str, changed: set[str]) -> None:
+        """Take in a further statement that stays, and the attributes that it may change."""
+        self.changed |= changed
         self.names |= syntax.names_bound([statement])
         self.attributes |= _attributes_in(statement, namespace)
         if syntax.calls([statement]):
@@ -86,6 +90,12 @@ class _Overtaken:
         """Return whether they would notice if these attributes were written before them."""
         return bool(written) and not self.attributes.isdisjoint({*written, _WHOLE})
 
+    def would_change(self, read: set[str]) -> bool:
+        """Return whether they change any of these attributes."""
+        if not read or not self.changed:
+            return False
+        return _WHOLE in read | self.changed or bool(read & self.changed)
+
 
 def _choose(
     rest: Sequence[ast.stmt], namespace: str, around: Surroundings, staying: set[ast.stmt]
@@ -94,17 +104,25 @@ def _choose(
     moved: list[ast.stmt] = []
     waiting: list[ast.stmt] = []  # these move only if a later statement does
     overtaken = _Overtaken(set(around.local))
+    aliases = Aliases(rest)
     for statement in rest:
         if _returns(statement) or _hands_over(statement, namespace, around):
+            break
+        if _replaces_namespace(statement, namespace, around):
             break
         available = syntax.names_bound([*moved, *waiting]) | {namespace}
         needed = syntax.names_read(statement) - available
         is_self_contained = _are_standard(needed - syntax.names_bound([statement]), around)
         written = _attributes_written(statement, namespace)
+        changed: set[str] = set()
+        for place in aliases.changed_by(statement):
+            changed |= _attributes_in(place, namespace)
         can_move = (
             statement not in staying
             and not needed & overtaken.names
-            and not overtaken.would_see(written)
+            and not overtaken.would_see(written | changed)
+            and not overtaken.would_change(_attributes_in(statement, namespace))
+            and not overtaken.effects & process_state.used_by(statement, around.standard)
             # Other code may depend on what an earlier call has set up.
             and (is_self_contained or not overtaken.has_call)
         )
@@ -116,19 +134,33 @@ def _choose(
         elif written:
             break
         else:
-            overtaken.add(statement, namespace)
+            overtaken.add(statement, namespace, changed)
+            harmless = _ONLY_LOOK | _REPORTS
+            overtaken.effects |= process_state.changed_by(statement, harmless, around.functions)
     return moved
 
 
-def _standard_names(tree: ast.Module) -> frozenset[str]:
-    names = set(vars(builtins))
+def _standard_names(tree: ast.Module) -> dict[str, str]:
+    """Return each built-in with its own name, and each standard import with that of its package."""
+    names = {name: name for name in vars(builtins)}
     for node in syntax.own_nodes(tree.body):
         if isinstance(node, ast.Import | ast.ImportFrom):
             for alias in node.names:
                 module = getattr(node, "module", None) or alias.name
-                if module.partition(".")[0] in sys.stdlib_module_names:
-                    names |= syntax.names_bound([alias])
-    return frozenset(names)
+                package = module.partition(".")[0]
+                if package in sys.stdlib_module_names:
+                    names |= dict.fromkeys(syntax.names_bound([alias]), package)
+    return names
+
+
+def _replaces_namespace(statement: ast.stmt, namespace: str, around: Surroundings) -> bool:
+    """Return whether a statement gives the namespace's name to something else."""
+    if syntax.is_compound(statement) and not isinstance(statement, syntax.Definition):
+        inside = syntax.statements_inside(statement)
+        return any(_replaces_namespace(each, namespace, around) for each in inside)
+    if namespace not in syntax.names_bound([statement]):
+        return False
+    return not _is_helper_call(statement, namespace, around)
 
 
 def _are_standard(names: set[str], around: Surroundings) -> bool:
