@@ -1,29 +1,25 @@
 """Import public training scripts, verify each result, and print the table of docs/importing.md.
 
-    unshare -n python benchmarks/imports.py CHECKOUTS [--only PATTERN] [--keep DIR] [--minutes N]
+    unshare -n python benchmarks/imports.py CHECKOUTS [--only PATTERN] [--keep DIR] [--table FILE]
 
 CHECKOUTS holds a folder OWNER+NAME for each repository of imports.tsv, at the listed commit.
 This executes the scripts, so run it without a network.
 """
 
 import argparse
-import csv
 import re
-import signal
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import public
 from argsmith.diagnostics import BadInput
 from argsmith.execution.observer.protocol import Subject
-from argsmith.importers.description.notes import Cause, Notes
-from argsmith.importers.from_argparse.running.runner import Runner
-from argsmith.importers.from_argparse.whole_script import describe
-from argsmith.importers.writer import write_schema
 from argsmith.model.commands import Module
 from argsmith.render import python
 from argsmith.schema.loader import load
@@ -34,15 +30,6 @@ from argsmith.verify.observing import Observer
 from argsmith.verify.probing import rewritten
 
 _COMPARED = ("flags", "dest", "nargs", "required", "type", "choices", "default", "exclusive")
-
-
-class OutOfTime(Exception):
-    """One `verify` has taken longer than its limit."""
-
-
-def out_of_time(*_: object) -> None:
-    """Handle the alarm signal."""
-    raise OutOfTime
 
 
 @dataclass
@@ -57,6 +44,8 @@ class Row:
     carried: int = 0
     statements: int = 0
     left: int = 0
+    untested: int = 0
+    seconds: float = 0
 
     @property
     def passes(self) -> bool:
@@ -64,47 +53,31 @@ class Row:
         return self.right == self.arguments > 0 and self.verdict.startswith("same")
 
 
-def needs_running(notes: Notes) -> bool:
-    """Return whether anything was left behind that only running the script shows."""
-    for reasons in notes.left.values():
-        if any(reason.cause is Cause.NEEDS_RUNNING for reason in reasons):
-            return True
-    return False
-
-
-def measure(label: str, script: Script, schema: Path, minutes: int) -> Row:
+def measure(label: str, script: Script, schema: Path) -> Row:
     """Import a script into the file `schema`, verify that, and return its row."""
-    row = Row(label)
-    description = describe(script)
-    if needs_running(description.notes):
-        row.mode, description = "`--run`", describe(script, Runner(script))
-    result = write_schema(description)
-    notes = result.notes
+    imported = public.import_to(schema, script)
+    notes = imported.notes
+    row = Row(label, "`--run`" if imported.was_run else "read", left=len(notes.left))
     row.carried, row.statements = len(notes.carried), len(notes.carried | notes.uncarried)
-    row.left = len(notes.left)
-    schema.write_text(result.text, encoding="utf-8")
     module = load(schema)
     try:
         row.right, row.arguments = compare_arguments(script, module)
-        signal.alarm(minutes * 60)
+        start = time.monotonic()
         report = verify(module, script)
-    except OutOfTime:
-        row.verdict = f"not finished in {minutes} minutes"
-        return row
     except BadInput as bad:
         print(f"{label}: {bad}", file=sys.stderr)
         return row
-    finally:
-        signal.alarm(0)
-    row.verdict = "differs" if report.difference else f"same on {report.tally.lines:,} lines"
-    if report.difference:
-        print(f"{label}: {report.as_text()}", file=sys.stderr)
+    row.seconds, row.untested = time.monotonic() - start, len(report.gaps)
+    row.verdict = f"same on {report.tally.lines:,} lines"
+    if report.difference or report.lacks_evidence:
+        row.verdict = "differs" if report.difference else "no evidence"
+    print(f"{label}: {report.as_text()}", file=sys.stderr)
     return row
 
 
 def compare_arguments(script: Script, module: Module) -> tuple[int, int]:
     """Return how many arguments are alike in the two real parsers, and how many either has."""
-    (entry,) = script.entries
+    entry = script.entries[0]
     file = rewritten(str(script.path.resolve()), program(script, entry))
     folders = tuple(map(str, script.search_path))
     generated = Subject(python.source(module), "<generated>", "generated", folders, stand_ins=True)
@@ -168,15 +141,16 @@ def alike(original: dict[str, Any] | None, generated: dict[str, Any] | None) -> 
 def table_line(row: Row) -> str:
     """Return one row as Markdown."""
     carried = f"{row.carried} of {row.statements}" if row.statements else "none"
-    cells = [row.label, row.mode, f"{row.right} of {row.arguments}", row.verdict, carried]
-    return f"| {' | '.join(cells)} | {row.left} |"
+    cells = [row.label, row.mode, f"{row.right} of {row.arguments}", row.verdict]
+    cells += [str(row.untested), f"{row.seconds:.0f}", carried, str(row.left)]
+    return f"| {' | '.join(cells)} |"
 
 
 def table(rows: list[Row]) -> str:
     """Return the table and its totals as Markdown."""
     lines = [
-        "| Script | Mode | Arguments right | `verify` | Statements carried | Left behind |",
-        "| --- | --- | --- | --- | --- | --- |",
+        "| Script | Mode | Arguments right | `verify` | Not tested | Seconds | Carried | Left |",
+        "| --- | --- | --- | --- | ---: | ---: | --- | ---: |",
     ]
     lines += map(table_line, rows)
     done, total = sum(row.carried for row in rows), sum(row.statements for row in rows)
@@ -195,23 +169,18 @@ def main() -> None:
     parser.add_argument("checkouts", type=Path)
     parser.add_argument("--only", default="", help="the rows whose label matches this pattern")
     parser.add_argument("--keep", type=Path, help="a folder to leave the schemas in")
-    parser.add_argument("--minutes", type=int, default=15, help="the limit for one verify")
+    parser.add_argument("--table", type=Path, default=public.TABLE, help="the scripts to measure")
     args = parser.parse_args()
-    signal.signal(signal.SIGALRM, out_of_time)
-    listed = Path(__file__).with_suffix(".tsv").read_text(encoding="utf-8").splitlines()
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        for number, item in enumerate(csv.DictReader(listed, delimiter="\t"), 1):
-            name = item["repository"]
-            label = f"[{name}](https://github.com/{name}) `{item['script']}`"
-            root = args.checkouts / name.replace("/", "+") / item["root"]
+        for number, item in enumerate(public.listed(args.table, args.checkouts), 1):
+            label = f"[{item.repository}](https://github.com/{item.repository}) `{item.script}`"
             if re.search(args.only, label):
                 try:
-                    script = resolve(str(root / item["script"]), root)
-                    schema = folder / f"script{number}.schema.json"
-                    rows.append(measure(label, script, schema, args.minutes))
+                    script = resolve(item.target, item.root)
+                    rows.append(measure(label, script, folder / f"script{number}.schema.json"))
                 except BadInput as bad:
                     print(f"{label}: {bad}", file=sys.stderr)
                     rows.append(Row(label))

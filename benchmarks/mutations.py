@@ -1,284 +1,174 @@
-"""Plant one fault at a time in the five schemas, and count how many `argsmith verify` finds.
+"""Plant one fault at a time in a script, and see what `argsmith verify` says against its schema.
 
-    python benchmarks/mutations.py ORIGINALS [--sample N]
+    unshare -n python benchmarks/mutations.py ORIGINALS CHECKOUTS RESULTS [--only PATTERN]
 
-ORIGINALS holds a folder for each script. verify gets no `--cases` and no `--exact`.
-Each verdict goes to standard error, and the table to standard output.
+ORIGINALS holds a folder for each of the five scripts, and CHECKOUTS one for each repository of
+imports.tsv. Each verdict is added to the file RESULTS, so a run that is stopped can go on, and
+several runs can share the work. verify gets no `--cases` and no `--exact`.
 """
 
 import argparse
 import ast
-import contextlib
-import copy
+import csv
 import json
-import random
 import re
-import shutil
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import reduce
-from operator import getitem
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
+import public
 from argsmith.diagnostics import BadInput
-from argsmith.model.commands import Module
-from argsmith.model.source import Pointer
-from argsmith.model.values import Json
-from argsmith.render import python
 from argsmith.schema.loader import load
 from argsmith.scripts import resolve
-from argsmith.verify import verify
-from argsmith.verify.cases import Case
-from argsmith.verify.comparing import mismatches
-from argsmith.verify.report import Report
+from argsmith.verify import Report, Verifier
+from argsmith.verify.matching import namespace_helpers
 from golden import five
+from mutants import OPERATORS, Mutant, mutants
 
-STEP_KINDS = ("condition", "dropped step", "swapped steps")
-KINDS = ("default", "type", "choices", *STEP_KINDS)
-VERDICTS = ("refused", "no change", "caught", "missed")
-TARGET = 0.95
-RANDOM_LINES = 200
-
-_STEP_LISTS = ("x-steps", "steps", "then", "else", "do", "try")
-_CONDITIONS = ("when", "if", "require", "x-when", "x-hidden")
-_OTHER_TYPE = {"integer": "number", "number": "integer", "string": "integer"}
-_OTHER_OPERATOR: dict[type, Any] = {
-    ast.Eq: ast.GtE,
-    ast.NotEq: ast.Gt,
-    ast.Gt: ast.GtE,
-    ast.In: ast.Eq,
-    ast.Is: ast.IsNot,
-    ast.And: ast.Or,
-    ast.Or: ast.And,
-}
+VERDICTS = ("broken", "caught", "named", "silent")
+SURVIVORS = Path(__file__).with_name("survivors.tsv")  # why each silent one changes nothing
+TARGET = 0.98
 
 
 @dataclass(frozen=True)
-class Edit:
-    """A value to put at one place of a JSON document."""
+class Subject:
+    """A script, and the schema of it as it is."""
 
-    pointer: Pointer
-    kind: str
-    value: object
-    note: str = ""  # shown in place of the value
-
-
-@dataclass(frozen=True)
-class Mutation:
-    """One fault in one of the five schemas."""
-
-    schema: str
-    file: str  # the schema's own, or a fragment
-    edit: Edit
-
-    def __str__(self) -> str:
-        edit = self.edit
-        place = "/".join(map(str, edit.pointer))
-        return f"{self.file}#/{place}: {edit.kind} {edit.note or json.dumps(edit.value)}"
+    label: str
+    target: str
+    root: Path
+    schema: Path | None = None  # None: the one that `argsmith import` writes
 
 
-def mutations(name: str) -> Iterator[Mutation]:
-    """Yield every fault that can be planted in a schema and its fragments."""
-    own = five.schema(name)
-    fragments = re.findall(r'"\$ref": "(common/[^"#]+)', own.read_text(encoding="utf-8"))
-    for file in dict.fromkeys([own.name, *fragments]):
-        document = json.loads((five.SCHEMAS / file).read_text(encoding="utf-8"))
-        for edit in _edits(document, ()):
-            yield Mutation(name, file, edit)
+def originals(folder: Path) -> list[Subject]:
+    """Return the five scripts that have schemas of ours."""
+    return [
+        Subject(name, str(folder / name / file), folder / name, five.schema(name))
+        for name, file in five.SCRIPTS.items()
+    ]
 
 
-def _edits(node: Json, pointer: Pointer) -> Iterator[Edit]:
-    if isinstance(node, list):
-        if pointer[-1] in _STEP_LISTS:
-            yield from _step_edits(node, pointer)
-        for index, item in enumerate(node):
-            yield from _edits(item, (*pointer, index))
-    elif isinstance(node, dict):
-        if _is_argument(pointer) and not node.get("readOnly"):
-            yield from _argument_edits(node, pointer)
-        for key in _CONDITIONS:
-            if isinstance(node.get(key), str):
-                for condition in _conditions(node[key]):
-                    yield Edit((*pointer, key), "condition", condition)
-        for key, child in node.items():
-            if key != "examples":
-                yield from _edits(child, (*pointer, key))
+class Judge:
+    """Verifies the mutants of one script."""
+
+    def __init__(self, subject: Subject, verifier: Verifier) -> None:
+        self._subject, self._verifier = subject, verifier
+        self._script = resolve(subject.target, subject.root)
+        self.mutants = mutants(self._script, namespace_helpers(verifier.module, self._script))
+        self._unchanged: Report | None = None
+
+    @property
+    def unchanged(self) -> Report:
+        """Return the report on the script as it is."""
+        self._unchanged = self._unchanged or self._verifier.verify(self._script)
+        return self._unchanged
+
+    def verdict(self, mutant: Mutant) -> str:
+        """Return one of `VERDICTS`. A mutant is broken if verify exits with 2."""
+        with mutant.planted():
+            try:
+                script = resolve(self._subject.target, self._subject.root, self._script.tree)
+                report = self._verifier.verify(script)
+            except BadInput:
+                return "broken"
+        if report.difference:
+            return "caught"
+        if report.lacks_evidence:
+            return "broken"
+        return "named" if self._names(report, mutant) else "silent"
+
+    def _names(self, report: Report, mutant: Mutant) -> bool:
+        """Return whether the changed line is untested; or for what was dropped, a further step."""
+        path, line = str(self._script.path.resolve()), mutant.statement.lineno
+        for gap in report.gaps:
+            if gap.place.path == path and gap.place.line <= line <= gap.place.last_line:
+                return True
+        further = set(report.gaps) - set(self.unchanged.gaps)
+        return "dropped" in mutant.operator and any(gap.place.in_schema for gap in further)
 
 
-def _is_argument(pointer: Pointer) -> bool:
-    match pointer:
-        case (*_, "properties" | "$defs", _) | (*_, "items"):
-            return True
-    return False
-
-
-def _step_edits(steps: list[Json], pointer: Pointer) -> Iterator[Edit]:
-    for i in range(len(steps)):
-        yield Edit(pointer, "dropped step", [*steps[:i], *steps[i + 1 :]], str(i))
-    for i in range(len(steps) - 1):
-        swapped = [*steps[:i], steps[i + 1], steps[i], *steps[i + 2 :]]
-        yield Edit(pointer, "swapped steps", swapped, f"{i} and {i + 1}")
-
-
-def _argument_edits(node: Json, pointer: Pointer) -> Iterator[Edit]:
-    default, choices = node.get("default"), node.get("enum")
-    others = [choice for choice in choices or () if choice != default]
-    if "default" in node and (others or not choices):
-        yield Edit((*pointer, "default"), "default", others[0] if others else _nudged(default))
-    if "x-default" in node:
-        yield Edit((*pointer, "x-default"), "default", f"{node['x-default']}[1:]")
-    if "x-const" in node:
-        yield Edit((*pointer, "x-const"), "default", not node["x-const"])
-    if node.get("type") in _OTHER_TYPE:
-        yield Edit((*pointer, "type"), "type", _OTHER_TYPE[node["type"]])
-    if choices:
-        yield Edit((*pointer, "enum"), "choices", [*choices, "another"])
-    for other in others:
-        yield Edit((*pointer, "enum"), "choices", [choice for choice in choices if choice != other])
-    for word in node.get("x-words", ()):
-        rest = {key: value for key, value in node["x-words"].items() if key != word}
-        yield Edit((*pointer, "x-words"), "choices", rest, f"without {word}")
-
-
-def _nudged(value: Json) -> Json:
-    if isinstance(value, list):
-        return [*value[:-1], _nudged(value[-1])]
-    if isinstance(value, bool):
-        return not value
-    return value + {str: "x", int: 1, float: 1e-9}[type(value)]
-
-
-def _conditions(text: str) -> Iterator[str]:
-    """Yield the opposite, and each change of one operator or constant."""
-    yield f"not ({text})"
-    tree = ast.parse(text, mode="eval")
-    for index in range(len(list(ast.walk(tree)))):
-        changed = copy.deepcopy(tree)
-        match list(ast.walk(changed))[index]:
-            case ast.Compare(ops=[operator]) as node if type(operator) in _OTHER_OPERATOR:
-                node.ops = [_OTHER_OPERATOR[type(operator)]()]
-            case ast.BoolOp() as node:
-                node.op = _OTHER_OPERATOR[type(node.op)]()
-            case ast.Constant(value=str() | int()) as node:
-                node.value = _nudged(node.value)
-            case _:
-                continue
-        yield ast.unparse(changed)
-
-
-def mutant(mutation: Mutation) -> Module | None:
-    """Return the changed schema's model; None if argsmith refuses it."""
+def verdicts(subject: Subject, done: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Yield the key and the verdict of each mutant that is not done."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        shutil.copytree(five.SCHEMAS / "common", folder / "common")
-        own = Path(shutil.copy(five.schema(mutation.schema), folder))
-        for path in dict.fromkeys([folder / mutation.file, own]):
-            document = json.loads(path.read_text(encoding="utf-8"))
-            if path == folder / mutation.file:
-                *parents, key = mutation.edit.pointer
-                reduce(getitem, parents, document)[key] = mutation.edit.value
-            # An example that no longer fits would give the fault away before verify could.
-            for command in (document, *document.get("x-parsers", {}).values()):
-                command.pop("examples", None)
-            path.write_text(json.dumps(document), encoding="utf-8")
-        try:
-            return load(own)
-        except BadInput:
-            return None
+        schema = subject.schema or Path(scratch, "script.schema.json")
+        if subject.schema is None:
+            public.import_to(schema, resolve(subject.target, subject.root))
+        with Verifier(load(schema)) as verifier:
+            judge = Judge(subject, verifier)
+            pending = [mutant for mutant in judge.mutants if mutant.key not in done]
+            if pending and (judge.unchanged.difference or judge.unchanged.lacks_evidence):
+                raise ValueError(f"the script itself does not pass:\n{judge.unchanged.as_text()}")
+            for mutant in pending:
+                verdict = judge.verdict(mutant)
+                if verdict == "silent":
+                    change = f"{ast.unparse(mutant.old)[:80]!r} -> {ast.unparse(mutant.new)[:80]!r}"
+                    print(subject.label, mutant.key, change, file=sys.stderr, flush=True)
+                yield mutant.key, verdict
 
 
-def probes(name: str) -> Iterator[Case]:
-    """Yield lines that owe nothing to verify: the golden cases, and random splices of them."""
-    cases = [case for case in five.cases(name) if case.namespace is None]
-    yield from cases
-    chance = random.Random(0)
-    for _ in range(RANDOM_LINES):
-        first = chance.choice(cases)
-        alike = [case for case in cases if case.entry == first.entry]
-        picked = [first, *chance.choices(alike, k=2)]
-        uses = [use for case in picked for use in _uses(case.argv)]
-        argv = [word for use in chance.sample(uses, min(len(uses), 5)) for word in use]
-        files = {file: "" for case in picked for file in case.files}
-        yield replace(first, argv=tuple(argv), files=files)
+def read_results(path: Path) -> dict[str, dict[str, str]]:
+    """Return the verdicts so far, by script and mutant."""
+    results: dict[str, dict[str, str]] = {}
+    for line in path.read_text(encoding="utf-8").splitlines() if path.exists() else ():
+        label, key, verdict = json.loads(line)
+        results.setdefault(label, {})[key] = verdict
+    return results
 
 
-def _uses(argv: tuple[str, ...]) -> list[tuple[str, ...]]:
-    starts = [i for i, word in enumerate(argv) if word.startswith("--")]
-    return [argv[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False)]
+def table(heading: str, rows: dict[str, Counter[str]]) -> str:
+    """Return counts of verdicts as Markdown."""
+    lines = [f"| {heading} | Mutants | Broken | Caught | Named | Silent |"]
+    lines.append("| --- |" + " ---: |" * 5)
+    for label, counts in {**rows, "all": sum(rows.values(), Counter[str]())}.items():
+        numbers = [counts.total(), *(counts[verdict] for verdict in VERDICTS)]
+        lines.append(f"| {label} | {' | '.join(f'{number:,}' for number in numbers)} |")
+    return "\n".join(lines)
 
 
-class Judge(contextlib.ExitStack):
-    """Calling it with a mutation gives: refused, no change, caught or missed."""
-
-    def __init__(self, originals: Path) -> None:
-        super().__init__()
-        self.originals = originals
-        self.real = {n: self.enter_context(five.generated(five.source(n))) for n in five.SCRIPTS}
-
-    def __call__(self, mutation: Mutation) -> str:
-        module = mutant(mutation)
-        if module is None:
-            return "refused"
-        # Any change of an argument shows on some line. Steps may commute, or be out of reach.
-        if mutation.edit.kind in STEP_KINDS and not self.differs(mutation.schema, module):
-            return "no change"
-        return "caught" if self.verify(mutation.schema, module).difference else "missed"
-
-    def verify(self, name: str, module: Module) -> Report:
-        """Return what verify says of a module and the original script of this name."""
-        root = self.originals / name
-        return verify(module, resolve(str(root / five.SCRIPTS[name]), root))
-
-    def differs(self, name: str, module: Module) -> bool:
-        """Return whether the mutant's module differs from the real one, if only in wording."""
-        real = self.real[name]
-        with five.generated(python.draft(module)) as wrong:
-            return any(
-                mismatches(real.observe(case), wrong.observe(case), exact=True)
-                for case in probes(name)
-            )
-
-
-def table(counts: Counter[tuple[str, str]]) -> Iterator[str]:
-    """Yield the lines of a Markdown table of the counts, which are by kind and verdict."""
-    yield "| Mutation | Planted | Refused by `check` | No change | Caught | Missed |"
-    yield "| --- | ---: | ---: | ---: | ---: | ---: |"
-    for kind in (*KINDS, "all"):
-        row = [counts[kind, verdict] for verdict in VERDICTS]
-        yield f"| {kind} | {sum(row)} | {' | '.join(map(str, row))} |"
+def summary(results: dict[str, dict[str, str]]) -> bool:
+    """Print the tables, and return whether the target is met and each survivor is explained."""
+    by_operator = {operator: Counter[str]() for operator in OPERATORS}
+    for found in results.values():
+        for key, verdict in found.items():
+            by_operator[key.partition(" ")[2]][verdict] += 1
+    print(table("Script", {label: Counter(each.values()) for label, each in results.items()}))
+    print(f"\n{table('Operator', by_operator)}\n")
+    counts = sum(by_operator.values(), Counter[str]())
+    share = 1 - counts["silent"] / (counts.total() - counts["broken"] or 1)
+    print(f"{share:.1%} of those that are not broken were caught or named.")
+    rows = csv.DictReader(SURVIVORS.read_text(encoding="utf-8").splitlines(), delimiter="\t")
+    explained = {(row["script"], row["mutant"]) for row in rows}
+    silent = {(s, key) for s in results for key, each in results[s].items() if each == "silent"}
+    for label, key in sorted(silent - explained):
+        print(f"not explained: {label}\t{key}")
+    return share >= TARGET and silent <= explained
 
 
 def main() -> int:
-    """Print the table, and return 1 if too few of the faults were caught."""
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("originals", type=Path)
-    parser.add_argument(
-        "--sample", type=int, metavar="N", help="try only so many, with a fixed seed"
-    )
+    """Judge the mutants that have no verdict yet, and print the tables."""
+    parser = argparse.ArgumentParser(description="Plant faults in scripts, and run verify on each.")
+    for name in "originals", "checkouts", "results":
+        parser.add_argument(name, type=Path)
+    parser.add_argument("--only", default="", help="the scripts whose label matches this pattern")
     args = parser.parse_args()
-    planted = [mutation for name in five.SCRIPTS for mutation in mutations(name)]
-    if args.sample:
-        planted = random.Random(0).sample(planted, min(args.sample, len(planted)))
-    counts: Counter[tuple[str, str]] = Counter()
-    with Judge(args.originals) as judge:
-        for name in five.SCRIPTS:
-            if judge.verify(name, load(five.schema(name))).difference:
-                sys.exit(f"{name} differs from its original with no mutation in it")
-        for mutation in planted:
-            verdict = judge(mutation)
-            counts.update([(mutation.edit.kind, verdict), ("all", verdict)])
-            print(f"{verdict}: {mutation}", file=sys.stderr, flush=True)
-    print(*table(counts), sep="\n")
-    caught, missed = counts["all", "caught"], counts["all", "missed"]
-    share = caught / (caught + missed or 1)
-    print(f"\nCaught {caught} of the {caught + missed} that change something: {share:.1%}.")
-    return 1 if share < TARGET else 0
+    subjects = originals(args.originals)
+    for each in public.listed(public.TABLE, args.checkouts):
+        subjects.append(Subject(f"{each.repository} {each.script}", each.target, each.root))
+    for subject in (each for each in subjects if re.search(args.only, each.label)):
+        try:
+            for key, verdict in verdicts(
+                subject, read_results(args.results).get(subject.label, {})
+            ):
+                with args.results.open("a", encoding="utf-8") as results:
+                    print(json.dumps([subject.label, key, verdict]), file=results)
+        except (BadInput, ValueError) as error:
+            print(f"{subject.label} is left out: {error}")
+    return 0 if summary(read_results(args.results)) else 1
 
 
 if __name__ == "__main__":

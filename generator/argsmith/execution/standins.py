@@ -51,7 +51,9 @@ class StandIn:
             return _read(self, {})
         if name in ("__name__", "__qualname__"):
             return self._stand_in_name
-        if name.startswith("__") and name != "__version__":
+        if name == "__version__":  # which scripts hand to code that needs a string
+            return _read(self, f"{number + 1}.1.0")
+        if name.startswith("__"):
             raise AttributeError(name)
         return StandIn(f"{self._stand_in_name}.{name}")
 

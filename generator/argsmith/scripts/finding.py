@@ -12,8 +12,8 @@ from argsmith.scripts.entries import Cut, Entry, Script
 from argsmith.scripts.results import Results
 
 
-def resolve(given: str, root: Path | None = None) -> Script:
-    """Return the script that `SCRIPT[:ENTRY]` names. Nothing is run."""
+def resolve(given: str, root: Path | None = None, tree: ast.Module | None = None) -> Script:
+    """Return the script that `SCRIPT[:ENTRY]` names, or a `tree` in its place. Nothing is run."""
     file, _, name = given.rpartition(":")
     if not file or Path(given).is_file() or not all(map(str.isidentifier, name.split("."))):
         file, name = given, ""
@@ -22,7 +22,7 @@ def resolve(given: str, root: Path | None = None) -> Script:
         raise refusal(f"there is no script `{path}`")
     if root is not None and not root.is_dir():
         raise refusal(f"--root `{root}` is not a folder")
-    tree = syntax.read_tree(path)
+    tree = tree or syntax.read_tree(path)
     finder = _EntryFinder(tree)
     found = [finder.named(finder.graph.defined_as(name), path)] if name else finder.outermost()
     if not found:

@@ -38,6 +38,7 @@ class Observation:
     missing: Sequence[str] = ()  # the modules that were stood in for
     skipped: Sequence[Sequence[Json]] = ()  # file, line and error of statements that tripped
     mended: Mapping[str, str] = field(default_factory=dict)  # see `Subject.one_choice`
+    had_empty_group: bool = False  # an exclusive one, which the observer took out
     parsers: Sequence[Json] = ()  # on request
 
     # While exploring.

@@ -18,6 +18,14 @@ _MOST_FOLLOW_UPS = 500  # at a time
 
 
 @dataclass
+class Effort:
+    """What has been spent on one goal."""
+
+    seeds: set[Trial] = field(default_factory=set)  # the lines that were changed for it
+    lines: int = 0
+
+
+@dataclass
 class Campaign:
     """What the searches of one entry point share."""
 
@@ -25,6 +33,7 @@ class Campaign:
     finder: RouteFinder
     keeps_to_plain_lines: bool  # none that the modern style refuses on purpose
     influences: Influences = field(default_factory=Influences)
+    efforts: dict[object, Effort] = field(default_factory=dict)  # by goal and subcommand
     done: set[object] = field(default_factory=set)  # the work that one of them has claimed
 
     def claim(self, *work: object) -> bool:

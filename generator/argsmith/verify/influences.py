@@ -21,7 +21,8 @@ class Lead:
     """What is worth changing, the likeliest first."""
 
     inputs: tuple[str, ...]  # attributes of the namespace, and environment variables
-    words: tuple[str, ...]
+    words: tuple[str, ...] = ()
+    direct: tuple[str, ...] = ()  # the inputs that the statement itself names
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ class Influences:
             guards = [_Source(guard, tuple(guard.heads)) for guard in source.site.guards]
             sources += [each for each in guards if each not in sources]
             del sources[_MOST_SOURCES:]
-        return Lead(tuple(dict.fromkeys(found)), tuple(dict.fromkeys(words)))
+        direct = [name for name in map(_text_of, _nodes(site.heads)) if name in inputs]
+        return Lead(*(tuple(dict.fromkeys(each)) for each in (found, words, direct)))
 
     def _read_site(self, site: Site) -> None:
         whole = _Source(site, tuple(site.heads))

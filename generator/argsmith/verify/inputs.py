@@ -48,9 +48,10 @@ class Input:
     lists: list[tuple[str, ...]] = field(default_factory=list)  # several words at once
     rivals: tuple[str, ...] = ()  # the others of its exclusive group
     exits: bool = False  # it prints something and exits
-    has_choices: bool = False
+    choices: tuple[str, ...] = ()
     place: Place | None = None  # where the script declares it, if it does
     kind: tuple[str, ...] = ()  # equal for inputs whose words the same code reads, on each side
+    form: str = ""  # the same, but for the type and the choices
     is_suspect: bool = False  # the two sides declare it differently
     base: "Draft | None" = None  # a line on which it exists, if it does not on all
     readable: list[tuple[str, ...]] = field(default_factory=list)  # words for distinct values
@@ -95,7 +96,7 @@ class Input:
     def likely_uses(self, words: Iterable[str] = ()) -> list[Use]:
         """Return uses that argparse should let through: with these words first, where they fit."""
         usual = [self.use(each) for each in self.readable] or self.uses()
-        if self.nargs == 0 or self.has_choices:
+        if self.nargs == 0 or self.choices:
             return usual
         fitting = [word for word in dict.fromkeys(words) if self._can_read(word)][:_MOST_HINTS]
         found = [self.use(self.filled(word)) for word in fitting]
@@ -166,6 +167,6 @@ class Draft:
             env={**start.env, **variables},
             files={**start.files, **self.files},
             folders=(*start.folders, *self.folders),
-            stand_ins_true=self.stand_ins_true,
+            stand_ins_true=start.stand_ins_true or self.stand_ins_true,
             then=self.then,
         )

@@ -35,7 +35,10 @@ def match_entries(module: Module, script: Script) -> list[Match]:
     The schema's own command, if no entry point asks for it by name, gets the first that is left.
     """
     matches, left = [], []
-    for entry in script.entries:
+    exported = {name for command in module.commands for name, _ in command.exports}
+    for found in script.entries:
+        # A function that returns more than the namespace is compared whole, if it is exported.
+        entry = found.whole if found.whole and found.whole.export in exported else found
         exporting = [each for each in module.commands if entry.export in dict(each.exports)]
         named = [each for each in module.parsers if each.name == entry.name]
         if commands := exporting + named:

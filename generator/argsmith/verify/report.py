@@ -83,7 +83,11 @@ class Report:
 def _gap_line(gap: Gap) -> str:
     place = gap.place
     lines = f"{place.line}-{place.last_line}" if place.last_line > place.line else place.line
-    return f"  {os.path.relpath(place.path)}:{lines}: {gap.lack}: {gap.code}".removesuffix(": ")
+    return f"  {_shown(place.path)}:{lines}: {gap.lack}: {gap.code}".removesuffix(": ")
+
+
+def _shown(path: str) -> str:
+    return min(os.path.relpath(path), path, key=len)
 
 
 def circumstances(case: Case) -> Iterator[str]:
@@ -111,7 +115,7 @@ def _tally_notes(tally: Tally) -> Iterator[str]:
         (file, line), error = next(iter(tally.skipped.items()))
         yield (
             f"{_count(len(tally.skipped), 'top-level statement')} failed on stand-ins and "
-            f"did not run; the first is {os.path.relpath(file)}:{line} ({error[:100]})"
+            f"did not run; the first is {_shown(file)}:{line} ({error[:100]})"
         )
     for dest, text in tally.mended.items():
         yield (
@@ -119,7 +123,9 @@ def _tally_notes(tally: Tally) -> Iterator[str]:
             "takes parts; it was compared as that one choice"
         )
     if tally.early_usage:
-        yield "some errors come from the script's first parser, with that one's usage block"
+        yield "on some lines that both refuse, the script's error comes from its first parser"
+    if tally.had_empty_group:
+        yield "an empty exclusive group of the script, on which some Pythons crash, was left out"
     if tally.broken_help:
         yield f"for --help, the script {tally.broken_help}; the module prints its help"
 

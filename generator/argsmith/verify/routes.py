@@ -14,7 +14,7 @@ from argsmith.verify.goals import Place
 from argsmith.verify.inputs import FLAGS, REMAINDER, SUBCOMMAND, Input, Position, Use
 from argsmith.verify.side_by_side import Observations
 
-_ALIKE = ("dest", "nargs", "required", "const", "choices", "exclusive")  # on the two sides
+_ALIKE = ("dest", "nargs", "required", "const", "choices", "exclusive")  # on both sides
 _READING = ("action", "nargs", "const", "type", "type_number", "converter", "choices")
 
 
@@ -85,6 +85,7 @@ class RouteFinder:
             new.is_suspect = _facts(ours[-1:], _ALIKE) != _facts(theirs[-1:], _ALIKE)
             is_unique = new.is_suspect or not flags or any(action["custom"] for action in ours)
             new.kind = (repr(key) if is_unique else "", _facts(ours + theirs, _READING))
+            new.form = new.kind[0] + _facts(ours + theirs, ("action", "nargs"))
             inputs.append(new)
         return inputs
 
@@ -98,7 +99,7 @@ class RouteFinder:
         converts = action["custom"] or action["type"] not in samples.WORDS_BY_TYPE
         usual = samples.WORDS_FOR_CONVERTERS if converts else samples.WORDS_BY_TYPE[action["type"]]
         if choices:
-            target.has_choices = True
+            target.choices = tuple(dict.fromkeys([*target.choices, *choices]))
             default_last = sorted(choices, key=lambda choice: choice in default)
             target.add([*default_last, choices[0].swapcase(), usual[0]])
         else:
@@ -164,7 +165,7 @@ def _facts(actions: Sequence[Json], keys: Sequence[str]) -> str:
 
 def _others(target: Input) -> Sequence[str]:
     """Return further words of its type, so that the items of a list can be told apart."""
-    if target.has_choices:
+    if target.choices:
         return ()
     return {"int": ("3", "12"), "float": ("0.625", "2")}.get(target.type_name, ())
 

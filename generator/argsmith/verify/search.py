@@ -13,7 +13,7 @@ from argsmith.verify.routes import Route
 from argsmith.verify.steering import Steering
 from argsmith.verify.sweeps import Sweep
 
-_MOST_JOINED = 60  # lines that are made of two others, of each sort
+_MOST_JOINED = 30  # lines that are made of two others, of each sort
 
 
 class Search:

@@ -41,7 +41,8 @@ class Tally:
     skipped: dict[tuple[str, int], str] = field(default_factory=dict)  # errors, by file and line
     mended: dict[str, str] = field(default_factory=dict)  # see `Subject.one_choice`
     unsteady: set[str] = field(default_factory=set)  # attributes and files that both sides vary
-    early_usage: bool = False  # whether an error came with the usage block of a first parser
+    early_usage: bool = False  # whether a first parser refused a line in its own way
+    had_empty_group: bool = False
     broken_help: str | None = None  # how the script's --help fails
 
 
@@ -124,7 +125,12 @@ class SideBySide:
 
     def describe(self, case: Case) -> Observations:
         """Return what both sides did, with descriptions of their parsers, and compare nothing."""
-        return self._observe(Request(case, explore=True, describe=True))
+        seen = self._observe(Request(case, explore=True, describe=True))
+        if seen.script.parsed or case.argv or seen.script.unfinished:
+            return seen
+        # Some scripts print their help for an empty command line, and never parse that.
+        with_a_word = self.describe(replace(case, argv=("--",)))
+        return with_a_word if with_a_word.script.parsed else seen
 
     def _probe_helpers(self, paths: Iterable[str]) -> bool:
         """Put probes into these files, and return whether any got some."""
@@ -157,6 +163,7 @@ class SideBySide:
         script, module = (each.result() for each in self._submit(request, preload=preload))
         self._tally.missing.update(script.missing)
         self._tally.skipped |= {(file, line): error for file, line, error in script.skipped}
+        self._tally.had_empty_group |= script.had_empty_group
         self._tally.mended |= script.mended
         self._most_stages = max(self._most_stages, script.stage)
         return Observations(script, module)
@@ -192,7 +199,11 @@ class SideBySide:
             script = replace(module, help=script.help, usage=script.usage or module.usage)
         printing, exact = case.then is not None, self.bench.strictness == "exact"
         found = mismatches(script, module, printing=printing, exact=exact, unsteady=tally.unsteady)
-        if script.error and script.stage < self._most_stages and not exact:
+        if script.exit and module.exit and 0 < script.stage < self._most_stages and not exact:
+            if module.refused_by_argparse and not script.error:
+                # The script has failed on its config file before it read the other words.
+                tally.early_usage = True
+                return []
             # The usage block of a parser that only looks for a config file is not the command's.
             tally.early_usage |= any(mismatch.aspect == "usage" for mismatch in found)
             return [mismatch for mismatch in found if mismatch.aspect != "usage"]

@@ -41,4 +41,6 @@ def _with_more(case: Case, seen: Observation, roots: tuple[str, ...]) -> list[Ca
     last_read = dict(list(seen.file_reads.items())[-1:])
     for draft in with_files(Draft((), case.files, case.folders), last_read, (), roots):
         found.append(replace(case, files=draft.files, folders=draft.folders))
+    if seen.missing and not case.stand_ins_true:  # as for `assert torch.cuda.is_available()`
+        found.append(replace(case, stand_ins_true=True))
     return found

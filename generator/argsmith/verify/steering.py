@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from argsmith.analysis.samples import words_around
-from argsmith.verify.explorer import Explorer
+from argsmith.verify.explorer import Effort, Explorer
 from argsmith.verify.goals import Goal, Site
 from argsmith.verify.influences import Lead, words_for
 from argsmith.verify.inputs import Draft, Input, Use
@@ -18,6 +18,9 @@ _PRIMES = ("29", "5", "13", "3", "23", "11", "19", "17")
 _MOST_INPUTS = len(_PRIMES)  # that are changed for one statement
 _MOST_COMBINATIONS = 40
 _MOST_ATTEMPTS = 4  # on one goal, each from another line
+_LINES_FOR_GOALS = 600  # of a round, shared among the goals that are not met
+_LEAST_FOR_A_GOAL, _MOST_FOR_A_GOAL = 40, 300
+_FIRST_USES = 7  # of each input, before any gets its others
 _MOST_REPAIRS = 12  # of one line, one after the other
 _MOST_PARTNERS = 4  # accepted lines with which a refused one is joined
 
@@ -29,7 +32,6 @@ class Steering:
         self._explorer, self._campaign = explorer, explorer.campaign
         self._coverage = explorer.campaign.sides.bench.coverage
         self._random = random.Random(0)
-        self._attempts: dict[Goal, set[Trial]] = {}
 
     def inputs_read(self) -> set[str]:
         """Return the attributes and variables that the code after parsing is known to use."""
@@ -40,10 +42,13 @@ class Steering:
         known = None
         while known != len(self._explorer.novel):
             known = len(self._explorer.novel)
-            for goal in self._coverage.goals():
-                self._pursue(goal)
             for site in self._coverage.sites():
                 self._vary(site)
+            goals = [goal for goal in self._coverage.goals() if not self._coverage.is_met(goal)]
+            near = [goal for goal in goals if goal.site.reached in self._explorer.best]
+            share = _LINES_FOR_GOALS // (len(near) or 1)
+            for goal in goals:
+                self._pursue(goal, min(max(share, _LEAST_FOR_A_GOAL), _MOST_FOR_A_GOAL))
 
     def repair(self, trial: Trial, keeps: Callable[[Trial], bool] = lambda trial: True) -> Trial:
         """Return an accepted line of which `keeps` holds, or else the one that got furthest."""
@@ -68,9 +73,11 @@ class Steering:
         rest = draft.without(*(each.dest for each in inputs if not each.required))
         return [rest.plus(*filter(None, pick)) for pick in picks]
 
-    def _pursue(self, goal: Goal) -> None:
+    def _pursue(self, goal: Goal, most_lines: int) -> None:
         """Try to meet a goal, from each line that came closest and is yet to be tried."""
-        best, tried = self._explorer.best, self._attempts.setdefault(goal, set())
+        tally = self._campaign.sides.bench.tally
+        effort = self._campaign.efforts.setdefault((goal, self._explorer.route.names), Effort())
+        best, tried = self._explorer.best, effort.seeds
         for probe in (goal.probe, *goal.near, goal.site.reached, goal.probe):
             seed = best.get(probe)
             if self._coverage.is_met(goal) or len(tried) == _MOST_ATTEMPTS:
@@ -85,7 +92,11 @@ class Steering:
             else:
                 lead = self._lead(goal.site, goal)
                 trials = self._variations(seed, lead, goal.site.comparisons)
-                any(self._coverage.is_met(goal) for _ in trials)
+                first_line, allowed = tally.lines, max(most_lines - effort.lines, _FIRST_USES)
+                for _ in trials:
+                    if self._coverage.is_met(goal) or tally.lines >= first_line + allowed:
+                        break
+                effort.lines += tally.lines - first_line
 
     def _vary(self, site: Site) -> None:
         """Give other values to what a statement reads, on a line where its effect shows."""
@@ -94,8 +105,9 @@ class Steering:
             return
         lead = self._lead(site)
         inputs = self._inputs_named(lead.inputs)
-        uses = [each.likely_uses(lead.words) for each in inputs]
-        self._explorer.run_all(seed.draft.plus(use) for own in uses for use in own)
+        # What only leads to the statement, or to its operands, is varied where it is read itself.
+        for each in self._inputs_named(lead.direct) or inputs[:2]:
+            self._explorer.run_all(map(seed.draft.plus, each.likely_uses(lead.words[:12])))
         # With another number in each input, none of them can stand in for another.
         numbers = [each for each in inputs if each.type_name in ("int", "float")]
         distinct = [each.likely_uses([_PRIMES[n]])[0] for n, each in enumerate(numbers)]
@@ -111,14 +123,14 @@ class Steering:
         words = set(re.findall(r"[\w-]+", trial.summary))
         named = [each.dest for each in explorer.inputs if words & {each.dest, *each.flags}]
         if trial.refused_by_argparse:
-            yield from self._variations(trial, Lead(tuple(named), ()), ())
+            yield from self._variations(trial, Lead(tuple(named)), ())
             return
         for path, line in reversed(trial.traceback):
             for site in self._coverage.sites_at(path, line):
                 lead = self._lead(site)
                 comparisons = [n for each in (site, *site.guards) for n in each.comparisons]
                 yield from self._variations(trial, lead, comparisons)
-        yield from self._variations(trial, Lead(tuple(named), ()), ())
+        yield from self._variations(trial, Lead(tuple(named)), ())
 
     def _variations(self, seed: Trial, lead: Lead, comparisons: Sequence[int]) -> Iterator[Trial]:
         """Yield a line with one input changed at a time, and then with several."""
@@ -129,9 +141,11 @@ class Steering:
         pairs = [pair for probe in comparisons for pair in seed.operands.get(probe, ())]
         compared = [word for pair in pairs for value in pair[::-1] for word in words_for(value)]
         words = [*lead.words[:12], *compared, *lead.words[12:]]
+        further: list[Draft] = []
         for each in inputs:
-            drafts = [seed.draft.plus(use) for use in each.likely_uses(words)]
-            drafts.append(seed.draft.without(each.dest))
+            uses = each.likely_uses(words)
+            further += map(seed.draft.plus, uses[_FIRST_USES:])
+            drafts = [*map(seed.draft.plus, uses[:_FIRST_USES]), seed.draft.without(each.dest)]
             if each.type_name == "str" and seed.file_reads:  # a name that no other input has
                 drafts.insert(0, seed.draft.plus(each.likely_uses([each.dest])[0]))
             trials = []
@@ -141,8 +155,9 @@ class Steering:
             yield from self._with_new_files(seed, trials)
             for probe in comparisons:
                 yield from self._towards_equal(seed, each, probe, trials)
-        if len(inputs) > 1:
-            yield from explorer.each(self.combine(seed.draft, inputs[:4], words))
+        together = self.combine(seed.draft, inputs[:4], words) if len(inputs) > 1 else []
+        alternating = itertools.chain.from_iterable(itertools.zip_longest(further, together))
+        yield from explorer.each(filter(None, alternating))
 
     def _with_new_files(self, seed: Trial, trials: Sequence[Trial]) -> Iterator[Trial]:
         asking = [each for each in trials if each.file_reads.keys() - seed.file_reads.keys()]

@@ -50,16 +50,21 @@ class Sweep:
             self._abbreviations(inputs)
 
     def _try_alone(self, target: Input) -> None:
-        uses = target.uses()
-        trials = self._explorer.run_all(map(self._base.plus, uses))
         distinct: dict[str | tuple[str, ...], tuple[str, ...]] = {}
+        if target.has_plain_type and target.nargs is None and not target.is_suspect:
+            # Both sides have these choices, so they can wait for a line that has many arguments.
+            distinct = {(word,): (word,) for word in target.words if word in target.choices}
+        uses = [use for use in target.uses() if use.values not in distinct]
+        trials = self._explorer.run_all(map(self._base.plus, uses))
         results = sorted(zip(uses, trials, strict=True), key=lambda each: not each[1].accepted)
         for use, trial in results:
             # A converter that raises has not read its word, but a later check may well be met.
             if trial.accepted or (trial.progress.read_all_words and target.has_plain_type):
                 distinct.setdefault(trial.texts.get(target.dest, use.values), use.values)
         target.readable = list(distinct.values())
-        self._explorer.run_all(self._misuses(target))
+        # How argparse takes a flag's words does not depend on what they mean.
+        if target.is_suspect or self._explorer.campaign.claim("misuse", target.form):
+            self._explorer.run_all(self._misuses(target))
 
     def _run_packs(self, uses: Sequence[Use]) -> None:
         """Run the uses, many on a line. A refused line shows no values, so it is halved."""
@@ -82,7 +87,7 @@ class Sweep:
         flag = target.label
         for wrong in flag[:3], other_spelling(flag), f"--no-{flag[2:]}":
             yield base.plus(target.use(first.values, wrong))
-        if len(first.values) == 1 and not target.has_choices:
+        if len(first.values) == 1 and not target.choices:
             yield base.plus(replace(first, words=(f"{flag}={first.values[0]}",)))
             yield base.plus(replace(first, words=(flag, "-1e-3")))
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from argsmith.scripts import Script
+from argsmith.scripts import Entry, Script
 from argsmith.verify.conditions import brief
 from argsmith.verify.coverage import Gap
 from argsmith.verify.goals import Place
@@ -30,7 +30,9 @@ class Untested:
         return sorted(gaps, key=lambda gap: (gap.place.in_schema, gap))
 
 
-def untested(script: Script, searches: Sequence[Search], bench: Bench) -> Untested:
+def untested(
+    script: Script, entries: Sequence[Entry], searches: Sequence[Search], bench: Bench
+) -> Untested:
     """Return what these searches have not shown."""
     given = _arguments(searches)
     coverage = bench.coverage
@@ -39,7 +41,7 @@ def untested(script: Script, searches: Sequence[Search], bench: Bench) -> Untest
         code.append(Gap(Place(path, 1, 1), "not measured, as argsmith's Python cannot read it", ""))
     code += _compared_by_type(script, searches, bench)
     if bench.strictness != "values":
-        code += [*coverage.unseen_effects(), *_staying(script)]
+        code += [*coverage.unseen_effects(), *_staying(script, entries)]
     goals = [goal for goal in coverage.goals() if not (goal.is_implied or goal.place.in_schema)]
     return Untested(len(given), len(goals), [gap for gap in given if not given[gap]], code)
 
@@ -75,9 +77,9 @@ def _compared_by_type(script: Script, searches: Sequence[Search], bench: Bench) 
         yield Gap(place, "differs from run to run, so its value is not compared", name)
 
 
-def _staying(script: Script) -> Iterator[Gap]:
+def _staying(script: Script, entries: Sequence[Entry]) -> Iterator[Gap]:
     """Yield the statements of a program that touch the namespace once its own work has begun."""
-    for cut in filter(None, (entry.cut for entry in script.entries)):
+    for cut in filter(None, (entry.cut for entry in entries)):
         for statement in cut.staying:
             last_line = statement.end_lineno or statement.lineno
             place = Place(str(script.path.resolve()), statement.lineno, last_line)

@@ -91,7 +91,8 @@ class Verifier:
             return replace(report, difference=difference)
         if is_modern and strictness == "values":
             run.notes.append(_MODERN_REFUSES)
-        return replace(report, untested=untested(script, searches, bench))
+        entries = [match.entry for match in matches]
+        return replace(report, untested=untested(script, entries, searches, bench))
 
 
 class _Run:
@@ -106,7 +107,7 @@ class _Run:
     def search(self, matches: Sequence[Match], cases: Sequence[Case]) -> list[Search]:
         """Run the user's cases and then draw more, until one raises a `Difference`."""
         for entry in self._script.entries:
-            if not any(entry is match.entry for match in matches):
+            if not any(match.entry in (entry, entry.whole) for match in matches):
                 self.notes.append(f"the schema has no parser for `{entry.name}`")
         direct = [case for case in cases if not any(_is_for(case, each) for each in matches)]
         if direct:
@@ -221,6 +222,7 @@ def _with_start(case: Case, start: Case) -> Case:
         env={**start.env, **case.env},
         files={**start.files, **case.files},
         folders=start.folders,
+        stand_ins_true=start.stand_ins_true,
     )
 
 

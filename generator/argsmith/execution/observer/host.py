@@ -166,11 +166,8 @@ def _parse(file: Rewritten) -> ast.Module:
 
 def _announce_functions(tree: ast.Module, path: str) -> None:
     """Make each function report its file when it is called."""
-    template = f"{PROBES}.enter({path!r})"
+    (call,) = ast.parse(f"{PROBES}.enter({path!r})").body
     for function in list(_functions(tree)):
-        (call,) = ast.parse(template).body
-        for node in ast.walk(call):
-            ast.copy_location(node, function)
         function.body.insert(0 if ast.get_docstring(function) is None else 1, call)
 
 

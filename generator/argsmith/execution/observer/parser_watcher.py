@@ -17,15 +17,20 @@ class ParserWatcher:
     """Notes each parser that parses, and the help that one prints."""
 
     def __init__(
-        self, on_parse: Callable[[], None], one_choice: Sequence[str], is_own: Callable[[str], bool]
+        self,
+        on_parse: Callable[[argparse.ArgumentParser], None],
+        one_choice: Sequence[str],
+        is_own: Callable[[str], bool],
     ) -> None:
         self.parsers: list[argparse.ArgumentParser] = []  # the independent ones that have parsed
         self.mended: dict[str, str] = {}  # see `Subject.one_choice`
+        self.had_empty_group = False  # which makes some Pythons crash in every usage block
         self.help: list[str] | None = None
         self.usage: str | None = None
         self._on_parse = on_parse
         self._one_choice = one_choice
         self._is_own = is_own
+        self._tidied: set[object] = set()
         self._places: dict[argparse.Action, list[Any]] = {}  # file and line
         self._known: list[argparse.ArgumentParser] = []
 
@@ -50,15 +55,37 @@ class ParserWatcher:
         return [_Describer(self._places).parser(each) for each in self.parsers]
 
     def _parsing(self, parser: argparse.ArgumentParser) -> None:
-        self._on_parse()
-        for action in parser._actions:
-            self._tidy_choices(action)
-            if isinstance(action, argparse._SubParsersAction):
-                self._known += action.choices.values()
+        if _state_of(parser) not in self._tidied:
+            self._tidied.add(_state_of(parser))
+            self._tidy(parser)
+        self._on_parse(parser)
         # A shallow copy of a parser shares its registries, and counts as that parser.
         if not any(parser._registries is other._registries for other in self._known):
             self._known.append(parser)
             self.parsers.append(parser)
+
+    def remember_usage(self, parser: argparse.ArgumentParser) -> None:
+        """Format a parser's usage block now, so that the errors of many cases need not."""
+        format_usage, state = argparse.ArgumentParser.format_usage, _state_of(parser)
+        try:
+            usage = format_usage(parser)
+        except Exception:  # noqa: BLE001
+            return  # the case that needs it will show that
+
+        def remembered(other: argparse.ArgumentParser) -> str:
+            return usage if _state_of(other) == state else format_usage(other)
+
+        setattr(argparse.ArgumentParser, "format_usage", remembered)  # noqa: B010
+
+    def _tidy(self, parser: argparse.ArgumentParser) -> None:
+        for action in parser._actions:
+            self._tidy_choices(action)
+            if isinstance(action, argparse._SubParsersAction):
+                self._known += action.choices.values()
+        groups = parser._mutually_exclusive_groups
+        if not all(group._group_actions or group.required for group in groups):
+            self.had_empty_group = True
+            groups[:] = [group for group in groups if group._group_actions or group.required]
 
     def _tidy_choices(self, action: argparse.Action) -> None:
         if isinstance(action.choices, str) and action.choices in self._one_choice:
@@ -81,6 +108,11 @@ def _call_before(method_name: str, watcher: Callable[[argparse.ArgumentParser], 
         return method(parser, *args, **kwargs)
 
     setattr(argparse.ArgumentParser, method_name, watched)
+
+
+def _state_of(parser: argparse.ArgumentParser) -> tuple[object, ...]:
+    """Return what a parser has in common with a copy of itself, until either gets more."""
+    return id(parser._actions), len(parser._actions), parser.prog, parser.usage
 
 
 def _outline(parser: argparse.ArgumentParser) -> list[str]:

@@ -71,6 +71,7 @@ class CaseRun:
             "help": self._parsers.help,
             "missing": sorted(set(standins.missing)),
             "skipped": standins.failed,
+            "had_empty_group": self._parsers.had_empty_group,
             "mended": self._parsers.mended,
             "parsers": self._parsers.descriptions() if self._request.describe else [],
             **(self._explored(after) if self._request.explore else {}),
@@ -168,13 +169,16 @@ class CaseRun:
             return parser.parse_known_args()[0]
         return parser.parse_args()
 
-    def _begin_parsing(self) -> None:
+    def _begin_parsing(self, parser: argparse.ArgumentParser | None = None) -> None:
         """Forget what happened before the first parse, which is not the parser's doing."""
         if self._parsed:
             return
-        self._take_case()
+        if self._paused and parser:
+            self._parsers.remember_usage(parser)
+            self._take_case()
+        else:
+            self._before = Surroundings(self._host.folder)
         self._parsed = standins.parsing = True
-        self._before = Surroundings(self._host.folder)
         self._output.forget_all()
         self._early_hits = self._host.probes.take_hits()
         self._parse_stack = self._own_places(traceback.walk_stack(sys._getframe()))[::-1]

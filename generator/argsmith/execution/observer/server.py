@@ -26,6 +26,7 @@ def serve() -> None:
         nothing = os.open(os.devnull, os.O_RDWR)
         os.dup2(nothing, 0)
         os.dup2(nothing, 1)
+        gc.disable()  # it would take most of the time of large imports
         setup = decode(requests.readline())
         assert isinstance(setup, Setup)
         server = _Server(Host(setup))
@@ -51,6 +52,7 @@ class _Server:
         while self._paused:
             self._paused.popitem()[1].close()
         self._host.load(setup)
+        gc.collect(0)
 
     def answer(self, request: Request) -> bytes:
         """Return the line that holds the observation."""
@@ -88,4 +90,3 @@ def _warm_up() -> None:
             parser.parse_args(words)
     sys.stdout.flush()
     gc.collect()
-    gc.disable()
