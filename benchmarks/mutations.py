@@ -160,10 +160,9 @@ def main() -> int:
     for each in public.listed(public.TABLE, args.checkouts):
         subjects.append(Subject(f"{each.repository} {each.script}", each.target, each.root))
     for subject in (each for each in subjects if re.search(args.only, each.label)):
+        done = read_results(args.results).get(subject.label, {})
         try:
-            for key, verdict in verdicts(
-                subject, read_results(args.results).get(subject.label, {})
-            ):
+            for key, verdict in verdicts(subject, done):
                 with args.results.open("a", encoding="utf-8") as results:
                     print(json.dumps([subject.label, key, verdict]), file=results)
         except (BadInput, ValueError) as error:

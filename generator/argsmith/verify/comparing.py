@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from argsmith.model.values import Json
 
-_ERROR = re.compile(r"^(?P<before>.*?)^[^\n]*?: error: (?P<message>.*)", re.DOTALL | re.MULTILINE)
 _USAGE = re.compile(r"^usage: .*(?:\n .*)*", re.MULTILINE)
 # What argparse itself says, up to where a converter's own words may begin.
 _BLAME = re.compile(
@@ -61,8 +60,8 @@ class Observation:
     @property
     def error(self) -> str | None:
         """Return the message of a usage error, if it ended in one."""
-        found = _ERROR.match(self.stderr) if self.exit == 2 else None
-        return found["message"].strip() if found else None
+        _, marker, message = self.stderr.partition(": error: ")
+        return message.strip() if marker and self.exit == 2 else None
 
     @property
     def word_was_refused(self) -> bool:

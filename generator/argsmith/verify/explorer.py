@@ -57,6 +57,7 @@ class Explorer:
         self._sides = campaign.sides
         self._trials: dict[str, Trial] = {}
         self._features: set[object] = set()
+        self._variables: set[str] = set()
         self._sizes: set[object] = set()
         self._follow_ups: deque[Draft] = deque()
 
@@ -131,7 +132,8 @@ class Explorer:
                 self._follow_ups.append(replace(draft, stand_ins_true=True))
 
     def _add_variable(self, name: str, draft: Draft) -> None:
-        if not any(each.variable and each.dest == name for each in self.inputs):
+        if name not in self._variables:
+            self._variables.add(name)
             variable = Input(name, variable=True, words=list(WORDS_FOR_VARIABLES))
             self.inputs.append(variable)
             self._follow_ups += map(draft.plus, variable.uses())

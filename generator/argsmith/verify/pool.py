@@ -61,8 +61,3 @@ class ObserverPool:
             self._teams[process] = _Team(self.width)
         team = self._teams[process]
         return team.threads.submit(team.answer, subject, request)
-
-    def dismiss(self, subject: Subject) -> None:
-        """End the observers of a subject's `process`."""
-        if team := self._teams.pop(subject.process, None):
-            team.close()

@@ -16,7 +16,9 @@ MARK = "_argsmith_mark"  # a call of this says, by a number, where the next stat
 
 def rewritten(path: str, tree: ast.Module) -> Rewritten:
     """Return a tree as text, which another Python can take."""
-    lines = tuple(node.lineno for node in ast.walk(tree) if isinstance(node, ast.stmt))
+    statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
+    # Python counts a function from its first decorator.
+    lines = tuple([*getattr(node, "decorator_list", ()), node][0].lineno for node in statements)
     return Rewritten(path, ast.unparse(tree), lines)
 
 

@@ -83,7 +83,8 @@ class RouteFinder:
                 self._learn_action(new, action)
             new.place = _place(ours[0]["place"]) if ours else None
             new.is_suspect = _facts(ours[-1:], _ALIKE) != _facts(theirs[-1:], _ALIKE)
-            is_unique = new.is_suspect or not flags or any(action["custom"] for action in ours)
+            dests = {action["dest"] for action in ours + theirs}
+            is_unique = len(dests) > 1 or not flags or any(action["custom"] for action in ours)
             new.kind = (repr(key) if is_unique else "", _facts(ours + theirs, _READING))
             new.form = new.kind[0] + _facts(ours + theirs, ("action", "nargs"))
             inputs.append(new)

@@ -134,14 +134,9 @@ class SideBySide:
 
     def _probe_helpers(self, paths: Iterable[str]) -> bool:
         """Put probes into these files, and return whether any got some."""
-        before = self.script
         files = self.bench.helpers.add(paths)
         for file in files:
             self.bench.coverage.add(file)
-        if files:
-            self._answers.clear()
-            self.bench.pool.dismiss(before)
-            self.bench.pool.dismiss(replace(before, preload=False))
         return bool(files)
 
     def _count_unfinished(self, case: Case, how: str) -> None:

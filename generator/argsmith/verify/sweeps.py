@@ -63,7 +63,7 @@ class Sweep:
                 distinct.setdefault(trial.texts.get(target.dest, use.values), use.values)
         target.readable = list(distinct.values())
         # How argparse takes a flag's words does not depend on what they mean.
-        if target.is_suspect or self._explorer.campaign.claim("misuse", target.form):
+        if self._explorer.campaign.claim("misuse", target.form):
             self._explorer.run_all(self._misuses(target))
 
     def _run_packs(self, uses: Sequence[Use]) -> None:

@@ -14,12 +14,12 @@ import shutil
 import sys
 import time
 import types
-from collections.abc import Iterator
 
 from .. import chance, clock, confine, standins
 from .parser_watcher import PARSE_METHODS
 from .probes import Probes
 from .protocol import PROBES, Case, Rewritten, Setup
+from .rewriting import announce_functions, replace_functions, tree_of
 
 _ENVIRONMENT = {"COLUMNS": "100", "NO_COLOR": "1", "TZ": "CET-1"}  # not UTC, on purpose
 _INHERITED = ("HOME", "PATH")
@@ -55,12 +55,15 @@ class Host:
 
     def load(self, setup: Setup) -> None:
         """Take on a subject, which has the same `process` as any before it."""
+        for helper in setup.subject.helpers:
+            if helper not in self.subject.helpers:
+                replace_functions(helper)
         self.setup, self.subject = setup, setup.subject
         subject = self.subject
         if not os.path.exists(subject.path):  # stand-ins read which imports are optional
             lines = subject.source.splitlines(keepends=True)
             linecache.cache[subject.path] = (0, None, lines, subject.path)
-        tree = _parse(Rewritten(subject.path, subject.source, subject.lines))
+        tree = tree_of(Rewritten(subject.path, subject.source, subject.lines))
         if subject.stand_ins and subject.lenient:
             self.code = standins.compile_lenient(tree, subject.path)
         else:
@@ -105,9 +108,9 @@ class Host:
         """Return a module of the user's with its probes, or else so that it asks for some."""
         for helper in self.subject.helpers:
             if helper.path == path:
-                return _parse(helper)
+                return tree_of(helper)
         if self.subject.lenient:
-            _announce_functions(tree, path)
+            announce_functions(tree, path)
         return tree
 
     def _preload(self, tree: ast.Module) -> None:
@@ -148,32 +151,3 @@ class Host:
         names = "|".join(map(re.escape, self._module_names))
         text = re.sub(rf"(<(?:class '|enum ')?)(?:{names})\.", r"\1", text)
         return re.sub(r"(?<=<function )\S*<locals>\.| at 0x[0-9a-f]+(?=>)", "", text)
-
-
-def _parse(file: Rewritten) -> ast.Module:
-    """Return the tree, with the line numbers of the file. A statement keeps to its first line."""
-    tree = ast.parse(file.source, file.path)
-    if not file.lines:
-        return tree
-    lines = iter(file.lines)
-    pending: list[tuple[ast.AST, int]] = [(tree, 1)]
-    for node, line in pending:  # in the order of `ast.walk`
-        own = next(lines) if isinstance(node, ast.stmt) else line
-        vars(node).update(lineno=own, end_lineno=own, col_offset=0, end_col_offset=0)
-        pending += [(child, own) for child in ast.iter_child_nodes(node)]
-    return tree
-
-
-def _announce_functions(tree: ast.Module, path: str) -> None:
-    """Make each function report its file when it is called."""
-    (call,) = ast.parse(f"{PROBES}.enter({path!r})").body
-    for function in list(_functions(tree)):
-        function.body.insert(0 if ast.get_docstring(function) is None else 1, call)
-
-
-def _functions(node: ast.AST) -> Iterator[ast.FunctionDef]:
-    if isinstance(node, ast.FunctionDef):
-        yield node
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr):
-            yield from _functions(child)

@@ -55,7 +55,8 @@ class Subject:
     @property
     def process(self) -> Subject:
         """Return what an observer is bound to for good. The rest it can load anew."""
-        return replace(self, source="", lines=(), entry=None, extends=False, ignore_unknown=False)
+        blank = replace(self, source="", lines=(), helpers=())
+        return replace(blank, entry=None, extends=False, ignore_unknown=False)
 
     @classmethod
     def of_file(cls, path: Path, root: Path) -> Subject:
