@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -28,7 +30,7 @@ def test_agreement_says_how_many_lines_ran(tmp_path):
 
 
 def test_a_case_of_the_team_is_shrunk_and_both_results_are_shown(tmp_path):
-    script = function(RATE, after="if args.lr * 3 == 6174: args.lr = None")
+    script = function(RATE, after="if str(args.lr)[::-1] == '0.8502': args.lr = None")
     write(tmp_path, "DEBUG=1 torchrun --nproc 2 train.py --lr 1 \\\n  --lr 2058\n", "lines.txt")
     done = run(tmp_path, script, "--cases", "lines.txt")
     assert done.returncode == 1
@@ -93,3 +95,39 @@ def test_json_cases(tmp_path):
 def test_a_bad_case_is_refused_with_its_place(name, text, message, tmp_path):
     with pytest.raises(BadInput, match=message):
         read_cases(write(tmp_path, text, name))
+
+
+def test_strict_fails_on_what_was_not_tested(tmp_path):
+    script = function(RATE, after="if str(args.lr)[::-1] == '90417': args.lr = 0")
+    usual, strict = run(tmp_path, script), run(tmp_path, script, "--strict")
+    assert (usual.returncode, strict.returncode, usual.stdout) == (0, 1, strict.stdout)
+    assert usual.stdout.startswith("Not tested (1):\n  train.py:7: never ran: args.lr = 0\n")
+    assert run(tmp_path, function(RATE), "--strict").returncode == 0
+
+
+def test_most_arguments_never_accepted_is_no_evidence(tmp_path):
+    steps = [{"require": "len(sys.argv) == 1", "raise": "AssertionError"}]
+    write_schema(tmp_path, {**STOCK, "properties": LR, "x-steps": steps})
+    write(tmp_path, function(RATE, after="assert len(sys.argv) == 1"))
+    done = argsmith("verify", "demo.schema.json", "train.py", cwd=tmp_path)
+    assert done.returncode == 2
+    assert "train.py:5: never given on a line that was accepted: --lr" in done.stdout
+    assert "No evidence: 1 of 1 argument" in done.stdout
+    assert "No difference" not in done.stdout
+
+
+def test_values_and_exact_exclude_each_other(tmp_path):
+    assert run(tmp_path, function(RATE, after="print(1)"), "--values").returncode == 0
+    assert run(tmp_path, function(RATE), "--values", "--exact").returncode == 2
+
+
+def test_progress_shows_only_on_a_terminal(tmp_path):
+    assert run(tmp_path, function(RATE)).stderr == ""
+    ours, theirs = os.openpty()
+    words = [sys.executable, "-m", "argsmith", "verify", "demo.schema.json", "train.py"]
+    subprocess.run(words, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=theirs, check=True)
+    shown = os.read(ours, 65536).decode()
+    os.close(ours)
+    os.close(theirs)
+    assert "Command lines: 1, accepted: 1" in shown
+    assert shown.endswith("\r\x1b[K")

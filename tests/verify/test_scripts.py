@@ -217,3 +217,30 @@ def test_a_script_that_cannot_be_observed_is_bad_input(script, message, tmp_path
 def test_a_script_that_reads_or_floods_the_standard_streams(tmp_path):
     script = "import os, sys\nos.write(1, b'x' * 200000)\nsys.stdin.read()\n" + function(RATE)
     assert report(tmp_path, script, LR).difference is None
+
+
+def test_a_lazy_import(tmp_path):
+    python = needs.python("3.15")
+    write(tmp_path, "lazy import json\nlazy from absent_torch import nn\nLR = 0.1", "settings.py")
+    script = "import settings\n" + function("'--lr', type=float, default=settings.LR")
+    assert report(tmp_path, script, LR, python=python).difference is None
+
+
+@pytest.mark.parametrize(
+    "read",
+    ["sys.argv[1:]", "list(sys.argv)[1:]", "([] + sys.argv)[1:]", "[*sys.argv][1:]"],
+)
+def test_words_that_are_read_before_the_parser_is_built(read, tmp_path):
+    script = function(RATE, after="assert args.lr != 9").replace(
+        "parse_args()", "parse_args(WORDS)"
+    )
+    found = report(tmp_path, script.replace("def get", f"WORDS = {read}\ndef get"), LR)
+    assert found.difference.case.argv == ("--lr", "9")
+
+
+def test_a_function_that_is_exported_is_compared_whole(tmp_path):
+    script = function(
+        RATE, after="names = sorted(vars(args))\nprint(names)\nargs.lr *= len(names) + 1"
+    )
+    script = script.replace("return args", "return args, names")
+    assert report(tmp_path, script, LR, more={"x-exports": {"get_args": "parse"}}).difference

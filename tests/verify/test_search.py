@@ -166,37 +166,6 @@ def test_a_subcommand_and_its_required_arguments(tmp_path):
     assert found.difference.case.argv == ("fit", "Word", "--size", "100")
 
 
-def test_steps_that_were_never_reached_are_listed(tmp_path):
-    steps = [
-        {"when": "args.lr > 5", "set": "args.lr", "to": "5"},
-        {"require": "not args.lr > 5", "message": "high", "description": "Too late."},
-        {"if": "args.lr > 6", "then": [{"set": "args.lr", "to": "6"}]},
-    ]
-    script = function(RATE, after="if args.lr > 5: args.lr = 5")
-    found = report(tmp_path, script, LR, more={"x-steps": steps})
-    assert [(gap.location.json_pointer, gap.text) for gap in found.gaps] == [
-        ("/x-steps/1", "never failed: Too late."),
-        ("/x-steps/2/then/0", "never ran: set args.lr"),
-    ]
-    assert "Never reached: 2 of 4 steps." in found.as_text()
-
-
-def test_a_when_that_never_held_is_told_from_a_step_that_never_ran(tmp_path):
-    never = "args.lr * 0 == 1"
-    steps = [
-        {"when": never, "for": "n", "in": "[1]", "do": [{"print": "{n}"}]},
-        {"when": never, "require": "args.lr", "message": "zero"},
-        {"try": [{"set": "n", "to": "1"}], "catch": "KeyError", "then": [{"set": "n", "to": "2"}]},
-    ]
-    found = report(tmp_path, function(RATE), LR, more={"x-steps": steps})
-    assert [gap.text for gap in found.gaps] == [
-        "`when` never held: for n",
-        "never ran: print {n}",
-        "never failed: require args.lr",
-        "never ran: set n",
-    ]
-
-
 def test_a_rule_that_only_the_schema_has(tmp_path):
     rule = {"not": {"required": ["gpus", "nodes"], "properties": {"gpus": {"const": 417}}}}
     found = report(tmp_path, function(*ADD_COUNTS), COUNTS, more=rule)
@@ -223,12 +192,6 @@ def test_the_clock_and_the_seed_are_fixed(tmp_path):
     first, second = (report(tmp_path, script, properties, more=more) for _ in range(2))
     assert (first.difference, first.tally.unsteady) == (None, set())
     assert first.as_text() == second.as_text()
-
-
-def test_a_value_that_the_script_does_not_repeat_is_noted(tmp_path):
-    script = function("'--name', default=os.urandom(8).hex()")
-    found = report(tmp_path, script, {"name": {"type": "string", "default": "x"}})
-    assert (found.difference, found.tally.unsteady) == (None, {"name"})
 
 
 def test_help_that_crashes_is_noted(tmp_path):

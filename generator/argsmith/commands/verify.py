@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
             cases=cases,
             python=os.path.abspath(python),
             on_line=lambda tally: progress.show(
-                f"{tally.lines:,} command lines, {tally.accepted:,} accepted"
+                f"Command lines: {tally.lines:,}, accepted: {tally.accepted:,}"
             ),
         )
     print(report.as_text(), end="")

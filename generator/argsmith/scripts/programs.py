@@ -53,7 +53,9 @@ def program(script: Script, entry: Entry) -> ast.Module:
         return tree
     unused = _unused_settings(tree.body, entry)
     body = [statement for statement in tree.body if statement not in unused]
-    return ast.Module([*body, *_start(entry, entry.definition)], [])
+    start = ast.Module(_start(entry, entry.definition), [])
+    ast.increment_lineno(start, script.tree.body[-1].end_lineno or 0)  # past the script's own
+    return ast.Module([*body, *start.body], [])
 
 
 def shortened(script: Script, entry: Entry) -> ast.Module:

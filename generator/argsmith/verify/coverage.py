@@ -58,7 +58,7 @@ class Coverage:
 
     def sites(self) -> list[Site]:
         """Return the statements that count."""
-        measured = self._measured.items()
+        measured = self._counted()
         return [site for scope, line in measured for site in scope.sites if site.node.lineno > line]
 
     def sites_at(self, path: str, line: int) -> list[Site]:
@@ -70,7 +70,7 @@ class Coverage:
         """Return the goals that count."""
         return [
             goal
-            for scope, line in self._measured.items()
+            for scope, line in self._counted()
             for goal in scope.goals
             if goal.line > line and (goal.only_with is None or goal.only_with in self._hit)
         ]
@@ -94,10 +94,16 @@ class Coverage:
         """Return the statements that did something which is not compared."""
         return _without_twins(
             Gap(effect.place, "its effect is not compared", effect.code)
-            for scope, line in self._measured.items()
+            for scope, line in self._counted()
             for effect in scope.unseen
             if effect.line > line and effect.probe in self._hit
         )
+
+    def _counted(self) -> list[tuple[Scope, int]]:
+        """Return the measured scopes, but for a parser's builders that a refused line ran again."""
+        builders = self._earlier - self._accepted
+        measured = self._measured.items()
+        return [(scope, line) for scope, line in measured if line or scope.entered not in builders]
 
     def _measure(self, scope: Scope, line: int) -> None:
         if scope not in self._measured:
@@ -121,7 +127,7 @@ class Coverage:
             and not isinstance(scope.node, ast.Lambda)
             and (isinstance(scope.node, ast.Module) or syntax.covers(scope.node, line))
         ]
-        return around[-1] if around else None
+        return max(around, key=lambda scope: getattr(scope.node, "lineno", 0), default=None)
 
     def _declarations_left_out(self) -> Iterator[Goal]:
         """Yield the goals before the first parse that would have added to a parser."""

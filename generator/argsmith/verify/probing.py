@@ -60,8 +60,7 @@ class _FileProber:
         self._path, self._numbers, self._marks = path, numbers, marks
         self._endings = Endings(tree)
         self._constants = _module_constants(tree)
-        imports = [each for each in tree.body if isinstance(each, ast.Import | ast.ImportFrom)]
-        self._imported = syntax.names_bound(imports)
+        self._imported = syntax.names_bound(filter(_is_import, tree.body))
         self._own_names: dict[Scope, set[str]] = {}
         self._marked: Place | None = None
 
@@ -138,7 +137,7 @@ class _FileProber:
         goal = Goal(
             site.reached,
             "never refused a line" if is_failing else "never ran",
-            brief(rest[0]),
+            brief(next((each for each in rest if not _is_import(each)), rest[0])),
             self._place(rest[0], rest[-1]),
             site.guards[0] if site.guards else site,
             rest[0].lineno,
@@ -284,6 +283,10 @@ def _declares(statement: ast.stmt) -> bool:
 def _is_plain_declaration(statement: ast.stmt) -> bool:
     is_declaration = syntax.is_declaration(getattr(statement, "value", statement))
     return is_declaration and not _has_lambda(statement)
+
+
+def _is_import(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Import | ast.ImportFrom)
 
 
 def _has_lambda(statement: ast.stmt) -> bool:

@@ -102,7 +102,7 @@ class RouteFinder:
         if choices:
             target.choices = tuple(dict.fromkeys([*target.choices, *choices]))
             default_last = sorted(choices, key=lambda choice: choice in default)
-            target.add([*default_last, choices[0].swapcase(), usual[0]])
+            target.add([*default_last, *action["names"], choices[0].swapcase(), usual[0]])
         else:
             target.add(usual)
             target.add(samples.WORDS_FOR_CONDITIONS["str"] if converts else ())

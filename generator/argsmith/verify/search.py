@@ -13,6 +13,7 @@ from argsmith.verify.routes import Route
 from argsmith.verify.steering import Steering
 from argsmith.verify.sweeps import Sweep
 
+_MOST_GUESSES = 30  # arguments that are tried blindly on a line that is refused
 _MOST_JOINED = 30  # lines that are made of two others, of each sort
 
 
@@ -77,6 +78,10 @@ class Search:
             explorer.run_all(least.plus(*example) for example in self._route.examples)
         if not self.has_accepted:
             best = self._steering.repair(best)
+        # The line may be refused only for being empty, or for a reason that names nothing.
+        for each in [each for each in explorer.inputs if not each.exits][:_MOST_GUESSES]:
+            if not self.has_accepted and best.progress.read_all_words:
+                explorer.run(best.draft.plus(each.uses()[0]))
         return explorer.accepted[0].draft if self.has_accepted else best.draft
 
     def _claim(self, stage: str, each: Input) -> bool:

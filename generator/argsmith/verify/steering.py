@@ -143,7 +143,7 @@ class Steering:
         words = [*lead.words[:12], *compared, *lead.words[12:]]
         further: list[Draft] = []
         for each in inputs:
-            uses = each.likely_uses(words)
+            uses = each.likely_uses([*words[:3], *_extended(seed.draft, each, words), *words[3:]])
             further += map(seed.draft.plus, uses[_FIRST_USES:])
             drafts = [*map(seed.draft.plus, uses[:_FIRST_USES]), seed.draft.without(each.dest)]
             if each.type_name == "str" and seed.file_reads:  # a name that no other input has
@@ -202,6 +202,15 @@ def _is_better(trial: Trial, last: Trial, reasons: set[str]) -> bool:
     if trial.progress == last.progress and trial.progress.read_all_words:
         return trial.refused_by_argparse and trial.summary not in reasons
     return trial.progress > last.progress
+
+
+def _extended(draft: Draft, target: Input, words: Sequence[str]) -> list[str]:
+    """Return the text that an input has, with one of the first words after it or before it."""
+    given = [use.values[0] for use in draft.uses if use.dest == target.dest and use.values]
+    pairs = itertools.product(given, words[:2])
+    return [
+        text for own, word in pairs for text in (own + word, word + own) if not word.isdecimal()
+    ]
 
 
 def _point(trial: Trial, target: Input, probe: int) -> tuple[float, float] | None:

@@ -55,6 +55,10 @@ class Sweep:
             # Both sides have these choices, so they can wait for a line that has many arguments.
             distinct = {(word,): (word,) for word in target.words if word in target.choices}
         uses = [use for use in target.uses() if use.values not in distinct]
+        if distinct and not self._explorer.campaign.claim(
+            "no choice", target.form, target.type_name
+        ):
+            uses = []
         trials = self._explorer.run_all(map(self._base.plus, uses))
         results = sorted(zip(uses, trials, strict=True), key=lambda each: not each[1].accepted)
         for use, trial in results:

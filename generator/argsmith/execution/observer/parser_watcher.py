@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import enum
 import itertools
 import sys
 from collections.abc import Callable, Sequence
@@ -159,6 +160,7 @@ class _Describer:
         code = getattr(action.type, "__code__", None)
         # Some containers only answer `in`.
         choices = action.choices if hasattr(action.choices, "__iter__") else None
+        listed = list(itertools.islice(choices or (), _MOST_CHOICES))
         return {
             "flags": action.option_strings,
             "dest": action.dest,
@@ -170,7 +172,8 @@ class _Describer:
             "type_number": self._converters.setdefault(id(action.type), len(self._converters)),
             "converter": [code.co_filename, code.co_firstlineno] if code else None,
             "custom": type(action).__module__ != "argparse",
-            "choices": [_word(each) for each in itertools.islice(choices or (), _MOST_CHOICES)],
+            "choices": [_word(each) for each in listed],
+            "names": [each.name for each in listed if isinstance(each, enum.Enum)],
             "default": _default_words(action.default),
             "place": self._places.get(action),
         }
@@ -184,5 +187,4 @@ def _default_words(default: object) -> list[str]:
 
 
 def _word(value: object) -> str:
-    is_enum_member = hasattr(type(value), "_member_map_")
-    return str(getattr(value, "_value_", None) if is_enum_member else value)
+    return str(value.value if isinstance(value, enum.Enum) else value)
