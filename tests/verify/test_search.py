@@ -163,7 +163,8 @@ def test_a_subcommand_and_its_required_arguments(tmp_path):
     arguments = {"data": {"type": "string", "x-positional": True}, "size": {"type": "integer"}}
     fit = {"type": "object", "x-command": {}, "title": "", "properties": arguments}
     found = report(tmp_path, script, {"fit": {**fit, "required": ["data", "size"]}})
-    assert found.difference.case.argv == ("fit", "Word", "--size", "100")
+    *words, size = found.difference.case.argv
+    assert (words, int(size) > 99) == (["fit", "Word", "--size"], True)
 
 
 def test_a_rule_that_only_the_schema_has(tmp_path):

@@ -87,6 +87,10 @@ class Coverage:
         goals = self.goals()
         unmet = {goal for goal in goals if not self.is_met(goal)}
         named = [g for g in goals if g in unmet and not g.is_implied and not _follows(g, unmet)]
+        # A step says nothing new if it hangs on a condition that is untested in the script too.
+        conditions = {goal.code for goal in unmet if goal.focus and not goal.place.in_schema}
+        twins = {goal.site for goal in unmet if goal.place.in_schema and goal.code in conditions}
+        named = [goal for goal in named if goal.site not in twins]
         named += self._declarations_left_out()
         return _without_twins(Gap(goal.place, self._lack(goal), goal.code) for goal in named)
 

@@ -60,7 +60,7 @@ class _FileProber:
         self._path, self._numbers, self._marks = path, numbers, marks
         self._endings = Endings(tree)
         self._constants = _module_constants(tree)
-        self._imported = syntax.names_bound(filter(_is_import, tree.body))
+        self._imported = syntax.names_bound([each for each in tree.body if _is_import(each)])
         self._own_names: dict[Scope, set[str]] = {}
         self._marked: Place | None = None
 
