@@ -10,6 +10,7 @@ several runs can share the work. verify gets no `--cases` and no `--exact`.
 import argparse
 import ast
 import csv
+import functools
 import json
 import re
 import sys
@@ -26,9 +27,12 @@ from argsmith.diagnostics import BadInput
 from argsmith.schema.loader import load
 from argsmith.scripts import resolve
 from argsmith.verify import Report, Verifier
+from argsmith.verify.coverage import Gap
 from argsmith.verify.matching import namespace_helpers
+from argsmith.verify.probing import probed
 from golden import five
 from mutants import OPERATORS, Mutant, mutants
+from remembering import RememberingPool
 
 VERDICTS = ("broken", "caught", "named", "silent")
 SURVIVORS = Path(__file__).with_name("survivors.tsv")  # why each silent one changes nothing
@@ -60,16 +64,25 @@ class Judge:
         self._subject, self._verifier = subject, verifier
         self._script = resolve(subject.target, subject.root)
         self.mutants = mutants(self._script, namespace_helpers(verifier.module, self._script))
-        self._unchanged: Report | None = None
+        verifier.pool = self._pool = RememberingPool()
 
-    @property
+    @functools.cached_property
     def unchanged(self) -> Report:
         """Return the report on the script as it is."""
-        self._unchanged = self._unchanged or self._verifier.verify(self._script)
-        return self._unchanged
+        report = self._verifier.verify(self._script)
+        self._pool.is_learning = False
+        return report
+
+    @functools.cached_property
+    def _probes(self) -> dict[ast.AST, int]:
+        """Return the probe that shows whether a statement of a function has run."""
+        file = probed(str(self._script.path.resolve()), self._script.tree, self._verifier.numbers)
+        return {site.node: site.reached for scope in file.scopes for site in scope.sites}
 
     def verdict(self, mutant: Mutant) -> str:
         """Return one of `VERDICTS`. A mutant is broken if verify exits with 2."""
+        known_gaps = set(self.unchanged.gaps)
+        self._pool.changed = self._probes.get(mutant.statement)
         with mutant.planted():
             try:
                 script = resolve(self._subject.target, self._subject.root, self._script.tree)
@@ -80,15 +93,15 @@ class Judge:
             return "caught"
         if report.lacks_evidence:
             return "broken"
-        return "named" if self._names(report, mutant) else "silent"
+        return "named" if self._names(set(report.gaps), known_gaps, mutant) else "silent"
 
-    def _names(self, report: Report, mutant: Mutant) -> bool:
+    def _names(self, gaps: set[Gap], known_gaps: set[Gap], mutant: Mutant) -> bool:
         """Return whether the changed line is untested; or for what was dropped, a further step."""
         path, line = str(self._script.path.resolve()), mutant.statement.lineno
-        for gap in report.gaps:
+        for gap in gaps:
             if gap.place.path == path and gap.place.line <= line <= gap.place.last_line:
                 return True
-        further = set(report.gaps) - set(self.unchanged.gaps)
+        further = gaps - known_gaps
         return "dropped" in mutant.operator and any(gap.place.in_schema for gap in further)
 
 

@@ -321,3 +321,15 @@ def test_the_lines_do_not_depend_on_the_cores(tmp_path, monkeypatch):
         monkeypatch.setattr("argsmith.verify.pool.cores", lambda cores=cores: cores)
         texts.append(verify(module, resolve(str(tmp_path / "train.py"))).as_text())
     assert texts[0] == texts[1]
+
+
+def test_a_function_that_no_longer_returns_its_namespace_is_named(tmp_path):
+    found = against(tmp_path, function(RATE), function(RATE).replace("return args", "pass"))
+    assert gaps(found) == [(3, "its result is not compared, as it is no namespace", "get_args")]
+
+
+def test_words_of_the_code_go_into_a_json_object(tmp_path):
+    add = "'--norm', type=json.loads, default={'name': 'batch'}"
+    after = "if args.norm['name'] == 'group' or 'eps' in args.norm: args.lr = 0"
+    script = function(RATE, add, after=after).replace("import ", "import json, ", 1)
+    assert gaps(against(tmp_path, script, script)) == []

@@ -1,6 +1,7 @@
 """Which statements, branches and arguments the lines so far have tested, and which not."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -88,8 +89,10 @@ class Coverage:
         unmet = {goal for goal in goals if not self.is_met(goal)}
         named = [g for g in goals if g in unmet and not g.is_implied and not _follows(g, unmet)]
         # A step says nothing new if it hangs on a condition that is untested in the script too.
-        conditions = {goal.code for goal in unmet if goal.focus and not goal.place.in_schema}
-        twins = {goal.site for goal in unmet if goal.place.in_schema and goal.code in conditions}
+        conditions = {
+            _plain(goal.code) for goal in unmet if goal.focus and not goal.place.in_schema
+        }
+        twins = {g.site for g in unmet if g.place.in_schema and g.code in conditions}
         named = [goal for goal in named if goal.site not in twins]
         named += self._declarations_left_out()
         return _without_twins(Gap(goal.place, self._lack(goal), goal.code) for goal in named)
@@ -159,5 +162,10 @@ def _follows(goal: Goal, unmet: set[Goal]) -> bool:
 def _without_twins(gaps: Iterable[Gap]) -> list[Gap]:
     """Return the script's gaps, and then those of the schema that say something else."""
     ordered = sorted(set(gaps), key=lambda gap: (gap.place.in_schema, gap))
-    of_script = {(gap.lack, gap.code) for gap in ordered if not gap.place.in_schema}
+    of_script = {(gap.lack, _plain(gap.code)) for gap in ordered if not gap.place.in_schema}
     return [g for g in ordered if not (g.place.in_schema and (g.lack, g.code) in of_script)]
+
+
+def _plain(code: str) -> str:
+    """Return code of the script with the namespace called as the schema calls it."""
+    return re.sub(rf"\b({'|'.join(syntax.NAMESPACES)})\.", "args.", code)

@@ -1,6 +1,7 @@
 """An argument or variable that either side reads, and a command line made of uses of them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from argsmith.analysis.samples import WORDS_BY_TYPE, WORDS_FOR_CONDITIONS
@@ -99,6 +100,9 @@ class Input:
         if self.nargs == 0 or self.choices:
             return usual
         fitting = [word for word in dict.fromkeys(words) if self._can_read(word)][:_MOST_HINTS]
+        objects = [words[0] for words in self.readable if words and words[0].startswith('{"')]
+        if objects:  # its words are JSON, so those of the code may be keys or values
+            fitting = list(_changed_objects(objects[0], fitting))[:_MOST_HINTS]
         found = [self.use(self.filled(word)) for word in fitting]
         if self.nargs in ("+", "*"):  # a number may be the length that a list must have
             lengths = [int(word) for word in fitting if word.isdecimal() and 1 < int(word) < 33]
@@ -170,3 +174,15 @@ class Draft:
             stand_ins_true=start.stand_ins_true or self.stand_ins_true,
             then=self.then,
         )
+
+
+def _changed_objects(text: str, words: Sequence[str]) -> Iterator[str]:
+    """Yield a JSON object with each word as a further key, and as the value of each key."""
+    try:
+        usual = json.loads(text)
+    except ValueError:
+        yield from words
+        return
+    for word in words:
+        yield json.dumps({**usual, word: 1})
+        yield from (json.dumps({**usual, key: word}) for key in usual)

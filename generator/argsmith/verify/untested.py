@@ -4,10 +4,11 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from argsmith.scripts import Entry, Script
+from argsmith.scripts import Script
 from argsmith.verify.conditions import brief
 from argsmith.verify.coverage import Gap
 from argsmith.verify.goals import Place
+from argsmith.verify.matching import Match
 from argsmith.verify.search import Search
 from argsmith.verify.side_by_side import Bench
 
@@ -31,7 +32,7 @@ class Untested:
 
 
 def untested(
-    script: Script, entries: Sequence[Entry], searches: Sequence[Search], bench: Bench
+    script: Script, matches: Sequence[Match], searches: Sequence[Search], bench: Bench
 ) -> Untested:
     """Return what these searches have not shown."""
     given = _arguments(searches)
@@ -40,8 +41,9 @@ def untested(
     for path in bench.helpers.unreadable:
         code.append(Gap(Place(path, 1, 1), "not measured, as argsmith's Python cannot read it", ""))
     code += _compared_by_type(script, searches, bench)
+    code += _without_result(script, matches)
     if bench.strictness != "values":
-        code += [*coverage.unseen_effects(), *_staying(script, entries)]
+        code += [*coverage.unseen_effects(), *_staying(script, matches)]
     goals = [goal for goal in coverage.goals() if not (goal.is_implied or goal.place.in_schema)]
     return Untested(len(given), len(goals), [gap for gap in given if not given[gap]], code)
 
@@ -77,10 +79,20 @@ def _compared_by_type(script: Script, searches: Sequence[Search], bench: Bench) 
         yield Gap(place, "differs from run to run, so its value is not compared", name)
 
 
-def _staying(script: Script, entries: Sequence[Entry]) -> Iterator[Gap]:
+def _staying(script: Script, matches: Sequence[Match]) -> Iterator[Gap]:
     """Yield the statements of a program that touch the namespace once its own work has begun."""
-    for cut in filter(None, (entry.cut for entry in entries)):
+    for cut in filter(None, (match.entry.cut for match in matches)):
         for statement in cut.staying:
             last_line = statement.end_lineno or statement.lineno
             place = Place(str(script.path.resolve()), statement.lineno, last_line)
             yield Gap(place, "not run, as it is part of the program's work", brief(statement))
+
+
+def _without_result(script: Script, matches: Sequence[Match]) -> Iterator[Gap]:
+    """Yield the functions that return no namespace, though the module's namesakes do."""
+    for match in matches:
+        function = match.entry.definition
+        if function and match.entry.cut and (function.name, "parse") in match.command.exports:
+            last_line = function.end_lineno or function.lineno
+            place = Place(str(script.path.resolve()), function.lineno, last_line)
+            yield Gap(place, "its result is not compared, as it is no namespace", function.name)

@@ -58,13 +58,13 @@ class Verifier:
         self.numbers = ProbeNumbers()
         self.generated = probed_module(module, self.numbers)
         self._helpers = Helpers(self.numbers)
-        self._pool = ObserverPool()
+        self.pool = ObserverPool()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *details: object) -> None:
-        self._pool.close()
+        self.pool.close()
 
     def verify(
         self,
@@ -76,7 +76,7 @@ class Verifier:
     ) -> Report:
         """Return the report on one version of the script."""
         matches = matching.match_entries(self.module, script)
-        bench = Bench(self._pool, self._helpers, strictness, on_line)
+        bench = Bench(self.pool, self._helpers, strictness, on_line)
         for file in self.generated, *self._helpers.files.values():
             bench.coverage.add(file)
         run = _Run(self, script, bench)
@@ -91,8 +91,7 @@ class Verifier:
             return replace(report, difference=difference)
         if is_modern and strictness == "values":
             run.notes.append(_MODERN_REFUSES)
-        entries = [match.entry for match in matches]
-        return replace(report, untested=untested(script, entries, searches, bench))
+        return replace(report, untested=untested(script, matches, searches, bench))
 
 
 class _Run:

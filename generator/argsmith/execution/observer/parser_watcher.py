@@ -6,6 +6,7 @@ import argparse
 import contextlib
 import enum
 import itertools
+import json
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -182,6 +183,9 @@ class _Describer:
 def _default_words(default: object) -> list[str]:
     if default is None or default is argparse.SUPPRESS:
         return []
+    if isinstance(default, dict):
+        with contextlib.suppress(TypeError, ValueError):
+            return [json.dumps(default)]
     items = default if isinstance(default, (list, tuple)) else [default]
     return [_word(item) for item in items]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import enum
+import numbers
 import operator
 import os
 from collections.abc import Callable
@@ -78,18 +79,17 @@ class Probes:
     def compare(self, number: int, kind: int, left: Any, right: Any) -> Any:
         """Return the result of a comparison, and report how near its operands were.
 
-        An ordering reports its number for any numbers and the next for equal ones; for integers
-        also the third, and the fourth if they are just past equal.
+        An ordering reports its number for any numbers, the next for equal ones, the third for
+        integers, and the fourth if they are one past equal.
         """
         pairs = self.operands.setdefault(number, [])
         pair = [_plain(left), _plain(right)]
         if len(pairs) < _MOST_OPERANDS and pair not in pairs:
             pairs.append(pair)
         kinds = {type(left), type(right)}
-        if kind in _ORDERINGS and kinds <= {int, float}:
-            are_integers = kinds == {int}
-            is_past = are_integers and left - right == _ORDERINGS[kind]
-            for offset, holds in enumerate([True, left == right, are_integers, is_past]):
+        if kind in _ORDERINGS and all(issubclass(each, numbers.Real) for each in kinds):
+            is_past = left == right + _ORDERINGS[kind]
+            for offset, holds in enumerate([True, left == right, kinds == {int}, is_past]):
                 if holds:
                     self.hit(number + offset)
         return _OPERATORS[kind](left, right)
