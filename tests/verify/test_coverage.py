@@ -34,6 +34,7 @@ def same(folder, *adds, after, **options):
         "for part in args.out.split(':'):\n    if part == 'gpu': args.gpus += 1",
         "try: args.gpus = int(args.out)\nexcept ValueError: args.gpus = -1",
         "if os.environ.get('SITE') == 'lab' and args.gpus > 8: args.nodes = 2",
+        "args.gpus = int(os.environ['SIZE']) if 'SIZE' in os.environ else 1",
         "if not os.path.isdir(args.out): parser.error('no folder')\nif args.gpus > 3: args.lr = 0",
         "if args.gpus > 8: args.lr = 0\nif args.gpus > 4 and args.nodes != 12: parser.error('no')",
     ],
@@ -255,6 +256,7 @@ def test_a_script_that_exits_unless_a_folder_exists(folder, tmp_path):
     [
         "RANK = int(os.environ['RANK']); assert RANK",
         "import absent_torch; assert absent_torch.cuda.is_available()",
+        "import absent, types; assert issubclass(types.new_class('N', (absent.M,)), absent.M)",
         "import absent_torch, re; assert re.match('[0-9]', absent_torch.__version__)",
     ],
 )
@@ -333,3 +335,13 @@ def test_words_of_the_code_go_into_a_json_object(tmp_path):
     after = "if args.norm['name'] == 'group' or 'eps' in args.norm: args.lr = 0"
     script = function(RATE, add, after=after).replace("import ", "import json, ", 1)
     assert gaps(against(tmp_path, script, script)) == []
+
+
+def test_an_argument_that_depends_on_a_version(tmp_path):
+    old = """    if int(absent_torch.__version__.split('.')[0]) == 1:
+        parser.add_argument('--local_rank', required=True)
+    args ="""
+    script = (
+        function(RATE).replace("    args =", old).replace("import ", "import absent_torch, ", 1)
+    )
+    assert [line for line, _, _ in gaps(against(tmp_path, script, script))] == [7]

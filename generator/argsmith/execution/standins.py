@@ -77,9 +77,14 @@ class StandIn:
             "__init__": lambda *args, **kwargs: None,
             "__init_subclass__": lambda *args, **kwargs: None,
             "__class_getitem__": lambda cls, key: cls,
+            "_stands_in_for": self._stand_in_name,
             "__getattr__": lambda _, name: getattr(self, name),
         }
         return (type("StandInBase", (), members),)
+
+    def __subclasscheck__(self, kind: type) -> bool:
+        names = [vars(base).get("_stands_in_for") for base in getattr(kind, "__mro__", ())]
+        return _read(self, self._stand_in_name in names)
 
     def __repr__(self) -> str:
         return f"{MARK}{self._stand_in_name}>"
@@ -143,7 +148,7 @@ def _add_operators() -> None:
     plain_results = {
         "len": 0,
         "dir": (),
-        **dict.fromkeys(["contains", "instancecheck", "subclasscheck"], False),
+        **dict.fromkeys(["contains", "instancecheck"], False),
         **dict.fromkeys(["exit", "setitem", "delitem"], None),
     }
     for name, value in plain_results.items():

@@ -201,7 +201,7 @@ class _Checker:
 
     def check_attribute(self, node: ast.expr, name: str, bound: frozenset[str]) -> None:
         path = None if "args" in bound else self.declared_path(node)
-        if name.startswith("_"):
+        if name.startswith("_") and name != "__version__":
             self.problem(f"the attribute `{name}` starts with `_`")
         elif name in vocabulary.NEWER_METHODS:
             self.problem(f"`{name}` does not exist on Python 3.8")

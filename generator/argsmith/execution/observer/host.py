@@ -124,7 +124,8 @@ class Host:
         for name in methods:
             setattr(argparse.ArgumentParser, name, refuse)
         later = ast.parse("\n".join(f"import {name}" for name in self.subject.late_imports))
-        for node in (*tree.body, *later.body):
+        optional = [each for node in tree.body if isinstance(node, ast.Try) for each in node.body]
+        for node in sorted([*tree.body, *optional], key=lambda each: each.lineno) + later.body:
             if isinstance(node, (ast.Import, ast.ImportFrom)):
                 vars(node).update(is_lazy=0)
                 with contextlib.suppress(BaseException):

@@ -14,7 +14,8 @@ from typing import Any
 from .. import chance
 
 # Modules that read a file or a variable on behalf of their caller.
-_PLUMBING = ("os", "collections", "genericpath", "posixpath", "pathlib", "glob", "argparse")
+_PLUMBING = {"os", "collections", "genericpath", "posixpath", "pathlib", "glob", "argparse"}
+_PLUMBING.add(__name__.partition(".")[0])  # the probes, as for `"RANK" in os.environ`
 
 
 class OutputWatcher:
