@@ -52,7 +52,7 @@ WORDS_FOR_CONDITIONS = {
 WORDS_FOR_CONVERTERS = (
     *("1", "0", "7", "-1", "0.5", "Word", "", "yes", "no", "True", "false", "on", "OFF", "t", "n"),
     *("None", "3,4,5", "0.5,0.25", "1,2,3,4", " 1, 2 ", "1,,2", "a=1", "{}", "[1, 2]"),
-    '{"a": 1}',
+    *('{"a": 1}', "nan"),
 )
 WORDS_FOR_VARIABLES = ("2", "0", "1", "", "word")
 

@@ -104,7 +104,7 @@ def words_for(value: object) -> list[str]:
         return words_around(value)
     if not isinstance(value, str) or not _is_word(value):
         return []
-    around = [] if value.isalnum() or not value else [f"a{value}", f"{value}a"]
+    around = [] if value.isalnum() or not value else [f"a{value}", f"{value}a", f"1{value}"]
     return [*words_like(value), *around]
 
 
