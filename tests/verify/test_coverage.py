@@ -345,3 +345,13 @@ def test_an_argument_that_depends_on_a_version(tmp_path):
         function(RATE).replace("    args =", old).replace("import ", "import absent_torch, ", 1)
     )
     assert [line for line, _, _ in gaps(against(tmp_path, script, script))] == [7]
+
+
+@pytest.mark.parametrize(
+    ("test", "changed"),
+    [("args.gpus > 64", "args.gpus >= 64"), ("args.gpus in (3, 5)", "args.gpus in (3, 5, 70)")],
+)
+def test_a_limit_is_tried_where_the_statement_makes_a_difference(test, changed, tmp_path):
+    script = function(RATE, GPUS, NODES, after=f"if {test}: args.lr *= args.nodes")
+    assert against(tmp_path, script, script.replace(test, changed)).difference
+    assert against(tmp_path, script.replace(test, changed), script).difference

@@ -49,6 +49,7 @@ class Steering:
             share = _LINES_FOR_GOALS // (len(near) or 1)
             for goal in goals:
                 self._pursue(goal, min(max(share, _LEAST_FOR_A_GOAL), _MOST_FOR_A_GOAL))
+            self._explorer.run_all(self._effects_at_limits())
 
     def repair(self, trial: Trial, keeps: Callable[[Trial], bool] = lambda trial: True) -> Trial:
         """Return an accepted line of which `keeps` holds, or else the one that got furthest."""
@@ -112,6 +113,23 @@ class Steering:
         numbers = [each for each in inputs if each.type_name in ("int", "float")]
         distinct = [each.likely_uses([_PRIMES[n]])[0] for n, each in enumerate(numbers)]
         self._explorer.run(seed.draft.plus(*distinct))
+
+    def _effects_at_limits(self) -> Iterator[Draft]:
+        """Yield each line on which a statement has an effect, with each case of the tests above it.
+
+        A test that is off by one shows only on a line where the statement makes a difference.
+        """
+        shown: dict[Site, dict[Trial, None]] = {}
+        for goal in self._coverage.goals():
+            trial = self._explorer.best.get(goal.probe)
+            if goal.focus and trial and trial.accepted:
+                shown.setdefault(goal.site, {})[trial] = None
+        for site, effects in shown.items():
+            for guard in site.guards:
+                deciding = self._lead(guard).inputs
+                for effect, case in itertools.product(effects, shown.get(guard, ())):
+                    own = [use for use in case.draft.uses if use.dest in deciding]
+                    yield effect.draft.without(*deciding).plus(*own)
 
     def _repairs(self, trial: Trial) -> Iterator[Trial]:
         """Yield lines that may get past the place where this one was refused."""
