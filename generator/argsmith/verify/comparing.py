@@ -61,6 +61,7 @@ class Observation:
     def error(self) -> str | None:
         """Return the message of a usage error, if it ended in one."""
         _, marker, message = self.stderr.partition(": error: ")
+        message = message.partition("\nTry '")[0]  # which the modern style adds
         return message.strip() if marker and self.exit == 2 else None
 
     @property

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from argsmith.execution.observer.protocol import Rewritten
-from argsmith.scripts import STOP, syntax
+from argsmith.scripts import syntax
+from argsmith.verify import statements
 from argsmith.verify.conditions import ConditionProber, brief, probe_call
 from argsmith.verify.endings import Endings
 from argsmith.verify.goals import Goal, Place, ProbedFile, ProbeNumbers, Scope, Site, UnseenEffect
@@ -16,9 +17,9 @@ MARK = "_argsmith_mark"  # a call of this says, by a number, where the next stat
 
 def rewritten(path: str, tree: ast.Module) -> Rewritten:
     """Return a tree as text, which another Python can take."""
-    statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
+    nodes = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
     # Python counts a function from its first decorator.
-    lines = tuple([*getattr(node, "decorator_list", ()), node][0].lineno for node in statements)
+    lines = tuple([*getattr(node, "decorator_list", ()), node][0].lineno for node in nodes)
     return Rewritten(path, ast.unparse(tree), lines)
 
 
@@ -59,8 +60,10 @@ class _FileProber:
         self.scopes: list[Scope] = []
         self._path, self._numbers, self._marks = path, numbers, marks
         self._endings = Endings(tree)
-        self._constants = _module_constants(tree)
-        self._imported = syntax.names_bound([each for each in tree.body if _is_import(each)])
+        self._constants = statements.module_constants(tree)
+        self._imported = syntax.names_bound(
+            [each for each in tree.body if statements.is_import(each)]
+        )
         self._own_names: dict[Scope, set[str]] = {}
         self._marked: Place | None = None
 
@@ -71,7 +74,7 @@ class _FileProber:
     def body_of(self, node: ast.Module | ast.FunctionDef) -> list[ast.stmt]:
         """Return the statements of a scope."""
         has_docstring = ast.get_docstring(node) is not None
-        start = max([int(has_docstring), *_after_future_imports(node.body)])
+        start = max([int(has_docstring), *statements.after_future_imports(node.body)])
         if self._marks is not None:
             starts = [index for index, each in enumerate(node.body) if _mark_of(each) is not None]
             start = starts[0] if starts else len(node.body)
@@ -95,7 +98,7 @@ class _FileProber:
             for name in ("body", "orelse", "finalbody"):
                 if hasattr(statement, name):
                     setattr(changed, name, self.definitions_in(getattr(statement, name)))
-        elif self._marks is None and _has_lambda(statement):
+        elif self._marks is None and statements.has_lambda(statement):
             changed = _LambdaProber(self).visit(copy.deepcopy(statement))
         return changed
 
@@ -118,7 +121,14 @@ class _FileProber:
             reached = self._numbers.take(self._path, statement, "run")
             reached = reached if starts_run or run is None else run.probe
             place = self._place(statement, statement)
-            site = Site(context.scope, statement, _heads(statement), context.guards, reached, place)
+            site = Site(
+                context.scope,
+                statement,
+                statements.heads(statement),
+                context.guards,
+                reached,
+                place,
+            )
             context.scope.sites.append(site)
             if starts_run:
                 run = self._add_run(site, block[index:], run, is_failing=failing[index])
@@ -126,7 +136,7 @@ class _FileProber:
             inner = replace(context, after=run, fails_after=failing[index + 1])
             result += self._statement(site, statement, inner, is_failing=failing[index])
             starts_run = context.in_try or syntax.is_compound(statement)
-            if _stops_the_program(statement):
+            if statements.stops_the_program(statement):
                 return [*result, *block[index + 1 :]]
         return result
 
@@ -137,13 +147,13 @@ class _FileProber:
         goal = Goal(
             site.reached,
             "never refused a line" if is_failing else "never ran",
-            brief(next((each for each in rest if not _is_import(each)), rest[0])),
+            brief(next((each for each in rest if not statements.is_import(each)), rest[0])),
             self._place(rest[0], rest[-1]),
             site.guards[0] if site.guards else site,
             rest[0].lineno,
             after,
             refusals=(site.reached,) if is_failing else (),
-            declares=_declares(rest[0]),
+            declares=statements.declares(rest[0]),
         )
         site.scope.goals.append(goal)
         return goal
@@ -156,7 +166,11 @@ class _FileProber:
         prober = ConditionProber(site, context.after, self._numbers, self.probe_lambda)
         if syntax.is_compound(statement):
             return [self._compound(site, statement, prober, context)]
-        if is_failing or _is_plain_declaration(statement) or _stops_the_program(statement):
+        if (
+            is_failing
+            or statements.is_plain_declaration(statement)
+            or statements.stops_the_program(statement)
+        ):
             return [statement]
         if isinstance(statement, ast.Assert):
             test = prober.decision(statement.test, (False, True), (False, False))
@@ -166,7 +180,7 @@ class _FileProber:
             number = self._add_unseen(site, prober)
             changed.value.func = probe_call("calling", number, changed.value.func)
         before = [_statement(each, statement) for each in self._outside_changes(site, prober)]
-        if target := _attribute_set_by(statement):
+        if target := statements.attribute_set_by(statement):
             number = prober.number(statement, "assignment")
             prober.add_goal(number, "never changed a value", statement)
             arguments = target.value, ast.Constant(target.attr)
@@ -250,78 +264,8 @@ def _statement(call: ast.Call, beside: ast.stmt) -> ast.stmt:
     return ast.copy_location(ast.Expr(call), beside)
 
 
-def _heads(statement: ast.stmt) -> list[ast.AST]:
-    """Return the parts whose values decide what a statement does."""
-    match statement:
-        case ast.Try(body=body):
-            return [head for inner in body for head in _heads(inner)]
-        case ast.Match(subject, cases):
-            return [subject, *(case.pattern for case in cases)]
-        case ast.Assert(test=test):
-            return [test]
-    if isinstance(statement, syntax.Definition | ast.Raise) or _declares(statement):
-        return []
-    children = ast.iter_child_nodes(statement)
-    return [each for each in children if isinstance(each, ast.expr | ast.withitem)]
-
-
 def _mark_of(statement: ast.stmt) -> int | None:
     match statement:
         case ast.Expr(ast.Call(ast.Name(name), [ast.Constant(int(number))])) if name == MARK:
             return number
     return None
-
-
-def _declares(statement: ast.stmt) -> bool:
-    """Return whether a simple statement adds to a parser, or passes one on."""
-    call = getattr(statement, "value", None)
-    if not isinstance(call, ast.Call):
-        return False
-    return syntax.is_declaration(call) or syntax.passes_parser(call)
-
-
-def _is_plain_declaration(statement: ast.stmt) -> bool:
-    is_declaration = syntax.is_declaration(getattr(statement, "value", statement))
-    return is_declaration and not _has_lambda(statement)
-
-
-def _is_import(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Import | ast.ImportFrom)
-
-
-def _has_lambda(statement: ast.stmt) -> bool:
-    return any(isinstance(node, ast.Lambda) for node in ast.walk(statement))
-
-
-def _stops_the_program(statement: ast.stmt) -> bool:
-    """Return whether it holds the place where the observed program is cut short."""
-    match statement:
-        case ast.Expr(ast.Call(ast.Name(name))):
-            return name == STOP
-    is_definition = isinstance(statement, syntax.Definition)
-    return not is_definition and any(map(_stops_the_program, syntax.statements_inside(statement)))
-
-
-def _attribute_set_by(statement: ast.stmt) -> ast.Attribute | None:
-    """Return the target, if the statement sets one attribute of a name."""
-    match statement:
-        case ast.Assign(targets=[target]) | ast.AugAssign(target=target):
-            is_plain = isinstance(target, ast.Attribute) and not syntax.calls([target])
-            return target if is_plain and isinstance(target, ast.Attribute) else None
-    return None
-
-
-def _after_future_imports(body: Sequence[ast.stmt]) -> Iterator[int]:
-    for index, statement in enumerate(body):
-        if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
-            yield index + 1
-
-
-def _module_constants(module: ast.Module) -> dict[str, ast.expr]:
-    constants = {}
-    for statement in module.body:
-        if isinstance(statement, ast.Assign):
-            for target in statement.targets:
-                if isinstance(target, ast.Name):
-                    constants[target.id] = statement.value
-    return constants
