@@ -19,6 +19,7 @@ ROWS = [
     ["lint", "diff", "verify"],
     ["importers"],
     ["project"],
+    ["scan"],
     ["commands"],
     ["cli"],
     ["__main__"],

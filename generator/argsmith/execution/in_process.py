@@ -1,24 +1,19 @@
 """Run command lines in this process, on a parser with a schema's flags but none of its code."""
 
 import argparse
-import ast
 import contextlib
 import copy
 import io
 import os
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from argsmith.analysis.samples import is_opaque, literal_items
+from argsmith.execution.bare import StandIns, bare_command, expression, load_bare
 from argsmith.execution.invocation import Invocation
-from argsmith.model import readers as r
-from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
-from argsmith.model.source import Location
-from argsmith.model.steps import Call, Expr, Step
-from argsmith.render import python
+from argsmith.model.steps import Call, Step
 
 
 class _Mark:
@@ -94,16 +89,14 @@ class BareParser:
         self._sections = {argument.dest for argument in arguments if argument.section}
 
         main, *firsts = (self._bare(each, is_first=each is not command) for each in commands)
-        bare = Module("bare", "bare.json", main, tuple(firsts), functions=(), enums=(), imports=())
-        self._names: dict[str, Any] = {
-            "__name__": "bare",
-            "bare_choices": _Choices(),
-            "bare_converter": _convert,
-            "bare_default": COMPUTED,
-            "bare_holds": lambda condition: condition in self._holding,
-            "bare_skip": self._skip,
-        }
-        exec(compile(python.draft(bare), "<bare>", "exec"), self._names)  # noqa: S102
+        stand_ins = StandIns(
+            choices=_Choices(),
+            converter=_convert,
+            default=lambda code: COMPUTED,
+            holds=lambda condition: condition in self._holding,
+        )
+        self._names = load_bare(main, *firsts, stand_ins=stand_ins)
+        self._names["bare_skip"] = self._skip
 
     def run(self, invocation: Invocation, holding: frozenset[str]) -> Outcome | None:
         """Return how the parser answers; None if only the schema's own code can tell.
@@ -111,7 +104,7 @@ class BareParser:
         `holding` has the code of each `x-when` that holds.
         """
         self._holding, self._skipped = holding, []
-        with self._surroundings(invocation):
+        with surroundings(invocation, self._variables):
             try:
                 return self._parse(list(invocation.argv))
             except _NeedsCode:
@@ -146,43 +139,35 @@ class BareParser:
                 values[dest] = value
         return values
 
-    @contextlib.contextmanager
-    def _surroundings(self, invocation: Invocation) -> Iterator[None]:
-        """Provide the invocation's own variables and files, and none of the user's."""
-        set_by_user = [name for name in self._variables if name in os.environ]
-        wanted = dict.fromkeys(set_by_user) | {"NO_COLOR": "1", **invocation.env}
-        saved = {name: os.environ.get(name) for name in wanted}
-        with contextlib.ExitStack() as stack:
-            stack.callback(_set_variables, saved)
-            _set_variables(wanted)
-            if invocation.files:
-                folder = stack.enter_context(tempfile.TemporaryDirectory())
-                stack.enter_context(contextlib.chdir(folder))
-                invocation.write_files()
-            yield
-
     def _bare(self, command: Command, *, is_first: bool) -> Command:
         steps = []
         if command.steps:
             call = f"bare_skip({len(self._steps)}, args, {is_first})"
-            steps.append(Call(call=_expression(call, command.location), location=command.location))
+            steps.append(Call(call=expression(call, command.location), location=command.location))
             self._steps.append(command.steps)
-        return replace(
-            command,
-            options=replace(command.options, prog="program"),
-            arguments=tuple(map(_bare_argument, command.arguments)),
-            groups=tuple(replace(group, when=_condition(group.when)) for group in command.groups),
-            subcommands=tuple(self._bare(each, is_first=is_first) for each in command.subcommands),
-            description_expr=None,
-            steps=tuple(steps),
-            parameters=(),
-            exports=(),
-        )
+        subcommands = tuple(self._bare(each, is_first=is_first) for each in command.subcommands)
+        return replace(bare_command(command), subcommands=subcommands, steps=tuple(steps))
 
 
 def commands_run(module: Module, command: Command) -> list[Command]:
     """Return an independent command, and then the parser that reads its words first, if any."""
     return [command, *(each for each in module.parsers if each.name == command.options.first)]
+
+
+@contextlib.contextmanager
+def surroundings(invocation: Invocation, variables: Iterable[str]) -> Iterator[None]:
+    """Provide the invocation's own variables and files, and hide these variables of the user's."""
+    set_by_user = [name for name in variables if name in os.environ]
+    wanted = dict.fromkeys(set_by_user) | {"NO_COLOR": "1", **invocation.env}
+    saved = {name: os.environ.get(name) for name in wanted}
+    with contextlib.ExitStack() as stack:
+        stack.callback(_set_variables, saved)
+        _set_variables(wanted)
+        if invocation.files:
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            stack.enter_context(contextlib.chdir(folder))
+            invocation.write_files()
+        yield
 
 
 def _error_in(output: str) -> str:
@@ -198,51 +183,3 @@ def _set_variables(values: Mapping[str, str | None]) -> None:
             os.environ.pop(name, None)
         else:
             os.environ[name] = value
-
-
-def _bare_argument(argument: Argument) -> Argument:
-    reader, place = argument.reader, argument.location
-    if isinstance(reader, r.WordsReader) and is_opaque(argument):
-        reader = replace(reader, value_reader=_bare_reader(reader.value_reader))
-        if reader.choices_expr and literal_items(reader.choices_expr) is None:
-            reader = replace(reader, choices_expr=_expression("bare_choices", place))
-    return replace(
-        argument,
-        reader=reader,
-        when=_condition(argument.when),
-        default_expr=_expression("bare_default", place) if argument.default_expr else None,
-        description_expr=None,
-        annotation=None,
-        hidden=False,
-    )
-
-
-def _bare_reader(reader: r.ValueReader) -> r.ValueReader:
-    """Return the reader with a stand-in for each converter, at any depth."""
-    match reader:
-        case r.ConverterReader(converter=converter):
-            return replace(reader, converter=_expression("bare_converter", converter.location))
-        case r.ListReader() | r.ItemsReader():
-            return replace(reader, parts=tuple(map(_bare_reader, reader.parts)))
-        case r.MapReader():
-            return replace(reader, item=_bare_reader(reader.item))
-        case r.RecordReader():
-            variants = [replace(each, fields=_bare_fields(each.fields)) for each in reader.variants]
-            return replace(reader, fields=_bare_fields(reader.fields), variants=tuple(variants))
-    return reader
-
-
-def _bare_fields(fields: tuple[r.Field, ...]) -> tuple[r.Field, ...]:
-    return tuple(replace(each, reader=_bare_reader(each.reader)) for each in fields)
-
-
-def _condition(condition: Expr | None) -> Expr | None:
-    if condition is None:
-        return None
-    return _expression(f"bare_holds({condition.code!r})", condition.location)
-
-
-def _expression(code: str, location: Location) -> Expr:
-    tree = ast.parse(code, mode="eval").body
-    names = tuple(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
-    return Expr(code, code, tree, names, (), location)

@@ -21,6 +21,7 @@ class VendorTarget:
     file: Path
     script: Path | None = None  # gets a completion table
     runtime: Path | None = None  # holds the helpers, for several modules
+    configs: tuple[Path, ...] = ()  # the config files that `scan` checks against the schema
 
     @property
     def modules(self) -> list[Path]:
@@ -53,9 +54,9 @@ def schema_paths(given: list[Path]) -> list[Path]:
     return given or find_project().all_schemas
 
 
-def find_project() -> Project:
+def find_project(start: Path = Path()) -> Project:
     """Return the settings of the nearest pyproject.toml, here or above, or else the defaults."""
-    here = Path.cwd()
+    here = Path(os.path.abspath(start))
     for folder in (here, *here.parents):
         path = Path(os.path.relpath(folder / "pyproject.toml"))
         if path.is_file():
@@ -87,6 +88,8 @@ class _Reader:
             if name not in known:
                 hint = suggest(name, known) or f"the keys are {', '.join(known)}"
                 raise self.error(key, f"has the unknown key `{name}`", hint)
+            if name == "configs" and isinstance(value, str):
+                value = data[name] = [value]
             if not isinstance(value, known[name]):
                 kind = "a list" if known[name] is list else "a string"
                 raise self.error(f"{key}.{name}", f"must be {kind}")
@@ -119,8 +122,15 @@ class _Reader:
 
     def target(self, data: Any, index: int) -> VendorTarget:
         key = f".vendor[{index}]"
-        table = self.table(data, key, {"schema": str, "file": str, "script": str, "runtime": str})
+        paths = {"schema": str, "file": str, "script": str, "runtime": str}
+        table = self.table(data, key, {**paths, "configs": list})
         for name in ("schema", "file"):
             if name not in table:
                 raise self.error(key, f"needs `{name}`")
-        return VendorTarget(**{name: self.root / value for name, value in table.items()})
+        if not all(isinstance(pattern, str) for pattern in table.get("configs", ())):
+            raise self.error(f"{key}.configs", "must list strings")
+        configs = [name for pattern in table.get("configs", ()) for name in self.matches(pattern)]
+        return VendorTarget(
+            **{name: self.root / table[name] for name in paths if name in table},
+            configs=tuple(self.root / name for name in configs),
+        )

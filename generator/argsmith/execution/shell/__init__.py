@@ -1,0 +1,8 @@
+"""The commands that shell text would run, as far as reading it shows. Nothing is run.
+
+text       characters that remember their place in a file, and marks for what is not known
+scopes     the variables and the working folder at one point of a script
+expansion  from a word's syntax tree to the words that a program gets
+parsing    tree-sitter's tree of a text
+reading    `read_commands`: the walk over the statements
+"""
