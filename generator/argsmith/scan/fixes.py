@@ -1,0 +1,50 @@
+"""`--fix`: rewrite renamed flags and keys, and leave every other byte alone."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from argsmith.files import write_all
+from argsmith.scan.findings import Edit, Finding
+from argsmith.scan.scanner import Scan
+
+_BOM = "\ufeff"
+
+
+def fixable(scan: Scan) -> list[Finding]:
+    """Return the findings whose edit suits every line and schema that shares their text."""
+    wanted: dict[tuple[Path, int | None], set[str | None]] = {}
+    for checked in scan.checked:
+        for index, verdict in enumerate(checked.verdicts or [None] * len(checked.line.calls)):
+            fixes = [each.fix for each in verdict.findings if each.fix] if verdict else []
+            own: dict[tuple[Path, int | None], str | None] = {}
+            call = checked.line.calls[index] if checked.line.calls else None
+            for word in call.words if call and not call.is_sweep else ():
+                own[checked.line.source.path, (*word.offsets[:1], None)[0]] = None
+            own |= {_place(fix): fix.new for fix in fixes}
+            for place, new in own.items():
+                wanted.setdefault(place, set()).add(new)
+    return [each for each in scan.findings if each.fix and len(wanted[_place(each.fix)]) == 1]
+
+
+def apply_fixes(findings: Sequence[Finding]) -> None:
+    """Write all the files that the findings' edits change, or none."""
+    by_file: dict[Path, dict[int | None, Edit]] = {}
+    for edit in (each.fix for each in findings if each.fix):
+        by_file.setdefault(edit.location.source.path, {})[edit.location.at] = edit
+    write_all({path: _edited(path, list(edits.values())) for path, edits in by_file.items()})
+
+
+def _place(edit: Edit) -> tuple[Path, int | None]:
+    return edit.location.source.path, edit.location.at
+
+
+def _edited(path: Path, edits: Sequence[Edit]) -> bytes:
+    text = path.read_bytes().decode("utf-8", "surrogateescape")
+    bom = _BOM if text.startswith(_BOM) else ""
+    lines = text.removeprefix(bom).split("\n")
+    for edit in sorted(edits, key=lambda edit: edit.location.at or 0, reverse=True):
+        number, column = edit.location.position
+        line = lines[number - 1]
+        rest = line[column - 1 :]
+        lines[number - 1] = line[: column - 1] + rest.replace(edit.old, edit.new, 1)
+    return (bom + "\n".join(lines)).encode("utf-8", "surrogateescape")

@@ -1,0 +1,156 @@
+"""The schema of a script that has none, by reading the script alone."""
+
+import ast
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from argsmith.diagnostics import BadInput
+from argsmith.importers.description.notes import Notes
+from argsmith.importers.from_argparse.whole_script import describe
+from argsmith.importers.writer import write_schema
+from argsmith.model.commands import Command, Module
+from argsmith.scan.findings import Skip, Skipped
+from argsmith.scan.parser_use import LocalImport, ParserUse, local_imports, parser_use
+from argsmith.schema.loader import load
+from argsmith.scripts import Entry, Script, resolve, syntax
+
+# The flags that these functions of other packages add to a parser that they are given.
+_ADDED_BY = {
+    "deepspeed.add_config_arguments": (
+        "--deepspeed",
+        "--deepspeed_config",
+        "--deepspeed_mpi",
+        "--deepscale",
+        "--deepscale_config",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What reading a script gave."""
+
+    module: Module
+    commands: tuple[Command, ...]  # one for each way in which it may parse
+    use: ParserUse
+    is_whole: bool  # it has every flag of the script, apart from these:
+    further_flags: frozenset[str]
+
+
+def import_script(path: Path, tree: ast.Module, folders: Sequence[Path]) -> Imported:
+    """Import a script, whose own imports are in these folders. Raises `Skipped`."""
+    try:
+        script, is_plain_call = _parsing_script(path, tree, folders)
+        description = describe(script)
+        written = write_schema(description)
+        with tempfile.TemporaryDirectory() as folder:
+            schema = Path(folder, "script.schema.json")
+            schema.write_text(written.text, encoding="utf-8")
+            module = load(schema)
+    except BadInput:
+        raise Skipped(Skip.NO_PARSER) from None
+    use = parser_use(list({tree: None, script.tree: None}))
+    if not use.parses:
+        raise Skipped(Skip.NO_PARSER)
+    if use.has_own_words:
+        raise Skipped(Skip.OWN_WORDS)
+    first = module.command.options.first
+    commands = [each for each in module.commands if first is None or each.name != first]
+    pairs = zip(commands, description.entry_points, strict=False)
+    further = _further_flags(written.notes)
+    only_adds = any(entry.kind in ("extend", "subcommand") for entry in script.entries)
+    return Imported(
+        module=module,
+        commands=tuple(command for command, entry in pairs if not entry.looks_ahead),
+        use=use,
+        is_whole=further is not None and is_plain_call and not only_adds,
+        further_flags=further or frozenset(),
+    )
+
+
+def _further_flags(notes: Notes) -> frozenset[str] | None:
+    """Return the flags that the import has left out; None if it cannot name them all."""
+    if notes.missing:
+        return None
+    flags: set[str] = set()
+    for origin in notes.left.keys() - notes.uncarried:
+        line = syntax.read_lines(origin.path)[origin.line - 1]
+        adders = [name for name in _ADDED_BY if f"{name}(" in line]
+        if not adders:
+            return None
+        flags.update(_ADDED_BY[adders[0]])
+    return frozenset(flags)
+
+
+def _parsing_script(path: Path, tree: ast.Module, folders: Sequence[Path]) -> tuple[Script, bool]:
+    """Return the script, or else the one module that it leaves the parsing to.
+
+    The second result is false if the script passes something to that module.
+    """
+    if parser_use([tree]).parses:
+        script = resolve(str(path), folders[-1], tree)
+        if not any(_is_used(entry, tree) for entry in script.entries):
+            raise Skipped(Skip.NO_PARSER)
+        return script, True
+    found: dict[str, bool] = {}
+    for imported in local_imports(tree, folders):
+        found.update(_entries_called(imported, tree))
+    if len(found) != 1:
+        raise Skipped(Skip.NO_PARSER)
+    target, is_plain_call = found.popitem()
+    return resolve(target, _import_root(target, folders)), is_plain_call
+
+
+def _import_root(target: str, folders: Sequence[Path]) -> Path:
+    """Return the nearest of the folders that holds the module."""
+    return next((each for each in folders if Path(target).is_relative_to(each)), folders[-1])
+
+
+def _is_used(entry: Entry, tree: ast.Module) -> bool:
+    """Return whether the script names the entry point anywhere, or needs no name for it."""
+    name = entry.name.rpartition(".")[2]
+    uses = (node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.Attribute))
+    is_named = any(syntax.last_name(node) == name for node in uses)
+    return is_named or entry.definition is None or name.startswith("__")
+
+
+def _entries_called(imported: LocalImport, tree: ast.Module) -> Iterator[tuple[str, bool]]:
+    """Yield each parsing entry point of an imported file that the script reaches.
+
+    Each comes as `SCRIPT:ENTRY`, with whether the script passes it nothing.
+    """
+    if not re.search(rb"\.parse_(known_)?args\(", imported.file.read_bytes()):
+        return
+    try:
+        module = resolve(str(imported.file))
+    except BadInput:
+        return
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    unguarded = [each for each in module.tree.body if not syntax.is_main_guard(each)]
+    if any(map(syntax.is_parse_call, syntax.calls(unguarded))):
+        yield f"{imported.file}:__main__", True
+        return
+    for name in _parsing_definitions(module):
+        owner, _, method = name.partition(".")
+        if imported.name not in (None, owner):
+            continue
+        spelled = imported.alias if imported.name else f"{imported.alias}.{owner}".lstrip(".")
+        own = [call for call in calls if ast.unparse(call.func) == spelled]
+        by_method = [call for call in calls if method and syntax.last_name(call.func) == method]
+        if own and (by_method or method in ("", "__init__")):
+            is_plain = not any(call.args or call.keywords for call in (*own, *by_method))
+            yield f"{imported.file}:{name}", is_plain
+
+
+def _parsing_definitions(module: Script) -> Iterator[str]:
+    """Yield the functions and methods that call a parse method themselves."""
+    for node in module.tree.body:
+        is_class = isinstance(node, ast.ClassDef)
+        for function in node.body if isinstance(node, ast.ClassDef) else [node]:
+            if not isinstance(function, ast.FunctionDef):
+                continue
+            if any(map(syntax.is_parse_call, syntax.calls(function.body))):
+                yield f"{getattr(node, 'name', '')}.{function.name}" if is_class else function.name
