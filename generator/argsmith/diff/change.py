@@ -52,6 +52,15 @@ class Side:
 
 
 @dataclass(frozen=True)
+class AffectedLine:
+    """A command line or a config file of the repository that fails now, or has another value."""
+
+    location: Location
+    text: str
+    is_broken: bool
+
+
+@dataclass(frozen=True)
 class Change:
     """One difference between the two schemas."""
 
@@ -66,6 +75,7 @@ class Change:
     context: Mapping[str, Json] = field(default_factory=dict)
     rule: str = ""
     example: Example | None = None
+    lines: tuple[AffectedLine, ...] = ()  # under `--against`
 
     @property
     def breaking(self) -> bool:

@@ -3,13 +3,17 @@
 import json
 import shlex
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
+from argsmith.analysis.wording import counted
 from argsmith.diagnostics import printable
-from argsmith.diff.change import Change, Example, Side
+from argsmith.diff.change import AffectedLine, Change, Example, Side
 from argsmith.diff.verdict import Verdict
 from argsmith.render.markdown.quoting import templates
 from argsmith.render.reference.document import Code, Listing, Span
+
+BySchema = Mapping[Path, Sequence[Change]]
 
 _WIDEST = 200  # characters of an old or new value; JSON has all of it
 _MOST_NAMED = 20  # elements in the line that says what is undecided
@@ -33,6 +37,7 @@ def as_text(changes: Sequence[Change]) -> str:
         if example := change.example:
             lines += [f"  $ {command}" for command in _commands(example)]
             lines += [f"    before: {example.old}", f"    now:    {example.new}"]
+        lines += [f"  {_effect(line)}: {line.location}: {line.text}" for line in change.lines]
         lines.append("")
     return "".join(f"{printable(line)}\n" for line in (*lines, _summary(changes)))
 
@@ -52,7 +57,37 @@ def as_markdown(changes: Sequence[Change]) -> str:
 
 def as_json(changes: Sequence[Change]) -> str:
     """Return the report for another program."""
+    return json.dumps(_as_data(changes), indent=2) + "\n"
+
+
+def project_as_text(by_schema: BySchema) -> str:
+    """Return the report on each schema that has changed, for a terminal."""
+    changed = _changed(by_schema)
+    parts = [f"{printable(f'== {path}')}\n{as_text(each)}\n" for path, each in changed.items()]
+    return "".join(parts) + _project_summary(by_schema) + "\n"
+
+
+def project_as_markdown(by_schema: BySchema) -> str:
+    """Return the report on each schema that has changed, as a comment for a pull request."""
+    changed = _changed(by_schema).items()
+    reports = [{"title": [Code(str(path))], "text": as_markdown(each)} for path, each in changed]
+    template = templates().get_template("diff/project.md.j2")
+    return template.render(summary=_project_summary(by_schema), reports=reports)
+
+
+def project_as_json(by_schema: BySchema) -> str:
+    """Return the report on every schema, for another program."""
+    changes = [change for each in by_schema.values() for change in each]
     report = {
+        "breaking": any(change.breaking for change in changes),
+        "verdict": _worst(changes).value,
+        "schemas": [{"file": str(path), **_as_data(each)} for path, each in by_schema.items()],
+    }
+    return json.dumps(report, indent=2) + "\n"
+
+
+def _as_data(changes: Sequence[Change]) -> dict[str, object]:
+    return {
         "breaking": any(change.breaking for change in changes),
         "verdict": _worst(changes).value,
         "changes": [
@@ -65,11 +100,11 @@ def as_json(changes: Sequence[Change]) -> str:
                 "old": _side(change.old),
                 "new": _side(change.new),
                 "example": _example(change.example) if change.example else None,
+                **({"lines": list(map(_line, change.lines))} if change.lines else {}),
             }
             for change in changes
         ],
     }
-    return json.dumps(report, indent=2) + "\n"
 
 
 FORMATS: dict[str, Callable[[Sequence[Change]], str]] = {
@@ -77,6 +112,30 @@ FORMATS: dict[str, Callable[[Sequence[Change]], str]] = {
     "markdown": as_markdown,
     "json": as_json,
 }
+PROJECT_FORMATS: dict[str, Callable[[BySchema], str]] = {
+    "text": project_as_text,
+    "markdown": project_as_markdown,
+    "json": project_as_json,
+}
+
+
+def _changed(by_schema: BySchema) -> BySchema:
+    return {path: changes for path, changes in by_schema.items() if changes}
+
+
+def _project_summary(by_schema: BySchema) -> str:
+    schemas = counted(len(by_schema), "schema")
+    return f"Compared {schemas}, of which {len(_changed(by_schema))} changed."
+
+
+def _effect(line: AffectedLine) -> str:
+    return "breaks" if line.is_broken else "changes"
+
+
+def _line(line: AffectedLine) -> dict[str, object]:
+    number, column = line.location.position
+    place = {"file": str(line.location.source.path), "line": number, "column": column}
+    return {**place, "effect": _effect(line), "message": line.text}
 
 
 def _summary(changes: Sequence[Change]) -> str:
@@ -126,7 +185,11 @@ def _entry(change: Change) -> dict[str, object]:
         results = [f"# before: {example.old}", f"# now: {example.new}"]
         listing = Listing([*_commands(example), *results])
     title = [Code(change.element, strong=True), ": ", *message, f" ({change.rule})"]
-    return {"title": title, "facts": facts, "listing": listing}
+    lines = [
+        [f"{_effect(line).capitalize()} ", Code(str(line.location)), ": ", Code(line.text)]
+        for line in change.lines
+    ]
+    return {"title": title, "facts": facts, "lines": lines, "listing": listing}
 
 
 def _side(side: Side) -> dict[str, object]:

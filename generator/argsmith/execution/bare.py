@@ -19,7 +19,7 @@ class StandIns:
     """What a bare module has in place of the schema's expressions."""
 
     choices: Container[object]  # for those that are computed
-    converter: Callable[[object], object]
+    converter: Callable[[str], Callable[[object], object]]  # gets the code of an `x-converter`
     default: Callable[[str], object]  # gets the code of an `x-default`
     holds: Callable[[str], bool]  # gets the code of an `x-when`
 
@@ -68,7 +68,8 @@ def _bare_reader(reader: r.ValueReader) -> r.ValueReader:
     """Return the reader with a stand-in for each converter, at any depth."""
     match reader:
         case r.ConverterReader(converter=converter):
-            return replace(reader, converter=expression("bare_converter", converter.location))
+            stand_in = expression(f"bare_converter({converter.code!r})", converter.location)
+            return replace(reader, converter=stand_in)
         case r.ListReader() | r.ItemsReader():
             return replace(reader, parts=tuple(map(_bare_reader, reader.parts)))
         case r.MapReader():

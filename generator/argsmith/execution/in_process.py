@@ -91,7 +91,7 @@ class BareParser:
         main, *firsts = (self._bare(each, is_first=each is not command) for each in commands)
         stand_ins = StandIns(
             choices=_Choices(),
-            converter=_convert,
+            converter=lambda code: _convert,
             default=lambda code: COMPUTED,
             holds=lambda condition: condition in self._holding,
         )

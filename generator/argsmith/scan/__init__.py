@@ -9,6 +9,7 @@ programs     what a script's parser takes: from its vendor table, or else by `im
 parser_use   what a script does with its parser
 lenient      the real parser, made to take unknown values and to go on after a mistake
 listening    how it is made to do so
+converters   what stands in for a converter there
 judging      from one parse to findings
 placing      where in a file each of them is
 config_keys  where a key stands in a config file
@@ -16,5 +17,5 @@ ignoring     `argsmith: ignore`
 scanner      `Scanner`: all of that for a list of files
 fixes        `--fix`
 report       the output
-effects      what a change of schema does to the lines, for `diff --against`
+against      `diff --against`, with `revision` for the old schemas and `effects` for the lines
 """

@@ -30,6 +30,7 @@ class Finding:
     fix: Edit | None = field(default=None, compare=False)
     names: frozenset[str] = field(default=frozenset(), compare=False)  # the flags or keys at fault
     quotes_source: bool = field(default=True, compare=False)
+    command: Location | None = field(default=None, compare=False)  # if the word is not within it
 
     @property
     def is_error(self) -> bool:
@@ -38,8 +39,9 @@ class Finding:
 
     def as_diagnostic(self) -> Diagnostic:
         """Return it in the form in which every command prints what it finds."""
+        used = f", in the command at {self.command}" if self.command else ""
         return Diagnostic(
-            self.message,
+            self.message + used,
             self.location,
             self.help,
             severity="error" if self.is_error else "warning",

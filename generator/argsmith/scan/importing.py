@@ -105,7 +105,7 @@ def _parsing_script(path: Path, tree: ast.Module, folders: Sequence[Path]) -> tu
 
 
 def _import_root(target: str, folders: Sequence[Path]) -> Path:
-    """Return the nearest of the folders that holds the module."""
+    """Return the first of the folders that holds the module."""
     return next((each for each in folders if Path(target).is_relative_to(each)), folders[-1])
 
 

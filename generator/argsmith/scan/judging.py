@@ -1,6 +1,7 @@
 """From one parse of a call to its findings. What depends on something unknown is no finding."""
 
 import argparse
+import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -38,6 +39,7 @@ class Verdict:
     program: Program
     findings: list[Finding] = field(default_factory=list)
     values: argparse.Namespace | None = None
+    given: set[str] = field(default_factory=set)  # the attributes that the call gives
     config_files: list[Path] = field(default_factory=list)
     has_unchecked_flags: bool = False  # the script may have them, or may not
 
@@ -63,6 +65,7 @@ def judge(call: Call, target: Target, program: Program, context: Context) -> Ver
         review = _Review(call, words, verdict, parser, hearing, places, is_open=is_open)
         verdict.findings += review.findings(parsed, is_last=is_last)
         verdict.values, remaining = parsed.values, parsed.left_over
+        verdict.given.update(g.action.dest for p in hearing.chain for g in p.given.values())
         verdict.config_files += hearing.files
         if is_last:
             break
@@ -100,7 +103,9 @@ class _Review:
         self._is_open |= bool(hearing.faults) or any(MORE_WORDS in word for word in words)
         self._meant: set[str] = set()  # the flags that unknown ones are near to
         # From this position on, it is not known which words are positionals.
-        self._lost_from = len(words) if call.is_certain else 0
+        self._lost_from = len(words) if call.is_certain and parser.is_whole else 0
+        if not parser.is_whole:  # a flag may take other words than the schema says
+            self._is_open |= any(argument.positional for argument in parser.command.arguments)
 
     def findings(self, parsed: Parsed, *, is_last: bool) -> list[Finding]:
         """Return the findings. Words are left over only for the last parser."""
@@ -160,9 +165,8 @@ class _Review:
         return [self._of_unknown(word, hints.get(word, "")) for word in (*known_strays, *foreign)]
 
     def _may_be_known(self, flag: str) -> bool:
-        further = self._verdict.program.further_flags | self._parser.unsettled_flags
-        is_further = any(each.startswith(flag) for each in further)
-        return is_further or not is_known(flag)
+        is_unsettled = any(each.startswith(flag) for each in self._parser.unsettled_flags)
+        return is_unsettled or not is_known(flag)
 
     def _check_is_for_script(self, strangers: Sequence[Word]) -> None:
         """Raise `Skipped` if the flags suggest that the line is for something else."""
@@ -202,15 +206,20 @@ class _Review:
         at = mistake.position
         if not mistake.action.option_strings and (at is None or at >= self._lost_from):
             return None
-        if mistake.rule == "word-count":
-            after = self._words[at + 1 :] if at is not None else []
-            own = [word for word in after[:9] if self._hearing.flags.get(word.position) is None]
-            is_cut_off = self._call.may_be_prose and not after
-            if is_cut_off or not self._call.is_certain or not is_known(_leading(own, after)):
-                return None
+        if mistake.rule == "word-count" and (at is None or self._may_have_enough_words(at)):
+            return None
         fix = self._places.flag_edit(at, mistake.new_flag) if mistake.new_flag else None
         location, label = self._places.of_word(at), label_of(mistake.action)
         return self._places.finding(mistake.rule, mistake.message, location, fix, label)
+
+    def _may_have_enough_words(self, position: int) -> bool:
+        """Return whether a flag that seems to lack a word may get it after all."""
+        after = self._words[position + 1 :]
+        own = itertools.takewhile(lambda w: not self._hearing.flags.get(w.position), after)
+        is_cut_off = self._call.may_be_prose and not after
+        is_exact = self._call.is_certain and self._parser.is_whole
+        is_blank = self._places.is_alone_on_its_line(position)  # for the user to fill in
+        return is_cut_off or is_blank or not is_exact or not is_known(list(own))
 
     def _of_error(self, message: str, *, has_others: bool) -> list[Finding]:
         """Return the finding for an error that ended the parse, if it is sure to be one."""
@@ -279,8 +288,3 @@ class _Review:
                         given.source, given.action, self._hearing.flags
                     )
                     yield self._places.finding("deprecated", f"{label} is deprecated", location)
-
-
-def _leading(own: Sequence[Word], words: Sequence[Word]) -> list[Word]:
-    """Return the first of the words, for as long as they are among the own ones."""
-    return [mine for mine, word in zip(own, words, strict=False) if mine is word]

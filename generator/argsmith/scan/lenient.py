@@ -4,7 +4,7 @@ import argparse
 import contextlib
 import io
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -15,7 +15,8 @@ from argsmith.execution.in_process import surroundings
 from argsmith.execution.invocation import Invocation
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command
-from argsmith.scan.listening import ANYTHING, Hearing, Listener, Stopped, Word
+from argsmith.scan.converters import stand_in_for
+from argsmith.scan.listening import Hearing, Listener, Stopped, Word
 
 _GIVEN_BY_LAUNCHERS = ("local_rank",)
 _NEVER_SET = "ARGSMITH_NO_SUCH_VARIABLE"
@@ -33,10 +34,13 @@ class Parsed:
 class LenientParser:
     """One independent command, without its steps and expressions."""
 
-    def __init__(self, command: Command, *, abbreviates: bool = True) -> None:
-        """Without `abbreviates`, a short form is taken for some flag that the schema lacks."""
+    def __init__(
+        self, command: Command, further_flags: Iterable[str] = (), *, is_whole: bool = True
+    ) -> None:
+        """Each further flag may take a word. The script may have more, unless `is_whole`."""
         self.command = command
-        self._abbreviates = abbreviates
+        self.is_whole = is_whole
+        self._further_flags = sorted(further_flags)
         self._commands = [path[-1] for path in command.walk()]
         self._arguments = [argument for each in self._commands for argument in each.arguments]
         self.variables = frozenset(each.env for each in self._arguments if each.env)
@@ -88,7 +92,7 @@ class LenientParser:
     def _parser(self) -> argparse.ArgumentParser:
         stand_ins = StandIns(
             choices=_AnyChoices(),
-            converter=lambda word: ANYTHING,
+            converter=stand_in_for,
             default=lambda code: [f"computed by {code}"],  # a list is not converted, and can grow
             holds=lambda condition: condition == "True",
         )
@@ -97,6 +101,9 @@ class LenientParser:
         if "_Merge" in names:
             names["_Merge"].refuse = lambda _, fault: self._listener.hearing.faults.append(fault)
         parser: argparse.ArgumentParser = names["build_parser"]()
+        for flag in self._further_flags:
+            with contextlib.suppress(argparse.ArgumentError):  # the script has it too
+                parser.add_argument(flag, nargs="?", help=argparse.SUPPRESS)
         for each in set(_with_subparsers(parser)):
             each.__class__ = type("Parser", (self._listener, type(each)), {})
         return parser
@@ -112,7 +119,8 @@ class LenientParser:
             required = argument.required and (argument.positional or not is_optional)
             arguments.append(replace(argument, when=when, required=required))
         groups = [replace(g, when=None, required=g.required and not g.when) for g in command.groups]
-        abbreviates = self._abbreviates and command.options.allow_abbrev
+        # What looks like an abbreviation may be a flag that the schema lacks.
+        abbreviates = self.is_whole and command.options.allow_abbrev
         changed = replace(
             command,
             arguments=tuple(arguments),

@@ -30,7 +30,9 @@ def parser_use(trees: Sequence[ast.Module]) -> ParserUse:
     passed_on = {node.arg for node in nodes if isinstance(node, ast.arg)}
     passed_on |= {name for call in lenient if (name := _name_of_rest(parents[call]))}
     argvs = [node for node in nodes if _is_argv(node)]
-    has_other_readers = len(calls) > 1 or bool(argvs)
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    harmless = {*own, *syntax.PARSE_METHODS, *_PRINTING, "join", "len"}
+    has_other_readers = len(calls) > 1 or any(_taker(a, parents) not in harmless for a in argvs)
     return ParserUse(
         parses=bool(calls),
         has_own_words=any(_is_changed(node, parents) for node in argvs)
@@ -51,6 +53,13 @@ def _reads_command_line(call: ast.Call, passed_on: set[str]) -> bool:
 
 def _is_argv(node: ast.AST) -> bool:
     return isinstance(node, ast.Attribute) and node.attr == "argv"
+
+
+def _taker(argv: ast.AST, parents: dict[ast.AST, ast.AST]) -> str:
+    """Return the name of the function that gets `sys.argv` or a slice of it; empty if none does."""
+    around = parents[argv]
+    around = parents[around] if isinstance(around, ast.Subscript) else around
+    return syntax.last_name(around.func) if isinstance(around, ast.Call) else ""
 
 
 def _is_changed(argv: ast.AST, parents: dict[ast.AST, ast.AST]) -> bool:
@@ -99,7 +108,7 @@ def local_imports(tree: ast.Module, folders: Sequence[Path]) -> Iterator[LocalIm
                 if file := _module_file(alias.name, folders):
                     yield LocalImport(file, None, alias.asname or alias.name)
         elif isinstance(node, ast.ImportFrom):
-            places = folders[node.level - 1 : node.level] if node.level else folders
+            places = [folders[0].joinpath(*[".."] * (node.level - 1))] if node.level else folders
             for alias in node.names:
                 known_as = "" if alias.name == "*" else alias.asname or alias.name
                 if file := _module_file(f"{node.module or ''}.{alias.name}", places):

@@ -59,6 +59,12 @@ class Places:
         named = [flag for flag in map(_plain, _FLAG.findall(message)) if flag in written]
         return self.of_word(written.index(named[0]) if named else None)
 
+    def is_alone_on_its_line(self, position: int) -> bool:
+        """Return whether a word is all that its line of the file holds."""
+        text, start = self._call.place.source.text, self.of_word(position).at or 0
+        line = text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
+        return line.strip(" \t\\") == self._call.words[position].chars
+
     def fault(self, text: str) -> Finding:
         """Return the finding for what the merge of the layers has refused."""
         file, unknown = _FILE.match(text), _UNKNOWN_KEY.search(text)

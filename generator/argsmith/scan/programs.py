@@ -2,7 +2,7 @@
 
 import ast
 import enum
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,7 +33,6 @@ class Program:
 
     parsers: tuple[LenientParser, ...]  # each gets the words that the one before has left
     unknown_flags: UnknownFlags
-    further_flags: frozenset[str] = frozenset()  # it takes these too, though no parser has them
     schema: Path | None = None  # of its vendor table
 
 
@@ -98,15 +97,29 @@ class Programs:
             return tuple(each for target in targets for each in self._vendored(target, tree))
         if not self._imports:
             raise Skipped(Skip.NO_PARSER)
-        imported = import_script(script, tree, folders)
+        imported = import_script(script, tree, self._import_folders(tree, folders))
         return tuple(
             Program(
-                _parsers(imported.module, command, is_whole=imported.is_whole),
+                _parsers(
+                    imported.module, command, imported.further_flags, is_whole=imported.is_whole
+                ),
                 _unknown_flags(command, imported.use, is_whole=imported.is_whole),
-                imported.further_flags,
             )
             for command in imported.commands
         )
+
+    def _import_folders(self, tree: ast.Module, folders: list[Path]) -> list[Path]:
+        """Add each folder below the script's that alone has a module which it imports.
+
+        Scripts put such a folder, `lib` for one, on their path as they start.
+        """
+        below = []
+        for node in tree.body:
+            if isinstance(node, ast.ImportFrom) and node.module and "." not in node.module:
+                files = self._repository.ending_in(f"{node.module}.py")
+                if len(files) == 1 and files[0].parent.parent == folders[0]:
+                    below.append(files[0].parent)
+        return [folders[0], *dict.fromkeys(below), *folders]
 
     def _vendored(self, target: VendorTarget, tree: ast.Module) -> list[Program]:
         """Return the commands of a schema that the script names, or else the schema's own."""
@@ -141,10 +154,10 @@ def _is_named(command: Command, names: set[str]) -> bool:
 
 
 def _parsers(
-    module: Module, command: Command, *, is_whole: bool = True
+    module: Module, command: Command, further_flags: Iterable[str] = (), *, is_whole: bool = True
 ) -> tuple[LenientParser, ...]:
-    commands = reversed(commands_run(module, command))
-    return tuple(LenientParser(each, abbreviates=is_whole) for each in commands)
+    firsts = [LenientParser(each) for each in commands_run(module, command)[1:]]
+    return *firsts, LenientParser(command, further_flags, is_whole=is_whole)
 
 
 def _unknown_flags(

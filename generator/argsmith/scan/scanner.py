@@ -92,9 +92,8 @@ class Scanner:
             except Skipped as skipped:
                 verdicts.append(None)
                 skip = skipped.reason
-        return Checked(
-            line, tuple(verdicts), self._heard(verdicts), None if any(verdicts) else skip
-        )
+        findings = tuple(_with_command(each, line) for each in self._heard(verdicts))
+        return Checked(line, tuple(verdicts), findings, None if any(verdicts) else skip)
 
     def check_config(self, path: Path, schema: Path) -> Checked:
         """Return what a schema makes of a config file, which other values may complete."""
@@ -153,6 +152,14 @@ class Scanner:
 
     def _is_ignored(self, location: Location) -> bool:
         return self._ignored(location.source).touches(location.at or 0, location.at or 0)
+
+
+def _with_command(finding: Finding, line: Line) -> Finding:
+    """Return the finding, which names the command if it is about a variable that this uses."""
+    place = finding.location
+    is_earlier = place.source is line.source and (place.at or 0) < line.start
+    is_of_sweep = line.calls[0].is_sweep
+    return replace(finding, command=line.location) if is_earlier and not is_of_sweep else finding
 
 
 def _badness(verdict: Verdict) -> int:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urldefrag, urljoin
@@ -26,7 +27,8 @@ _MOST_SUGGESTED = 2000  # schemas that a misspelt `$ref` is compared with
 class Documents:
     """Opens each file once, and checks each schema in it when it is first asked for."""
 
-    def __init__(self) -> None:
+    def __init__(self, provide: Callable[[Path], None] | None = None) -> None:
+        self._provide = provide
         self.errors = ErrorLog()
         self.budget = Budget()
         self.has_cycle = False
@@ -48,6 +50,8 @@ class Documents:
         if key in self._roots:
             return self._roots[key]
         self._roots[key] = None
+        if self._provide:
+            self._provide(path)
         if not os.path.isfile(path):
             self._report_missing(path, wanted_at)
             return None

@@ -1,7 +1,7 @@
 """From a schema file to the model, or to everything that is wrong with it."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -31,9 +31,12 @@ class _TopCommand:
     exports: tuple[tuple[str, ExportKind], ...]
 
 
-def load(path: Path) -> Module:
-    """Return the model of a schema. Raises BadInput with every error, in the order of the files."""
-    documents = Documents()
+def load(path: Path, provide: Callable[[Path], None] | None = None) -> Module:
+    """Return the model of a schema. Raises BadInput with every error, in the order of the files.
+
+    `provide` is called with each file before that is opened, and may write it.
+    """
+    documents = Documents(provide)
     stopped: tuple[Diagnostic, ...] = ()
     module = None
     try:

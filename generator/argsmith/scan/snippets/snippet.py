@@ -52,6 +52,7 @@ def _commands_among(lines: Iterable[Text]) -> Text:
 
 def _unwrapped(text: Text) -> Text:
     """Return the text with lines joined as a reader would, though a backslash is missing."""
+    text = Text(text.chars.replace("\N{NO-BREAK SPACE}", " "), text.offsets)
     text = text.without(_SPACE_AFTER_BACKSLASH)
     parts, start = [], 0
     for found in _WRAP_BEFORE_FLAG.finditer(text.chars):
