@@ -103,7 +103,8 @@ def test_the_hooks_under_real_pre_commit(tmp_path):
     revision = copy_of_argsmith(tmp_path / "argsmith")
     project = tmp_path / "project"
     write_schema(project / "schemas", SCHEMA)
-    hooks = ", ".join(f"{{id: argsmith-{name}}}" for name in ("check", "current", "generate"))
+    names = ("check", "current", "generate", "scan")
+    hooks = ", ".join(f"{{id: argsmith-{name}}}" for name in names)
     repository = f"{{repo: '{tmp_path / 'argsmith'}', rev: '{revision}', hooks: [{hooks}]}}"
     (project / ".pre-commit-config.yaml").write_text(f"repos: [{repository}]\n")
     argsmith("generate", cwd=project)
@@ -120,4 +121,7 @@ def test_the_hooks_under_real_pre_commit(tmp_path):
     write_schema(project / "schemas", CHANGED)
     failed = commit(1)
     assert "parsers/demo.py: stale" in failed and "files were modified by this hook" in failed
-    assert commit(0).count("Passed") == 3
+    assert commit(0).count("Passed") == 4
+    (project / "train.py").write_text("import argparse\nargparse.ArgumentParser().parse_args()\n")
+    (project / "job.sh").write_text("python train.py --lr 1\n")
+    assert "job.sh:1:17: error[unknown-flag]" in commit(1)

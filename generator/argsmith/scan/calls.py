@@ -101,7 +101,7 @@ class LineFinder:
         located = tuple(call for call in calls if call.targets)
         picks_script = not command.is_certain and len({call.targets for call in calls}) > 1
         skip = Skip.NO_SCRIPT if picks_script or not located else None
-        yield Line(self._source, start, max(start, end), () if skip else located, skip)
+        yield Line(self._source, start, max(start, end), located or tuple(calls), skip)
 
     def _call(self, words: Items, command: ShellCommand, snippet: Snippet) -> Call | None:
         for launch in launches([word.chars for word in words]):

@@ -23,7 +23,7 @@ def _text_after(node: ast.expr, name: str, word: object) -> object:
     """Return the value of a chain such as `name.strip().replace("-", "_")`."""
     match node:
         case ast.Name(id=found) if found == name and isinstance(word, str):
-            return f"{word}"
+            return word
         case ast.Call(func=ast.Attribute(value=inner, attr=method), args=args, keywords=[]):
             text = _text_after(inner, name, word)
             given = [getattr(each, "value", None) for each in args]

@@ -82,7 +82,7 @@ def _flat(values: object, prefix: str) -> Iterator[tuple[str, object]]:
             yield prefix + name, "on"
             yield from _flat(value, f"{prefix}{name}.")
         else:
-            yield prefix + name, f"{value}" if isinstance(value, str) else value
+            yield prefix + name, value
 
 
 def _moved_attributes(command: Command) -> dict[str, str]:

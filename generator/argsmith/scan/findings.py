@@ -54,7 +54,7 @@ class Skip(enum.Enum):
     """Why a command line was not checked. The value follows a count in the summary."""
 
     IGNORED = "marked `argsmith: ignore`"
-    NO_SCRIPT = "the script is not in the repository, or its name is computed"
+    NO_SCRIPT = "the script is not found in the repository"
     UNSURE_SCRIPT = "the line may be for another program"
     NO_PARSER = "the script has no argparse parser that can be read"
     NO_CONFIG = "its schema takes no config file"

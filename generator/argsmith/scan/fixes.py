@@ -1,29 +1,38 @@
 """`--fix`: rewrite renamed flags and keys, and leave every other byte alone."""
 
+import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
 from argsmith.files import write_all
+from argsmith.scan.calls import Call
 from argsmith.scan.findings import Edit, Finding
+from argsmith.scan.judging import Verdict
 from argsmith.scan.scanner import Scan
 
 _BOM = "\ufeff"
 
+_Place = tuple[Path, int | None]
+
 
 def fixable(scan: Scan) -> list[Finding]:
     """Return the findings whose edit suits every line and schema that shares their text."""
-    wanted: dict[tuple[Path, int | None], set[str | None]] = {}
+    wanted: dict[_Place, set[str | None]] = {}
     for checked in scan.checked:
-        for index, verdict in enumerate(checked.verdicts or [None] * len(checked.line.calls)):
-            fixes = [each.fix for each in verdict.findings if each.fix] if verdict else []
-            own: dict[tuple[Path, int | None], str | None] = {}
-            call = checked.line.calls[index] if checked.line.calls else None
-            for word in call.words if call and not call.is_sweep else ():
-                own[checked.line.source.path, (*word.offsets[:1], None)[0]] = None
-            own |= {_place(fix): fix.new for fix in fixes}
-            for place, new in own.items():
+        for call, verdict in itertools.zip_longest(checked.line.calls, checked.verdicts):
+            for place, new in _wishes(call, verdict).items():
                 wanted.setdefault(place, set()).add(new)
     return [each for each in scan.findings if each.fix and len(wanted[_place(each.fix)]) == 1]
+
+
+def _wishes(call: Call | None, verdict: Verdict | None) -> dict[_Place, str | None]:
+    """Return what one call wants each of its words to become; None for one that is to stay."""
+    wishes: dict[_Place, str | None] = {}
+    for word in call.words if call else ():
+        if call and word.offsets:
+            wishes[call.place.source.path, word.offsets[0]] = None
+    fixes = [each.fix for each in verdict.findings if each.fix] if verdict else []
+    return wishes | {_place(fix): fix.new for fix in fixes}
 
 
 def apply_fixes(findings: Sequence[Finding]) -> None:
@@ -34,7 +43,7 @@ def apply_fixes(findings: Sequence[Finding]) -> None:
     write_all({path: _edited(path, list(edits.values())) for path, edits in by_file.items()})
 
 
-def _place(edit: Edit) -> tuple[Path, int | None]:
+def _place(edit: Edit) -> _Place:
     return edit.location.source.path, edit.location.at
 
 

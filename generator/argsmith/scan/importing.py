@@ -11,11 +11,11 @@ from argsmith.diagnostics import BadInput
 from argsmith.importers.description.notes import Notes
 from argsmith.importers.from_argparse.whole_script import describe
 from argsmith.importers.writer import write_schema
-from argsmith.model.commands import Command, Module
+from argsmith.model.commands import Module
 from argsmith.scan.findings import Skip, Skipped
 from argsmith.scan.parser_use import LocalImport, ParserUse, local_imports, parser_use
 from argsmith.schema.loader import load
-from argsmith.scripts import Entry, Script, resolve, syntax
+from argsmith.scripts import Script, resolve, syntax
 
 # The flags that these functions of other packages add to a parser that they are given.
 _ADDED_BY = {
@@ -34,7 +34,6 @@ class Imported:
     """What reading a script gave."""
 
     module: Module
-    commands: tuple[Command, ...]  # one for each way in which it may parse
     use: ParserUse
     is_whole: bool  # it has every flag of the script, apart from these:
     further_flags: frozenset[str]
@@ -57,18 +56,8 @@ def import_script(path: Path, tree: ast.Module, folders: Sequence[Path]) -> Impo
         raise Skipped(Skip.NO_PARSER)
     if use.has_own_words:
         raise Skipped(Skip.OWN_WORDS)
-    first = module.command.options.first
-    commands = [each for each in module.commands if first is None or each.name != first]
-    pairs = zip(commands, description.entry_points, strict=False)
     further = _further_flags(written.notes)
-    only_adds = any(entry.kind in ("extend", "subcommand") for entry in script.entries)
-    return Imported(
-        module=module,
-        commands=tuple(command for command, entry in pairs if not entry.looks_ahead),
-        use=use,
-        is_whole=further is not None and is_plain_call and not only_adds,
-        further_flags=further or frozenset(),
-    )
+    return Imported(module, use, further is not None and is_plain_call, further or frozenset())
 
 
 def _further_flags(notes: Notes) -> frozenset[str] | None:
@@ -91,10 +80,7 @@ def _parsing_script(path: Path, tree: ast.Module, folders: Sequence[Path]) -> tu
     The second result is false if the script passes something to that module.
     """
     if parser_use([tree]).parses:
-        script = resolve(str(path), folders[-1], tree)
-        if not any(_is_used(entry, tree) for entry in script.entries):
-            raise Skipped(Skip.NO_PARSER)
-        return script, True
+        return resolve(f"{path}:__main__", folders[-1], tree), True
     found: dict[str, bool] = {}
     for imported in local_imports(tree, folders):
         found.update(_entries_called(imported, tree))
@@ -107,14 +93,6 @@ def _parsing_script(path: Path, tree: ast.Module, folders: Sequence[Path]) -> tu
 def _import_root(target: str, folders: Sequence[Path]) -> Path:
     """Return the first of the folders that holds the module."""
     return next((each for each in folders if Path(target).is_relative_to(each)), folders[-1])
-
-
-def _is_used(entry: Entry, tree: ast.Module) -> bool:
-    """Return whether the script names the entry point anywhere, or needs no name for it."""
-    name = entry.name.rpartition(".")[2]
-    uses = (node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.Attribute))
-    is_named = any(syntax.last_name(node) == name for node in uses)
-    return is_named or entry.definition is None or name.startswith("__")
 
 
 def _entries_called(imported: LocalImport, tree: ast.Module) -> Iterator[tuple[str, bool]]:

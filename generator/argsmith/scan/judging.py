@@ -191,7 +191,7 @@ class _Review:
 
     def _of_unknown(self, word: Word, hint: str) -> Finding:
         is_flag = self._is_unknown_flag(word)
-        shown = f"flag {word.partition('=')[0]}" if is_flag else f"word {f'{word}'!r}"
+        shown = f"flag {word.partition('=')[0]}" if is_flag else f"word {word!r}"
         if not is_flag and self._parser.has_secrets:
             shown = "word"
         location = self._places.of_word(word.position)
@@ -200,6 +200,8 @@ class _Review:
             return self._places.finding("dropped", message + hint, location)
         if is_flag:
             return self._places.finding("unknown-flag", f"unknown {shown}{hint}", location)
+        if word == " ":
+            shown += "\na backslash continues a line only if no space follows it"
         return self._places.finding("extra-word", f"no argument takes the {shown}", location)
 
     def _of_mistake(self, mistake: Mistake) -> Finding | None:
@@ -227,7 +229,8 @@ class _Review:
         if word is None:
             if ascii(UNKNOWN)[1:-2] in message or not is_known(message):
                 raise Skipped(Skip.NEEDS_RUNNING)
-            return [self._places.finding("bad-value", message, self._places.of_flag_in(message))]
+            rule = "ambiguous-flag" if message.startswith("ambiguous option") else "bad-value"
+            return [self._places.finding(rule, message, self._places.of_flag_in(message))]
         is_placeholder = self._call.is_example and _CAPITALS.fullmatch(word)
         if word.position < self._lost_from and is_known(word) and not is_placeholder:
             if self._call.may_be_prose:

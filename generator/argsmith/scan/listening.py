@@ -26,11 +26,13 @@ class Word(str):
         word.position = position
         return word
 
-    def __getnewargs__(self) -> tuple[str, int]:  # type: ignore[override]
-        return f"{self}", self.position
-
     def __str__(self) -> str:
-        return self
+        return self  # as the run time calls `str` on the words that it passes on
+
+
+def plain(word: str) -> str:
+    """Return a word as a true `str`, which is what `pathlib` and other converters need."""
+    return "".join(word) if isinstance(word, Word) else word
 
 
 class _Anything(str):
@@ -165,7 +167,7 @@ class Listener:
 
     def _get_checked(self, action: Any, words: list[str], flag: Word | None) -> Any:
         try:
-            return self._real()._get_values(action, words)
+            return self._real()._get_values(action, list(map(plain, words)))
         except argparse.ArgumentError as error:
             shown = [word for word in words if repr(word) in error.message] or words
             if not (shown and self._is_placeholder(shown[0], action)):
@@ -200,7 +202,7 @@ class Listener:
 
     def _get_config_file(self, action: argparse.Action, word: str) -> Any:
         """Read a file of the repository. One that is not there may be the user's to write."""
-        path = self.hearing.folder / word
+        path = self.hearing.folder / plain(word)
         if len(word) > 1000 or not path.is_file():
             return self._stand_in(action, [])
         self.hearing.files.append(path)

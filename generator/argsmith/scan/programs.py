@@ -98,15 +98,9 @@ class Programs:
         if not self._imports:
             raise Skipped(Skip.NO_PARSER)
         imported = import_script(script, tree, self._import_folders(tree, folders))
-        return tuple(
-            Program(
-                _parsers(
-                    imported.module, command, imported.further_flags, is_whole=imported.is_whole
-                ),
-                _unknown_flags(command, imported.use, is_whole=imported.is_whole),
-            )
-            for command in imported.commands
-        )
+        module, is_whole = imported.module, imported.is_whole
+        parsers = _parsers(module, module.command, imported.further_flags, is_whole=is_whole)
+        return (Program(parsers, _unknown_flags(module.command, imported.use, is_whole=is_whole)),)
 
     def _import_folders(self, tree: ast.Module, folders: list[Path]) -> list[Path]:
         """Add each folder below the script's that alone has a module which it imports.

@@ -2,13 +2,13 @@
 
 import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from argsmith.execution.shell.text import Text
 from argsmith.model.source import Location, Source
-from argsmith.project.settings import VendorTarget
+from argsmith.project.settings import find_project
 from argsmith.scan.calls import Call, Line, LineFinder, Target
 from argsmith.scan.config_keys import ConfigKeys
 from argsmith.scan.findings import Finding, Skip, Skipped
@@ -19,6 +19,7 @@ from argsmith.scan.repository import Repository, Unreadable, read_source, relati
 from argsmith.scan.snippets import reader_for
 from argsmith.scan.snippets.snippet import Snippet
 from argsmith.scan.sweeps import sweep_command
+from argsmith.schema.loader import load
 
 _SOURCES_A_FILE = re.compile(r"^[ \t]*(source|\.)[ \t]", re.MULTILINE)
 
@@ -52,6 +53,22 @@ class Scan:
         return [unique[key] for key in sorted(unique)]
 
 
+def scan_repository(repository: Repository, show: Callable[[str], None]) -> Scan:
+    """Scan the files that were selected. `show` is told how far that has come."""
+    vendor = find_project(repository.start).vendor
+    scanner = Scanner(repository, Programs(repository, vendor, functools.cache(load)))
+    scan = Scan()
+    paths = repository.selected()
+    for done, path in enumerate(paths):
+        show(f"Scanned {done:,} of {len(paths):,} files")
+        scanner.scan_file(path, scan)
+    selected = set(paths)
+    for target in vendor:
+        configs = [path for path in map(relative, target.configs) if path in selected]
+        scan.checked += [scanner.check_config(path, target.schema) for path in configs]
+    return scan
+
+
 class Scanner:
     """Checks the command lines and the config files among some files."""
 
@@ -73,19 +90,14 @@ class Scanner:
         else:
             scan.checked += map(self.check, lines)
 
-    def scan_configs(self, vendor: Sequence[VendorTarget], paths: set[Path], scan: Scan) -> None:
-        """Add the config files that vendor tables list, if they are among the paths."""
-        for target in vendor:
-            for path in map(relative, target.configs):
-                if path in paths:
-                    scan.checked.append(self.check_config(path, target.schema))
-
     def check(self, line: Line) -> Checked:
         """Return what the scripts make of a line."""
         if self._ignored(line.source).touches(line.start, line.end):
             return Checked(line, skip=Skip.IGNORED)
+        if line.skip:
+            return Checked(line, skip=line.skip)
         verdicts: list[Verdict | None] = []
-        skip = line.skip
+        skip = None
         for call in line.calls:
             try:
                 verdicts.append(self._best_verdict(call))

@@ -12,6 +12,7 @@ from argsmith.execution.shell.text import UNKNOWN, Text
 _BASH = Language(tree_sitter_bash.language())
 # The shell would take `<PATH>` or `<number of GPUs>` for two redirections.
 _PLACEHOLDER = re.compile(r"(?<!<)<(?![\s<(&])[^<>\n]{0,100}[^\s<>]>")
+_ESCAPE = re.compile(r"\\.")
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 
 
@@ -46,7 +47,9 @@ class Parsed:
 def parse(text: Text) -> Parsed:
     """Return the tree. Each placeholder in the text has become a run of marks."""
     chars = _PLACEHOLDER.sub(lambda found: UNKNOWN * len(found[0]), text.chars)
-    one_byte_each = _NOT_ASCII.sub("%", chars).encode()
+    # tree-sitter takes an escaped space for a gap, where the shell makes a word of it.
+    masked = _ESCAPE.sub(lambda found: "\\%" if found[0][1] in " \t" else found[0], chars)
+    one_byte_each = _NOT_ASCII.sub("%", masked).encode()
     return Parsed(Text(chars, text.offsets), Parser(_BASH).parse(one_byte_each + b"\n").root_node)
 
 
