@@ -75,7 +75,12 @@ class Judge:
 
     @functools.cached_property
     def _probes(self) -> dict[ast.AST, int]:
-        """Return the probe that shows whether a statement of a function has run."""
+        """Return the probe that shows whether a statement of a function has run.
+
+        A program is cut short before it is run, which gives its statements other probes.
+        """
+        if any(entry.cut for entry in self._script.entries):
+            return {}
         file = probed(str(self._script.path.resolve()), self._script.tree, self._verifier.numbers)
         return {site.node: site.reached for scope in file.scopes for site in scope.sites}
 

@@ -327,7 +327,7 @@ def test_the_lines_do_not_depend_on_the_cores(tmp_path, monkeypatch):
 
 def test_a_function_that_no_longer_returns_its_namespace_is_named(tmp_path):
     found = against(tmp_path, function(RATE), function(RATE).replace("return args", "pass"))
-    assert gaps(found) == [(3, "its result is not compared, as it is no namespace", "get_args")]
+    assert gaps(found) == [(3, "its result is not compared with the module's", "get_args")]
 
 
 def test_words_of_the_code_go_into_a_json_object(tmp_path):
@@ -355,3 +355,61 @@ def test_a_limit_is_tried_where_the_statement_makes_a_difference(test, changed, 
     script = function(RATE, GPUS, NODES, after=f"if {test}: args.lr *= args.nodes")
     assert against(tmp_path, script, script.replace(test, changed)).difference
     assert against(tmp_path, script.replace(test, changed), script).difference
+
+
+TRUTH = """\
+import argparse
+
+def truth(word):
+    if word.lower() in ("no", "off"):
+        return False
+    if word.lower() in ("yes", "on"):
+        return True
+    raise ValueError(word)
+
+def get_args():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--amp", type=truth)
+    return parser.parse_args()
+"""
+
+
+def test_each_constant_of_a_converter_is_tried_in_the_other_case(tmp_path):
+    found = against(tmp_path, TRUTH, TRUTH.replace('word.lower() in ("no"', 'word in ("no"'))
+    assert found.difference.case.argv in (("--amp", "NO"), ("--amp", "OFF"))
+
+
+ALWAYS_A_FILE = """\
+import argparse, json, os
+
+def get_args():
+    first = argparse.ArgumentParser(add_help=False)
+    first.add_argument("--preset", default="small")
+    early, rest = first.parse_known_args()
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--lr", type=float, default=0.1)
+    with open(os.path.join(os.path.dirname(__file__), "presets.json")) as file:
+        settings = json.load(file)[early.preset]
+    parser.set_defaults(**settings)
+    return parser.parse_args(rest)
+"""
+
+
+def test_a_default_that_differs_but_is_always_replaced_is_named(tmp_path):
+    write(tmp_path, '{"small": {"lr": 0.5}, "very-large": {}}', "presets.json")
+    hidden = (8, "the schema has another default, which no line used", "--lr")
+    assert hidden not in gaps(against(tmp_path, ALWAYS_A_FILE, ALWAYS_A_FILE))
+    assert hidden in gaps(against(tmp_path, ALWAYS_A_FILE, ALWAYS_A_FILE.replace("0.1", "0.2")))
+
+
+def test_an_exported_function_that_only_the_top_level_calls_is_named(tmp_path):
+    script = function(RATE) + "\nif __name__ == '__main__':\n    args = get_args()\n"
+    found = against(tmp_path, script, script.replace("return args", "pass"))
+    assert (3, "its result is not compared with the module's", "get_args") in gaps(found)
+
+
+def test_a_switch_with_which_only_the_script_fails_is_a_difference(tmp_path):
+    script = function(RATE).replace("get_args()", "get_args(more=False)")
+    script = script.replace("    args =", f"    if more: parser.add_argument({GPUS})\n    args =")
+    found = against(tmp_path, script, script.replace("if more: parser.", "if more: group."))
+    assert found.difference.case.kwargs == {"more": True}

@@ -26,17 +26,16 @@ class ConverterCode:
             nodes = ast.walk(self._tree(path))
             functions = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
             around = [function for function in functions if _is_at(function, line)]
-            self._words[path, line] = list(constant_words(around[-1], {})) if around else []
+            self._words[path, line] = _words_for(around[-1:])
         return self._words[path, line]
 
     def schema_words(self, argument: Argument) -> Iterator[str]:
         """Yield words for an argument's converters, and for the functions that they name."""
         for converter in converters_of(argument.value_reader):
-            yield from constant_words(converter.tree, {})
             named = [function for function in self._functions if function.name in converter.names]
-            for step in s.walk(step for function in named for step in function.steps):
-                for expression in step.expressions:
-                    yield from constant_words(expression.tree, {})
+            steps = s.walk(step for function in named for step in function.steps)
+            trees = [expression.tree for step in steps for expression in step.expressions]
+            yield from _words_for([converter.tree, *trees])
 
     def _tree(self, path: str) -> ast.Module:
         """Return a file's tree, which is empty if it is for a newer Python or is not a file."""
@@ -46,6 +45,15 @@ class ConverterCode:
             except (BadInput, OSError):
                 self._trees[path] = ast.Module([], [])
         return self._trees[path]
+
+
+def _words_for(trees: Sequence[ast.AST]) -> list[str]:
+    """Return words for the constants. If the code changes case, they come in both cases."""
+    words = [word for tree in trees for word in constant_words(tree, {})]
+    names = {syntax.last_name(node) for tree in trees for node in ast.walk(tree)}
+    if names.isdisjoint(("lower", "upper", "casefold")):
+        return words
+    return [*words, *(word.swapcase() for word in words if word.isalpha())]
 
 
 def _is_at(function: ast.FunctionDef | ast.Lambda, line: int) -> bool:

@@ -54,6 +54,7 @@ class Input:
     kind: tuple[str, ...] = ()  # equal for inputs whose words the same code reads, on each side
     form: str = ""  # the same, but for the type and the choices
     is_suspect: bool = False  # the two sides declare it differently
+    hides_other_default: bool = False  # they declare two, but a config file replaces both
     base: "Draft | None" = None  # a line on which it exists, if it does not on all
     readable: list[tuple[str, ...]] = field(default_factory=list)  # words for distinct values
 

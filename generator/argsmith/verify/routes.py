@@ -83,6 +83,8 @@ class RouteFinder:
                 self._learn_action(new, action)
             new.place = _place(ours[0]["place"]) if ours else None
             new.is_suspect = _facts(ours[-1:], _ALIKE) != _facts(theirs[-1:], _ALIKE)
+            replaced = [side[-1]["replaced_default"] for side in (ours, theirs) if side]
+            new.hides_other_default = None not in replaced and replaced[0] != replaced[-1]
             dests = {action["dest"] for action in ours + theirs}
             is_unique = len(dests) > 1 or not flags or any(action["custom"] for action in ours)
             new.kind = (repr(key) if is_unique else "", _facts(ours + theirs, _READING))

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from argsmith.model.commands import Module
 from argsmith.scripts import Script
 from argsmith.verify.conditions import brief
 from argsmith.verify.coverage import Gap
@@ -32,7 +33,11 @@ class Untested:
 
 
 def untested(
-    script: Script, matches: Sequence[Match], searches: Sequence[Search], bench: Bench
+    script: Script,
+    module: Module,
+    matches: Sequence[Match],
+    searches: Sequence[Search],
+    bench: Bench,
 ) -> Untested:
     """Return what these searches have not shown."""
     given = _arguments(searches)
@@ -41,7 +46,8 @@ def untested(
     for path in bench.helpers.unreadable:
         code.append(Gap(Place(path, 1, 1), "not measured, as argsmith's Python cannot read it", ""))
     code += _compared_by_type(script, searches, bench)
-    code += _without_result(script, matches)
+    code += _without_result(script, module, matches)
+    code += _hidden_defaults(searches)
     if bench.strictness != "values":
         code += [*coverage.unseen_effects(), *_staying(script, matches)]
     goals = [goal for goal in coverage.goals() if not (goal.is_implied or goal.place.in_schema)]
@@ -88,11 +94,20 @@ def _staying(script: Script, matches: Sequence[Match]) -> Iterator[Gap]:
             yield Gap(place, "not run, as it is part of the program's work", brief(statement))
 
 
-def _without_result(script: Script, matches: Sequence[Match]) -> Iterator[Gap]:
+def _without_result(script: Script, module: Module, matches: Sequence[Match]) -> Iterator[Gap]:
     """Yield the functions that return no namespace, though the module's namesakes do."""
-    for match in matches:
-        function = match.entry.definition
-        if function and match.entry.cut and (function.name, "parse") in match.command.exports:
+    parsing = {name for each in module.commands for name, kind in each.exports if kind == "parse"}
+    compared = {match.entry.name for match in matches if not match.entry.cut}
+    functions = [match.entry.definition for match in matches] if script.named else script.tree.body
+    for function in functions:
+        if isinstance(function, ast.FunctionDef) and function.name in parsing - compared:
             last_line = function.end_lineno or function.lineno
             place = Place(str(script.path.resolve()), function.lineno, last_line)
-            yield Gap(place, "its result is not compared, as it is no namespace", function.name)
+            yield Gap(place, "its result is not compared with the module's", function.name)
+
+
+def _hidden_defaults(searches: Sequence[Search]) -> Iterator[Gap]:
+    """Yield the arguments whose declared defaults differ, though no line has shown that."""
+    for each in (each for search in searches for each in search.explorer.inputs):
+        if each.hides_other_default and each.place:
+            yield Gap(each.place, "the schema has another default, which no line used", each.label)

@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Self
 
@@ -91,7 +91,7 @@ class Verifier:
             return replace(report, difference=difference)
         if is_modern and strictness == "values":
             run.notes.append(_MODERN_REFUSES)
-        return replace(report, untested=untested(script, matches, searches, bench))
+        return replace(report, untested=untested(script, self.module, matches, searches, bench))
 
 
 class _Run:
@@ -155,6 +155,8 @@ class _Run:
         searches = []
         for each in keywords:
             searches += _skim_from(replace(least, kwargs=each), campaign)
+            if searches and any(each[n] is not keywords[0].get(n) for n in _switches(each)):
+                sides.check(replace(least, kwargs=each))  # in case only the script fails with it
         if not any(search.has_accepted for search in searches) and working:
             searches = _skim_from(working[0], campaign)
         if not any(search.has_accepted for search in searches):
@@ -211,6 +213,11 @@ def _skim_from(start: Case, campaign: Campaign) -> list[Search]:
     for search in searches:
         search.skim()
     return [top, *searches]
+
+
+def _switches(keywords: Mapping[str, object]) -> list[str]:
+    """Return the keywords whose value is true or false. Any other value may be a bad guess."""
+    return [name for name, value in keywords.items() if isinstance(value, bool)]
 
 
 def _with_start(case: Case, start: Case) -> Case:

@@ -34,6 +34,7 @@ class ParserWatcher:
         self._is_own = is_own
         self._tidied: set[object] = set()
         self._places: dict[argparse.Action, list[Any]] = {}  # file and line
+        self._replaced: dict[tuple[str, ...], list[str]] = {}  # declared defaults, by the flags
         self._known: list[argparse.ArgumentParser] = []
 
     def install(self) -> None:
@@ -51,10 +52,20 @@ class ParserWatcher:
             self._places[action] = [frame.f_code.co_filename, frame.f_lineno]
 
         setattr(argparse.Action, "__init__", init)  # noqa: B010
+        real_set_defaults = argparse.ArgumentParser.set_defaults
+
+        def set_defaults(parser: argparse.ArgumentParser, /, **defaults: Any) -> None:
+            for action in parser._actions if self.parsers else ():
+                if action.dest in defaults:
+                    declared = _default_words(action.default)
+                    self._replaced.setdefault(tuple(action.option_strings), declared)
+            real_set_defaults(parser, **defaults)
+
+        setattr(argparse.ArgumentParser, "set_defaults", set_defaults)  # noqa: B010
 
     def descriptions(self) -> list[dict[str, Any]]:
         """Return what each parser takes by now, for drawing command lines from."""
-        return [_Describer(self._places).parser(each) for each in self.parsers]
+        return [_Describer(self._places, self._replaced).parser(each) for each in self.parsers]
 
     def _parsing(self, parser: argparse.ArgumentParser) -> None:
         if _state_of(parser) not in self._tidied:
@@ -133,8 +144,11 @@ def _outline(parser: argparse.ArgumentParser) -> list[str]:
 class _Describer:
     """Describes one parser and its subparsers."""
 
-    def __init__(self, places: dict[argparse.Action, list[Any]]) -> None:
+    def __init__(
+        self, places: dict[argparse.Action, list[Any]], replaced: dict[tuple[str, ...], list[str]]
+    ) -> None:
         self._places = places
+        self._replaced = replaced
         self._converters: dict[int, int] = {}  # a number for each, by its identity
 
     def parser(self, parser: argparse.ArgumentParser) -> dict[str, Any]:
@@ -176,6 +190,8 @@ class _Describer:
             "choices": [_word(each) for each in listed],
             "names": [each.name for each in listed if isinstance(each, enum.Enum)],
             "default": _default_words(action.default),
+            # The declared one, if it was replaced after an earlier parse, as by a config file.
+            "replaced_default": self._replaced.get(tuple(action.option_strings)),
             "place": self._places.get(action),
         }
 
