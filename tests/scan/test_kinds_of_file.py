@@ -22,6 +22,8 @@ STALE = {
     "function.py": f'def main():\n    r"""Don\'t.\n\n    $ {RUN} \\\n        --bad\n    """\n',
     "Makefile": f"A := --amp\nA += --bad\n\nall: b\n\t@echo {RUN} --x\n\t-{RUN} \\\n\t  $(A)\n",
     "rules.mk": "PY ?= python\nall:\n\tfor e in 1 2; do $(PY) train.py --data $@ --bad $$e; done\n",
+    "first.mk": "all: train.py data\n\tpython $< --data d --bad\n",
+    "short.mk": f"all: ; {RUN} --bad\n",
     "job.sbatch": f"#!/bin/bash\n#SBATCH --gpus=8\nsrun {RUN} --bad\n",
     "launch": f"#!/usr/bin/env bash\n{RUN} --bad\n",
     "sweep.yaml": "program: train.py\nparameters:\n  data: {value: d}\n  bad: {values: [1, 2]}\n",
@@ -32,6 +34,12 @@ FINE = {
     "brackets.md": "```\npython train.py [--lr LR] [OPTIONS] --arch {resnet,vit}\n```\n",
     "dots.md": "```\npython train.py --epochs xxx \\\n   …\n```\n",
     "spaces.md": "```\npython train.py \\ \n\u00a0\u00a0--data d\n```\n",
+    "second.md": "```console\n$ python train.py \\\n> --data d\n```\n",
+    "listing.md": "```\ntrain.py      trains a model\ntrain.py\n```\n",
+    "notation.md": f"    {RUN} --lr=[the rate] --arch resnet/vit --epochs %N% --FLAG X // why\n",
+    "windows.md": "```\npython train.py ^\n  --data d\n```\n",
+    "included.mk": f"LR = fast\n-include local.mk\nall:\n\t{RUN} --lr $(LR)\n",
+    "quiet.mk": f"all:\n\t$(Q)echo {RUN} --bad\n",
     "inline.md": f"Once it was `{RUN} --bad`.\n",
     "hidden.md": f"<!--\n\n```\n{RUN} --bad\n```\n\n-->\n",
     "diff.md": f"```diff\n{RUN} --bad\n```\n",
@@ -62,6 +70,12 @@ def test_a_comment_silences_only_its_own_block(tmp_path):
     page = FINE["ignored.md"] + STALE["bare.md"]
     report = scan(tmp_path, {"train.py": SCRIPT, "README.md": page})
     assert [each["line"] for each in report["findings"]] == [7]
+
+
+def test_a_recipe_is_where_it_is_written_though_it_starts_with_a_variable(tmp_path):
+    recipes = "\t$(PY) train.py # argsmith: ignore\n\t$(PY) train.py\n"
+    report = scan(tmp_path, {"train.py": SCRIPT, "Makefile": f"PY = python\nall:\n{recipes}"})
+    assert [[each["line"] for each in report[key]] for key in ("skipped", "findings")] == [[3], [4]]
 
 
 def test_capitals_that_are_a_choice_are_no_placeholder(tmp_path):

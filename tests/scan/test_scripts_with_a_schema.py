@@ -37,6 +37,9 @@ RUN = "python train.py --data d"
         ("APP_DATA=d python train.py", []),
         ("export APP_DATA=$1\npython train.py", []),
         (f"APP_EPOCHS=many {RUN}", ["bad-value many"]),
+        (f"APP_NUM_EPOCHS=3 APP_FP16=1 {RUN}", ["renamed 3", "removed 1"]),
+        ("APP_DATA=$1 python train.py", []),
+        ("APP_DATA=d true\npython train.py", ["missing train.py"]),
         ("python train.py --config yours.yaml", []),
         ("python train.py --config $CONFIG --loss-scale 2", []),
         ("python train.py --config base.yaml --loss-scale 2", []),
@@ -95,6 +98,20 @@ def test_a_script_that_imports_the_module_needs_no_script_key(tmp_path):
     assert found(tmp_path, scan(tmp_path, {**VENDORED, **files})) == ["removed --fp16"]
 
 
+def test_a_script_with_its_own_parser_is_not_the_modules(tmp_path):
+    own = "import argparse, train_args\np = argparse.ArgumentParser()\np.add_argument('--fp16')\n"
+    files = {"own.py": own + "train_args.from_config(vars(p.parse_args()))\n", "train_args.py": ""}
+    report = scan(tmp_path, {**VENDORED, **files, "job.sh": "python own.py --fp16 1\n"})
+    assert (len(report["checked"]), report["findings"]) == (1, [])
+
+
+def test_fix_gives_two_old_keys_no_single_name(tmp_path):
+    schema = VENDORED["train.schema.yaml"].replace("[num_epochs]", "[num_epochs, n]")
+    files = {"train.schema.yaml": schema, "configs/a.yaml": "num_epochs: 1\nn: 2\n"}
+    scan(tmp_path, {**VENDORED, **files}, "--fix")
+    assert (tmp_path / "configs/a.yaml").read_text() == "epochs: 1\nn: 2\n"
+
+
 def test_a_script_that_adds_to_the_parser_may_have_any_flag(tmp_path):
     script = "import train_args\np = train_args.build_parser()\np.add_argument('--own')\n"
     files = {"train.py": script + "p.parse_args()\n", "job.sh": f"{RUN} --own 1\n"}
@@ -150,6 +167,7 @@ def test_fix_changes_the_names_and_no_other_byte(tmp_path):
     [
         ("job.sh", f"A=--half\n{RUN} $A\npython other.py $A\n"),
         ("job.sh", f"A=--half\n{RUN} $A\npython elsewhere.py $A\n"),
+        ("job.sh", f"export A=--half\n{RUN} $A\nbash other.sh\n"),
         ("job.sh", f"A=half\n{RUN} --$A\n"),
         ("configs/a.yaml", "num_epochs: 1\nepochs: 2\n"),
     ],

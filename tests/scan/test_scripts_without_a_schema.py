@@ -45,6 +45,46 @@ def test_the_parser_is_found_wherever_it_is_made(tmp_path, script, module):
     assert scan_script(tmp_path, script, opts=module)[0] == BOTH
 
 
+def test_what_an_import_adds_to_another_module_counts(tmp_path):
+    common = HEAD + "MODELS = {'a': 1}\n"
+    zoo = "from common import MODELS, parser\nMODELS['b'] = 2\nparser.add_argument('--depth')\n"
+    script = "from common import MODELS, parser\nimport zoo\n"
+    script += "parser.add_argument('--model', choices=list(MODELS))\n" + PARSE
+    words = "--depth 3 --model b --bad"
+    assert scan_script(tmp_path, script, words, common=common, zoo=zoo)[0] == ["unknown-flag --bad"]
+
+
+def test_choices_from_a_registry_are_not_known(tmp_path):
+    registry = "MODELS = {'a': 1}\ndef register(model):\n    MODELS[model.__name__] = model\n"
+    zoo = "from registry import register\n@register\ndef b(): ...\n"
+    script = HEAD + "from registry import MODELS\nimport zoo\n"
+    script += "parser.add_argument('--model', choices=list(MODELS))\n" + PARSE
+    words, _ = scan_script(tmp_path, script, "--model b --bad", registry=registry, zoo=zoo)
+    assert words == ["unknown-flag --bad"]
+
+
+EXITING = """\
+class Show(argparse.Action):
+    def __call__(self, parser, args, values, flag):
+        parser.exit()
+parser.add_argument("--show", action=Show, nargs=0)
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        (EXITING, "--show"),
+        ("if '--list' in sys.argv:\n    sys.exit()\n", "--list"),
+        ("if len(sys.argv) == 1:\n    sys.exit(parser.print_help())\n", ""),
+    ],
+)
+def test_a_script_may_act_before_it_asks_for_anything(tmp_path, code, words):
+    script = HEAD + LR + 'parser.add_argument("--data", required=True)\n' + code + PARSE
+    assert scan_script(tmp_path, script, words)[0] == []
+    assert scan_script(tmp_path, script, "--lr 1")[0] == ["missing train.py"]
+
+
 def test_the_flags_that_deepspeed_adds_are_known(tmp_path):
     adding = "import deepspeed\nparser = deepspeed.add_config_arguments(parser)\n"
     own = 'parser.add_argument("--deepspeed_a")\nparser.add_argument("--deepspeed_b")\n'

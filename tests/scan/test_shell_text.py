@@ -41,6 +41,11 @@ STALE = [
     (f"for e in 1 2; do for a in vit vgg; do {RUN} --arch $a; done; done", ["bad-value vgg"]),
     (f"while read lr; do {RUN} --lr $lr --bad; done < rates", ["unknown-flag --bad"]),
     (f"A=--bad\ngo() {{ {RUN} $A; }}\ngo", ["unknown-flag --bad"]),
+    (f'go() {{ {RUN} --arch $1 "${{@:2}}"; }}\ngo vit\ngo vgg', ["bad-value vgg"]),
+    (f'go() {{ {RUN} "$@"; }}\ngo --amp\ngo --bad', ["unknown-flag --bad"]),
+    (f"A=--bad\nnever_called() {{ {RUN} $A; }}", ["unknown-flag --bad"]),
+    (f"A=(vgg vit)\n{RUN} --arch ${{A[$SLURM_ARRAY_TASK_ID]}}", ["bad-value vgg"]),
+    (f"{RUN} \\\n  `# why` \\\n  --bad", ["unknown-flag --bad"]),
     (f'srun bash -c "{RUN} --bad"', ["unknown-flag --bad"]),
     (f"export A=--bad\nbash -euo pipefail -c '{RUN} $A'", ["unknown-flag --bad"]),
     (f'sbatch --wrap="{RUN} --bad"', ["unknown-flag --bad"]),
@@ -67,6 +72,17 @@ FINE = [
     "python train.py @args.txt",
     "python train.py --help",
     "cat list | xargs python train.py",
+    f"xargs -I% {RUN} --epochs % < list",
+    f"xargs {RUN} --epochs < list",
+    f"parallel {RUN} --epochs ::: 1 2",
+    'go() { "$@" --data d; }\ngo python train.py --lr 1',
+    f"go() {{ shift; {RUN} --lr $1; go; }}\ngo fast 1",
+    f"S=1,2; IFS=,; {RUN} --size $S",
+    f'E=none; eval "$(cat settings)"; {RUN} --epochs $E',
+    f"declare -l A=ViT; {RUN} --arch $A",
+    f"A=(--amp --bad); unset 'A[1]'; {RUN} ${{A[@]}}",
+    "A=(--data d); python train.py $A",
+    RUN + " --epochs {{ epochs }}",
     f"LR=\n{RUN} --lr $LR",
     f'LR=""\n{RUN} --lr "$LR"',
     "python train.py \\\n  --data",
@@ -98,6 +114,9 @@ NO_COMMANDS = [
     f"printf '%s\\n' {RUN} --bad",
     f"cat <<EOF\n{RUN} --bad\nEOF",
     f'CMD="{RUN} --bad"',
+    f'log() {{ echo "$@"; }}\nlog {RUN} --bad',
+    f"! {RUN} --bad",
+    "sbatch --job-name train.py --arch x86 job.sh",
     "git add train.py --force",
     "sudo cp train.py backup.py",
     "uv run black train.py --check",
@@ -166,6 +185,21 @@ def test_cd_picks_among_scripts_of_one_name(tmp_path):
     job = f"{RUN} --amp\ncd other\n{RUN} --fast\n{RUN} --amp\ncd ..\n{RUN} --amp\n"
     report = scan(tmp_path, {"train.py": SCRIPT, "other/train.py": other, "job.sh": job})
     assert [each["line"] for each in report["findings"]] == [4]
+
+
+@pytest.mark.parametrize(
+    "start", ["python $DIR/train.py", "cd $DIR; python train.py", "env -C other python train.py"]
+)
+def test_in_an_unknown_folder_any_script_of_the_name_will_do(tmp_path, start):
+    files = {"train.py": SCRIPT, "other/train.py": SCRIPT.replace("--amp", "--fast")}
+    job = f"{start} --data d --fast\n{start} --data d --bad\n"
+    assert found(tmp_path, scan(tmp_path, {**files, "job.sh": job})) == ["unknown-flag --bad"]
+
+
+@pytest.mark.parametrize(("name", "findings"), [("ours", 1), ("theirs", 0)])
+def test_a_clone_may_be_of_another_repository(tmp_path, name, findings):
+    job = f"git clone https://example.invalid/lab/{name}.git\ncd {name}\n{RUN} --bad"
+    assert len(scan_job(tmp_path / "ours", job)["findings"]) == findings
 
 
 def test_a_line_for_another_checkout_is_skipped(tmp_path):

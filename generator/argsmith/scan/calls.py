@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from argsmith.execution.shell.reading import ShellCommand, read_commands
@@ -12,10 +13,12 @@ from argsmith.execution.shell.scopes import Items
 from argsmith.execution.shell.text import MARK, OWN_FOLDER, Text
 from argsmith.model.source import Location, Source
 from argsmith.scan.findings import Skip
-from argsmith.scan.launchers import Launch, launches, mentions_script
+from argsmith.scan.launchers import Launch, launches, mentions_script, script_words
 from argsmith.scan.repository import Repository, relative
 from argsmith.scan.snippets.snippet import Snippet
 
+_MOST_NAMESAKES = 20
+_CLONE = re.compile(r"git clone [^\n;&]{0,300}?[/:]([\w.-]+?)(?:\.git)?/?(?=\s|;|\Z)")
 _BROKEN_CALL = re.compile(r"(python[\d.]*|torchrun|deepspeed|launch)\s.*\.py\b", re.DOTALL)
 
 
@@ -97,7 +100,8 @@ class LineFinder:
         calls = [call for call in found if call]
         if not calls:
             return
-        start, end = command.source.offsets[0], command.source.offsets[-1]
+        span = snippet.span or command.source.offsets
+        start, end = span[0], span[-1]
         located = tuple(call for call in calls if call.targets)
         picks_script = not command.is_certain and len({call.targets for call in calls}) > 1
         skip = Skip.NO_SCRIPT if picks_script or not located else None
@@ -105,39 +109,51 @@ class LineFinder:
 
     def _call(self, words: Items, command: ShellCommand, snippet: Snippet) -> Call | None:
         for launch in launches([word.chars for word in words]):
-            targets, doubt = self._targets(launch, command.folder)
+            targets, doubt = self._targets(launch, command)
             if not targets and (launch.is_module or not launch.is_sure):
                 continue
             return Call(
                 place=Location(self._source, at=words[launch.index].offsets[0]),
-                words=words[launch.index + 1 :],
+                words=script_words(words, launch.index),
                 targets=tuple(dict.fromkeys(targets)),
                 doubt=doubt if launch.is_sure else Doubt.MUCH,
                 variables=command.variables,
                 is_certain=command.is_certain,
-                is_open=launch.gets_more_words,
                 is_example=snippet.is_example,
                 may_be_prose=snippet.may_be_prose,
             )
         return None
 
-    def _targets(self, launch: Launch, folder: str) -> tuple[list[Target], Doubt]:
+    def _targets(self, launch: Launch, command: ShellCommand) -> tuple[list[Target], Doubt]:
         """Return the scripts that a word may name. Nothing says where a file is run from."""
-        is_lost = any(mark != OWN_FOLDER for mark in MARK.findall(folder + launch.paths[0]))
+        folder = command.folder
+        is_lost = launch.is_elsewhere or (launch.is_module and "PYTHONPATH" in command.variables)
+        is_lost |= any(mark != OWN_FOLDER for mark in MARK.findall(folder + launch.paths[0]))
         paths = [_known_end(path) for path in launch.paths]
         folders = [_known_end(folder) or "."]
         if folder == ".":
             folders.append(_known_end(self._earlier_folder) or ".")
         targets = self._below_bases(folders, paths)
-        namesakes = [file for path in paths for file in self._repository.ending_in(path)]
+        namesakes = [
+            Target(file, file.parents[path.count("/")])
+            for path in paths
+            for file in self._repository.ending_in(path)[:_MOST_NAMESAKES]
+        ]
         if targets and not is_lost:
             has_others = folder == "." and len(namesakes) > len(set(targets))
             return targets, Doubt.SOME if has_others else Doubt.NONE
+        if not targets and folders[0].partition("/")[0] in self._other_clones:
+            return [], Doubt.MUCH
         targets = targets or self._below_bases(["."], paths)
-        if not targets and len(namesakes) == 1 and not launch.is_module:
-            start = namesakes[0].parents[paths[0].count("/")]
-            targets = [Target(namesakes[0], start)]
+        if targets or (len(namesakes) == 1 and not launch.is_module):
+            targets += namesakes
         return targets, Doubt.MUCH
+
+    @cached_property
+    def _other_clones(self) -> set[str]:
+        """Return the folders that the file clones another repository into."""
+        names = set(_CLONE.findall(self._source.text))
+        return {name for name in names if not self._repository.is_called(name)}
 
     def _below_bases(self, folders: Sequence[str], paths: Sequence[str]) -> list[Target]:
         starts = [base / folder for folder in dict.fromkeys(folders) for base in self._bases]

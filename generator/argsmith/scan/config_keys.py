@@ -42,6 +42,7 @@ class ConfigKeys:
             self.source = read_source(path)
         except Unreadable:
             self.source = Source(path, "")
+        self._renamed: dict[str, str] = {}  # the one old path that gets each new one
         self._keys: dict[str, list[_Key]] = {}
         try:
             for key in self._read(path.suffix.lower()):
@@ -67,6 +68,8 @@ class ConfigKeys:
             return None
         if self._is_toml and "." in name and written[0] == key.name:
             name = f'"{name}"'  # a bare one would clash with the section's own table
+        if self._renamed.setdefault(new, old) != old:
+            return None
         location = Location(self.source, at=key.offset)
         return Edit(location, written[0], written[0].replace(key.name, name))
 

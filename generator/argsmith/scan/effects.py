@@ -72,6 +72,8 @@ def _other_meanings(checked: Checked, old: Verdict, new: Verdict) -> Iterator[Ef
         if is_known([was, now]) and (was != now or type(was) is not type(now)):
             is_secret = any(f"{name}.".startswith(f"{secret}.") for secret in secrets)
             text = f"{name} has another value" if is_secret else f"{name} was {was!r}, is {now!r}"
+            if old.is_open and name not in old.given and not checked.is_config:
+                text += ", unless a value that reading does not show sets it"
             line = AffectedLine(checked.line.location, text, is_broken=False)
             yield Effect(line, frozenset([_key(name)]), name not in old.given)
 

@@ -4,7 +4,7 @@ import ast
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from argsmith.diagnostics import BadInput
@@ -57,6 +57,9 @@ def import_script(path: Path, tree: ast.Module, folders: Sequence[Path]) -> Impo
     if use.has_own_words:
         raise Skipped(Skip.OWN_WORDS)
     further = _further_flags(written.notes)
+    arguments = description.entry_points[0].main.command.arguments
+    odd = {flag for each in arguments if each.origin in written.notes.left for flag in each.flags}
+    use = replace(use, special=replace(use.special, flags=use.special.flags | odd))
     return Imported(module, use, further is not None and is_plain_call, further or frozenset())
 
 

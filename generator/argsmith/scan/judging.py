@@ -41,6 +41,7 @@ class Verdict:
     values: argparse.Namespace | None = None
     given: set[str] = field(default_factory=set)  # the attributes that the call gives
     config_files: list[Path] = field(default_factory=list)
+    is_open: bool = False  # the script may get values that the call does not show
     has_unchecked_flags: bool = False  # the script may have them, or may not
 
 
@@ -50,7 +51,7 @@ def judge(call: Call, target: Target, program: Program, context: Context) -> Ver
     if call.may_be_prose and words and words[-1].endswith((".", ",", ":")) and words[-1] != ".":
         raise Skipped(Skip.SENTENCE)
     verdict = Verdict(program)
-    variables = {name: value.chars for name, value in call.variables.items()}
+    variables = {name: value.chars for name, value in call.variables.items() if value.is_known}
     remaining: Sequence[Any] = words
     for parser in program.parsers:
         hearing = Hearing(target.folder, call.is_example)
@@ -61,11 +62,14 @@ def judge(call: Call, target: Target, program: Program, context: Context) -> Ver
             raise Skipped(Skip.NEEDS_RUNNING) from None
         is_last = parser is program.parsers[-1] or parsed.values is None
         places = Places(call, context.keys_of, quotes=not parser.has_secrets)
-        is_open = context.may_be_set(parser.variables - variables.keys())
+        unset = parser.variables - variables.keys()
+        is_open = not unset.isdisjoint(call.variables) or context.may_be_set(unset)
+        is_open |= program.special.may_act_on([word.partition("=")[0] for word in words])
         review = _Review(call, words, verdict, parser, hearing, places, is_open=is_open)
         verdict.findings += review.findings(parsed, is_last=is_last)
         verdict.values, remaining = parsed.values, parsed.left_over
         verdict.given.update(g.action.dest for p in hearing.chain for g in p.given.values())
+        verdict.is_open |= review.is_open
         verdict.config_files += hearing.files
         if is_last:
             break
@@ -99,13 +103,13 @@ class _Review:
     ) -> None:
         self._call, self._words, self._verdict = call, words, verdict
         self._parser, self._hearing, self._places = parser, hearing, places
-        self._is_open = is_open or call.is_open or not call.is_certain or hearing.has_left_out
-        self._is_open |= bool(hearing.faults) or any(MORE_WORDS in word for word in words)
+        self.is_open = is_open or call.is_open or not call.is_certain or hearing.has_left_out
+        self.is_open |= bool(hearing.faults) or any(MORE_WORDS in word for word in words)
         self._meant: set[str] = set()  # the flags that unknown ones are near to
         # From this position on, it is not known which words are positionals.
         self._lost_from = len(words) if call.is_certain and parser.is_whole else 0
         if not parser.is_whole:  # a flag may take other words than the schema says
-            self._is_open |= any(argument.positional for argument in parser.command.arguments)
+            self.is_open |= any(argument.positional for argument in parser.command.arguments)
 
     def findings(self, parsed: Parsed, *, is_last: bool) -> list[Finding]:
         """Return the findings. Words are left over only for the last parser."""
@@ -132,7 +136,7 @@ class _Review:
 
     def _lose_track(self, word: Word, *, opens: bool) -> None:
         self._lost_from = min(self._lost_from, word.position)
-        self._is_open |= opens
+        self.is_open |= opens
 
     def _is_unknown_flag(self, word: Word) -> bool:
         return self._hearing.flags.get(word.position, True) is None
@@ -156,7 +160,7 @@ class _Review:
             strays = []
         if not is_decided:
             self._verdict.has_unchecked_flags = bool(foreign)
-            self._is_open |= bool(strays)
+            self.is_open |= bool(strays)
             return []
         self._meant.update(
             flag for hint in hints.values() for flag in re.findall(r"-[\w.-]+", hint)
@@ -166,7 +170,9 @@ class _Review:
 
     def _may_be_known(self, flag: str) -> bool:
         is_unsettled = any(each.startswith(flag) for each in self._parser.unsettled_flags)
-        return is_unsettled or not is_known(flag)
+        is_placeholder = self._call.is_example and _CAPITALS.fullmatch(flag.removeprefix("--"))
+        is_special = flag in self._verdict.program.special.flags
+        return is_unsettled or is_special or bool(is_placeholder) or not is_known(flag)
 
     def _check_is_for_script(self, strangers: Sequence[Word]) -> None:
         """Raise `Skipped` if the flags suggest that the line is for something else."""
@@ -200,6 +206,8 @@ class _Review:
             return self._places.finding("dropped", message + hint, location)
         if is_flag:
             return self._places.finding("unknown-flag", f"unknown {shown}{hint}", location)
+        if word.startswith(("\N{EN DASH}", "\N{EM DASH}")):
+            shown += "\nit starts with a typographic dash: write `--`"
         if word == " ":
             shown += "\na backslash continues a line only if no space follows it"
         return self._places.finding("extra-word", f"no argument takes the {shown}", location)
@@ -279,7 +287,7 @@ class _Review:
         if not self._call.is_certain or self._meant & set(re.findall(r"-[\w.-]+", problem.message)):
             return False
         if absent or not problem.paths:
-            return not self._is_open and self._parser.given_from_outside.isdisjoint(absent)
+            return not self.is_open and self._parser.given_from_outside.isdisjoint(absent)
         return True
 
     def _deprecations(self) -> Iterator[Finding]:

@@ -1,11 +1,13 @@
 """Which word of a command names a Python script, whatever starts it."""
 
+import itertools
 import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from argsmith.execution.shell.text import MARK
+from argsmith.execution.shell.scopes import Items
+from argsmith.execution.shell.text import MARK, MORE_WORDS, UNKNOWN, Text
 
 # These start the script that follows them. So may a command that is in neither list.
 _LAUNCHER = re.compile(
@@ -24,7 +26,7 @@ _TOOL = re.compile(
     r"|pip3?|black|isort|ruff|flake8|pylint|mypy|pyright|yapf|pytest|unittest|doctest|py_compile"
     r"|pyinstaller|jupytext|streamlit|modal|ipython3?|argsmith|usage:"
 )
-_ADDS_WORDS = ("xargs", "parallel")
+_CHANGES_FOLDER = ("-C", "-D", "--chdir", "--directory", "-w", "--workdir", "--pwd", "-wdir")
 _MODULE = re.compile(r"[A-Za-z_][\w-]*(\.[\w-]+)*")
 
 
@@ -36,7 +38,7 @@ class Launch:
     paths: tuple[str, ...]  # the files that it may stand for
     is_module: bool
     is_sure: bool  # what stands before it is known to start it
-    gets_more_words: bool
+    is_elsewhere: bool  # a launcher runs it in another folder
 
 
 def mentions_script(words: Sequence[str]) -> bool:
@@ -49,27 +51,41 @@ def launches(words: Sequence[str]) -> Iterator[Launch]:
 
     A module of another project may be a launcher itself, as `torch.distributed.run` is.
     """
-    is_sure = True  # a script may be the command itself
-    is_for_tool = is_python = False
-    more = any(word in _ADDS_WORDS for word in words)
+    is_sure = "/" in words[0]  # a script may be the command itself
+    is_for_tool = is_python = is_elsewhere = False
     for index, (before, word) in enumerate(zip(["", *words], words, strict=False)):
         name = os.path.basename(word)
         is_module = before in ("-m", "--module") and bool(_MODULE.fullmatch(word))
+        is_elsewhere |= word.partition("=")[0] in _CHANGES_FOLDER
         if word.endswith(".py") and not word.startswith("-"):
-            if not is_for_tool:
-                yield Launch(index, (word,), False, is_sure, more)
+            is_value = not is_sure and before.startswith("-") and before != "--"
+            if not is_for_tool and not is_value:
+                yield Launch(index, (word,), False, is_sure, is_elsewhere)
             return
-        if _TOOL.fullmatch(name) and (is_module or not before.startswith("-")):
+        if _TOOL.fullmatch(MARK.sub("", name)) and (is_module or not before.startswith("-")):
             if index == 0:
                 return
             is_for_tool = True
         elif is_module and is_sure and not is_for_tool:
             stem = word.replace(".", "/")
-            yield Launch(index, (f"{stem}.py", f"{stem}/__main__.py"), True, is_sure, more)
+            yield Launch(index, (f"{stem}.py", f"{stem}/__main__.py"), True, is_sure, is_elsewhere)
             is_sure, is_python = bool(_LAUNCHER_MODULE.fullmatch(word)), False
         elif _LAUNCHER.fullmatch(name) or (index == 0 and MARK.search(name)):
             is_sure, is_for_tool, is_python = True, False, name.startswith("python")
         elif is_python and word == "-c":
             return
-        elif index == 0 or (is_python and not (word + before).count("-") and word.isascii()):
+        elif index == 0 or (is_python and "-" not in word + before and word.isascii()):
             is_sure = False
+
+
+def script_words(words: Items, index: int) -> Items:
+    """Return the words after the script. `xargs` and `parallel` fill in and add some."""
+    before, after = [word.chars for word in words[:index]], words[index + 1 :]
+    if not {"xargs", "parallel"} & set(before):
+        return after
+    replaced = re.search(r"(?:^| )-I ?(\S+)", " ".join(before))
+    filled = []
+    for word in itertools.takewhile(lambda word: not word.chars.startswith(":::"), after):
+        is_filled_in = replaced and replaced[1] in word.chars
+        filled.append(Text.made_at(UNKNOWN, word.offsets[0]) if is_filled_in else word)
+    return *filled, Text.made_at(MORE_WORDS, words[index].offsets[0])

@@ -43,7 +43,10 @@ class LenientParser:
         self._further_flags = sorted(further_flags)
         self._commands = [path[-1] for path in command.walk()]
         self._arguments = [argument for each in self._commands for argument in each.arguments]
-        self.variables = frozenset(each.env for each in self._arguments if each.env)
+        olds = [old for argument in self._arguments for old in argument.formerly]
+        olds += [removal.old for each in self._commands for removal in each.removals]
+        names = [each.env for each in self._arguments] + [old.env for old in olds]
+        self.variables = frozenset(filter(None, names))
         self.has_secrets = any(argument.secrets for argument in self._arguments)
 
     @cached_property

@@ -224,7 +224,8 @@ class Listener:
         choices = [str(choice).lower() for choice in action.choices or ()]
         is_capitals = bool(_CAPITALS.fullmatch(word)) and word.lower() not in choices
         is_own_name = word.replace("-", "_") == action.dest
-        return self.hearing.is_example and (is_capitals or is_own_name)
+        is_list = "/" in word and set(word.lower().split("/")) <= set(choices)
+        return self.hearing.is_example and (is_capitals or is_own_name or is_list)
 
     def _note(
         self, rule: str, message: str, word: Word | None, action: Any, new_flag: str | None = None

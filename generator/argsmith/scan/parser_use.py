@@ -12,11 +12,24 @@ _PRINTING = ("print", "info", "warn", "warning", "debug")
 
 
 @dataclass(frozen=True)
+class SpecialWords:
+    """What a script may act on before its parser asks for anything, as `--list-models`."""
+
+    flags: frozenset[str] = frozenset()
+    no_words: bool = False
+
+    def may_act_on(self, flags: Sequence[str]) -> bool:
+        """Return whether a command line with these flags may never get to the checks."""
+        return not self.flags.isdisjoint(flags) if flags else self.no_words
+
+
+@dataclass(frozen=True)
 class ParserUse:
     """What the parse calls of some files show."""
 
     parses: bool
     has_own_words: bool  # what it parses may not be the command line as it was given
+    special: SpecialWords
     keeps_unknown: bool  # it calls `parse_known_args`
     may_use_unknown: bool  # and may do something with the words that this leaves
 
@@ -37,10 +50,20 @@ def parser_use(trees: Sequence[ast.Module]) -> ParserUse:
         parses=bool(calls),
         has_own_words=any(_is_changed(node, parents) for node in argvs)
         or not all(_reads_command_line(call, passed_on) for call in calls),
+        special=_special_words(nodes),
         keeps_unknown=bool(lenient),
         may_use_unknown=bool(lenient)
         and (has_other_readers or _uses_rest(parents[lenient[0]], nodes, parents)),
     )
+
+
+def _special_words(nodes: Sequence[ast.AST]) -> SpecialWords:
+    """Return what the script looks for in `sys.argv` itself."""
+    tests = [list(ast.walk(node)) for node in nodes if isinstance(node, ast.Compare)]
+    parts = [part for test in tests if any(map(_is_argv, test)) for part in test]
+    texts = [str(part.value) for part in parts if isinstance(part, ast.Constant)]
+    counts = any(syntax.last_name(part) == "len" for part in parts)
+    return SpecialWords(frozenset(text for text in texts if text.startswith("-")), counts)
 
 
 def _reads_command_line(call: ast.Call, passed_on: set[str]) -> bool:

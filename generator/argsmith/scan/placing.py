@@ -107,7 +107,9 @@ class Places:
             flag, new = flag[2:], new.lstrip("-")
         source = self._call.place.source
         is_whole = flag.chars.startswith("--") or len(flag.chars) == 2 or self._call.is_sweep
-        if not is_whole or not source.text.startswith(flag.chars, flag.offsets[0]):
+        # Another program that the file starts may need an exported variable as it is.
+        is_exported = any(flag.offsets[0] in v.offsets for v in self._call.variables.values())
+        if is_exported or not is_whole or not source.text.startswith(flag.chars, flag.offsets[0]):
             return None
         return Edit(Location(source, at=flag.offsets[0]), flag.chars, new)
 

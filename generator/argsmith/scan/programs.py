@@ -3,7 +3,7 @@
 import ast
 import enum
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from argsmith.diagnostics import BadInput
@@ -14,7 +14,7 @@ from argsmith.project.settings import VendorTarget
 from argsmith.scan.findings import Skip, Skipped
 from argsmith.scan.importing import import_script
 from argsmith.scan.lenient import LenientParser
-from argsmith.scan.parser_use import ParserUse, local_imports, parser_use
+from argsmith.scan.parser_use import ParserUse, SpecialWords, local_imports, parser_use
 from argsmith.scan.repository import Repository
 from argsmith.scripts import syntax
 
@@ -33,6 +33,7 @@ class Program:
 
     parsers: tuple[LenientParser, ...]  # each gets the words that the one before has left
     unknown_flags: UnknownFlags
+    special: SpecialWords = field(default_factory=SpecialWords)
     schema: Path | None = None  # of its vendor table
 
 
@@ -91,7 +92,9 @@ class Programs:
             tree = ast.Module([], [])
         folders = list(self._repository.folders_above(script))
         if not targets and self._vendor:
-            files = {own, *(real_path(each.file) for each in local_imports(tree, folders))}
+            files = {own}
+            if _parses_with_an_import(tree):
+                files.update(real_path(each.file) for each in local_imports(tree, folders))
             targets = [each for each in self._vendor if real_path(each.file) in files]
         if targets:
             return tuple(each for target in targets for each in self._vendored(target, tree))
@@ -100,7 +103,8 @@ class Programs:
         imported = import_script(script, tree, self._import_folders(tree, folders))
         module, is_whole = imported.module, imported.is_whole
         parsers = _parsers(module, module.command, imported.further_flags, is_whole=is_whole)
-        return (Program(parsers, _unknown_flags(module.command, imported.use, is_whole=is_whole)),)
+        unknown_flags = _unknown_flags(module.command, imported.use, is_whole=is_whole)
+        return (Program(parsers, unknown_flags, imported.use.special),)
 
     def _import_folders(self, tree: ast.Module, folders: list[Path]) -> list[Path]:
         """Add each folder below the script's that alone has a module which it imports.
@@ -132,10 +136,19 @@ class Programs:
             Program(
                 each.parsers,
                 _unknown_flags(each.parsers[-1].command, use, is_whole=not is_extended),
-                schema=target.schema,
+                use.special,
+                target.schema,
             )
             for each in ([own, *named] if is_own_named else named)
         ]
+
+
+def _parses_with_an_import(tree: ast.Module) -> bool:
+    """Return whether a script makes no parser itself, and takes more than `from_config`."""
+    names = {syntax.last_name(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
+    has_own_parser = any(name.endswith(syntax.PARSER_MAKERS) for name in names)
+    is_by_mapping = "from_config" in names and "parse_args" not in names
+    return not has_own_parser and not is_by_mapping
 
 
 def _is_first(module: Module, command: Command) -> bool:

@@ -62,6 +62,15 @@ class Repository:
         """Return whether a path is inside the repository."""
         return Path(os.path.abspath(path)).is_relative_to(os.path.abspath(self.root))
 
+    def is_called(self, name: str) -> bool:
+        """Return whether the name of its folder, or the address of a remote, has this name."""
+        return name.lower() in self._names
+
+    @cached_property
+    def _names(self) -> str:
+        remotes = git(self.root, "config", "--get-regexp", r"^remote\..*\.url$") or b""
+        return f"{self.root.resolve().name} {os.fsdecode(remotes)}".lower()
+
     def folders_above(self, file: Path) -> Iterator[Path]:
         """Yield the file's folder, and each one above it up to the root."""
         root = Path(os.path.abspath(self.root))

@@ -21,6 +21,7 @@ from argsmith.scan.snippets.snippet import Snippet
 from argsmith.scan.sweeps import sweep_command
 from argsmith.schema.loader import load
 
+_FOR_ONE_COMMAND = re.compile(r"^[ \t$]*(\w+=[^\s;]*[ \t]+)+(?=[\w$./])", re.MULTILINE)
 _SOURCES_A_FILE = re.compile(r"^[ \t]*(source|\.)[ \t]", re.MULTILINE)
 
 
@@ -182,7 +183,7 @@ def _names_in(source: Source) -> frozenset[str] | None:
     """Return the words of a file, and so the variables that it may set; None if it may set any."""
     if _SOURCES_A_FILE.search(source.text):
         return None
-    return frozenset(re.findall(r"\w+", source.text))
+    return frozenset(re.findall(r"\w+", _FOR_ONE_COMMAND.sub("", source.text)))
 
 
 def _calls_with_config(program: Program, source: Source) -> Iterator[Call]:

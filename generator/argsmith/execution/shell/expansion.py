@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from tree_sitter import Node
 
 from argsmith.execution.shell.parsing import Parsed
-from argsmith.execution.shell.scopes import Items, Scope
+from argsmith.execution.shell.scopes import MOST_VALUES, Items, Scope
 from argsmith.execution.shell.text import MORE_WORDS, OWN_FOLDER, UNKNOWN, Text, join_with
 
 LONGEST_VALUE = 100_000  # characters; a longer value counts as not known
@@ -16,7 +16,7 @@ LONGEST_VALUE = 100_000  # characters; a longer value counts as not known
 _COMPUTED = ("command_substitution", "process_substitution", "arithmetic_expansion")
 _PARAMETERS = ("simple_expansion", "expansion")
 _PARAMETER = re.compile(
-    r"\$\{?(?P<name>\w+|[@*])(?:\[(?P<index>[@*]|\d{1,6})\])?(?:(?P<operator>:?[-=+?])|\}?\Z)"
+    r"\$\{?(?P<name>\w+|[@*])(?:\[(?P<index>[^\[\]]+)\])?(?:(?P<operator>:?[-=+?])|\}?\Z)"
 )
 _OWN_FOLDER = re.compile(
     r"\$\{?(PWD|SLURM_SUBMIT_DIR|PBS_O_WORKDIR|BASH_SOURCE|0)\b|--show-toplevel|\bpwd\b"
@@ -169,9 +169,14 @@ class Expander:
         if found is None or items is None:
             fields.add(_mark_for(text))
             return
-        index, operator = found["index"], (found["operator"] or " ")[-1]
-        if index not in ("@", "*"):
-            items = items[int(index or 0) :][:1]
+        index = found["name"] if found["name"] in ("@", "*") else found["index"]
+        operator = (found["operator"] or " ")[-1]
+        is_zsh_array = index is None and len(items) > 1  # all items there, the first in bash
+        if is_zsh_array or not (is_quoted or self._scope.get("IFS") is None):
+            fields.add(_mark_for(text))
+            return
+        if index and index not in ("@", "*"):
+            items = self._item(items, index)
         is_blank = not any(item.chars.strip() for item in items)
         if (operator in "-=" and is_blank) or (operator == "+" and not is_blank):
             self._add_operand(fields, node, len(text.chars) - found.end(), is_quoted=is_quoted)
@@ -179,6 +184,14 @@ class Expander:
             fields.add(_mark_for(text))
         else:
             self._add_items(fields, items, is_quoted=is_quoted, apart=index == "@")
+
+    def _item(self, items: Items, index: str) -> Items:
+        """Return one item of an array. A computed index, as in a Slurm array, may be any."""
+        if re.fullmatch(r"[0-9]{1,6}", index):
+            return items[int(index) :][:1]
+        self.turns = max(self.turns, min(len(items), MOST_VALUES))
+        self.is_certain = False
+        return items[: self.turn + 1][-1:]
 
     def _add_operand(self, fields: _Fields, node: Node, length: int, *, is_quoted: bool) -> None:
         """Add the `y` of `${X:-y}`. With the brace, it is the last `length` of the node."""

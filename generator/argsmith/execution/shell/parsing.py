@@ -10,8 +10,10 @@ from tree_sitter import Language, Node, Parser
 from argsmith.execution.shell.text import UNKNOWN, Text
 
 _BASH = Language(tree_sitter_bash.language())
-# The shell would take `<PATH>` or `<number of GPUs>` for two redirections.
-_PLACEHOLDER = re.compile(r"(?<!<)<(?![\s<(&])[^<>\n]{0,100}[^\s<>]>")
+# The shell would take `<PATH>` or `<number of GPUs>` for two redirections, and a
+# template's `{{ name }}` for three words.
+_PLACEHOLDER = re.compile(r"(?<!<)<(?![\s<(&])[^<>\n]{0,100}[^\s<>]>|\{\{[^{}\n]*\}\}")
+_INLINE_COMMENT = re.compile(r"`#[^`\n]*`")
 _ESCAPE = re.compile(r"\\.")
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 
@@ -47,6 +49,7 @@ class Parsed:
 def parse(text: Text) -> Parsed:
     """Return the tree. Each placeholder in the text has become a run of marks."""
     chars = _PLACEHOLDER.sub(lambda found: UNKNOWN * len(found[0]), text.chars)
+    chars = _INLINE_COMMENT.sub(lambda found: " " * len(found[0]), chars)
     # tree-sitter takes an escaped space for a gap, where the shell makes a word of it.
     masked = _ESCAPE.sub(lambda found: "\\%" if found[0][1] in " \t" else found[0], chars)
     one_byte_each = _NOT_ASCII.sub("%", masked).encode()

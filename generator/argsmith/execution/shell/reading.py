@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from argsmith.execution.shell.expansion import LONGEST_VALUE, Expander, expand
+from argsmith.execution.shell.expansion import LONGEST_VALUE, Expanded, Expander, expand
+from argsmith.execution.shell.functions import Function, Functions
 from argsmith.execution.shell.parsing import Parsed, descendants, parse
 from argsmith.execution.shell.scopes import MOST_VALUES, NOT_KNOWN, Items, Scope, Variable
 from argsmith.execution.shell.text import UNKNOWN, Text, join_with
@@ -16,6 +17,7 @@ _DEEPEST_SHELL = 4  # of `bash -c` and `eval` within each other
 _SHELL = re.compile(r"(.*/)?(ba|z|da)?sh")
 _SETS_NO_OPTIONS = re.compile(r"activate|conda|bashrc|profile|modules")  # a file that is sourced
 _DEFAULTING = re.compile(r"\$\{(\w+):?=")
+_STARTS_A_PROGRAM = re.compile(r"(\w+=\S* +)*[\w./-]+( |\Z)")
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 
@@ -27,7 +29,7 @@ class ShellCommand:
     source: Text  # as it is written
     variants: tuple[Items, ...]  # its words; several, if a variable has several values
     folder: str = "."  # where it runs, as seen from where the text starts
-    variables: Mapping[str, Text] = field(default_factory=dict)  # of its environment, if known
+    variables: Mapping[str, Text] = field(default_factory=dict)  # of its environment
     is_certain: bool = True  # each variant does run; else a condition picks among their words
 
 
@@ -62,8 +64,7 @@ class _Reader:
         self._is_certain = True
         self._exported: set[str] = set()
         self._assignments: Counter[str] = Counter()
-        self._functions: list[tuple[Parsed, Node]] = []
-        self._set_by_function: dict[str, list[str]] = {}
+        self._functions = Functions()
 
     def read(self, text: Text, scope: Scope) -> None:
         """Read a whole text. A part that is not valid shell is read line by line."""
@@ -88,12 +89,24 @@ class _Reader:
         self._is_certain = was_certain
 
     def _read_functions(self, scope: Scope) -> None:
-        """Read each body once, with the variables that have the same value at every call."""
+        """Read what was never called, with the variables that would be the same at any call."""
         calling = Scope(scope)
         self._forget((name for name, count in self._assignments.items() if count > 1), calling)
-        while self._functions:
-            self._parsed, body = self._functions.pop(0)
-            self._walk(body, Scope(calling, is_branch=True))
+        for function in self._functions.uncalled():
+            self._parsed = function.parsed
+            self._walk(function.body, Scope(calling, is_branch=True))
+
+    def _call(self, function: Function, found: Expanded[Items], scope: Scope) -> None:
+        """Read a function's body with the words of one call."""
+        inner = Scope(scope)
+        inner.set_parameters([words[1:] for words in found.results], is_certain=found.is_certain)
+        outer_text, self._parsed = self._parsed, function.parsed
+        with self._functions.calling(function) as is_followed:
+            if is_followed:
+                self._walk(function.body, inner)
+        self._parsed = outer_text
+        self._forget(function.names_set, scope)
+        scope.folder = inner.folder
 
     def _walk(self, node: Node, scope: Scope) -> None:
         match node.type:
@@ -105,7 +118,9 @@ class _Reader:
                 self._assign(node, scope)
             case "declaration_command":
                 self._declare(node, scope)
-            case "unset_command" | "test_command":
+            case "unset_command":
+                self._forget(_NAME.findall(self._parsed.chars_of(node)), scope)
+            case "test_command" | "negated_command":  # the second is meant to fail
                 self._forget_named_in(node, scope)
             case "list":
                 self._list(node, scope)
@@ -118,7 +133,7 @@ class _Reader:
             case "while_statement" | "c_style_for_statement":
                 self._loop(node, scope)
             case "function_definition":
-                self._define(node)
+                self._functions.define(self._parsed, node)
             case "subshell" | "pipeline" | "command_substitution" | "process_substitution":
                 self._walk_all(node.named_children, Scope(scope))
             case _:
@@ -192,14 +207,10 @@ class _Reader:
             self._forget_named_in(part, scope)
         scope.merge([self._branch(node.named_children, scope)], one_runs=False)
 
-    def _define(self, node: Node) -> None:
-        name = self._parsed.chars_of(node.child_by_field_name("name"))
-        targets = [each.children[0] for each in descendants(node, "variable_assignment")]
-        self._set_by_function[name] = list(map(self._parsed.chars_of, targets))
-        self._functions += [(self._parsed, body) for body in node.children_by_field_name("body")]
-
     def _declare(self, node: Node, scope: Scope) -> None:
         self._walk_all(node.named_children, scope)
+        if any(re.match(r"-\w*[luinA]", self._parsed.chars_of(each)) for each in node.children):
+            self._forget_named_in(node, scope)  # the option changes what is stored
         if node.children[0].type == "export":
             for part in node.named_children:
                 self._exported.add(self._parsed.chars_of(part).partition("=")[0])
@@ -247,6 +258,9 @@ class _Reader:
         nodes += [*node.children_by_field_name("argument"), *later]
         found = expand(self._parsed, scope, lambda expander: expander.words(nodes))
         variants = tuple(words for words in found.results if words)
+        if variants and (function := self._functions.get(variants[0][0].chars)):
+            self._call(function, found, scope)
+            return
         if not variants or self._follow_builtin(node, variants, scope):
             return
         is_certain = found.is_certain and self._is_certain
@@ -261,13 +275,19 @@ class _Reader:
     def _follow_builtin(self, node: Node, variants: Sequence[Items], scope: Scope) -> bool:
         """Do what the command does to the scope. Return whether that is all it does."""
         name, *words = (word.chars for word in variants[0])
-        self._forget(self._set_by_function.get(name, ()), scope)
         if name in ("cd", "pushd", "popd"):
             path = "-" if name == "popd" else [UNKNOWN, *words][-1]
             scope.change_folder(path if len(variants) == 1 else UNKNOWN)
         elif name in ("read", "getopts", "mapfile", "readarray", "let", "printf"):
             sets_one = name != "printf" or "-v" in words
             self._forget(_NAME.findall(" ".join(words)) if sets_one else (), scope)
+        elif name in ("shift", "set"):
+            if name == "shift" or "--" in words:
+                scope.set_parameters([], is_certain=True)
+        elif name == "eval":
+            if not _STARTS_A_PROGRAM.match(" ".join(words)):
+                self._forget(self._assignments, scope)
+            return False
         elif name == "test":
             self._forget_named_in(node, scope)
         elif name in ("source", "."):
@@ -292,8 +312,8 @@ class _Reader:
         for name in sorted({*self._exported, *own.own}):
             variable = own.get(name) or NOT_KNOWN
             items = variable.values[0]
-            if len(variable.values) == 1 and items and items[0].chars and items[0].is_known:
-                known[name] = items[0]
+            is_plain = len(variable.values) == 1 and items and items[0].chars
+            known[name] = items[0] if items and is_plain else Text.made_at(UNKNOWN, 0)
         return known
 
     def _read_inner(self, texts: Sequence[Text], scope: Scope, *, is_certain: bool) -> None:

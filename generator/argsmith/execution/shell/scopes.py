@@ -41,6 +41,14 @@ class Scope:
             return NOT_KNOWN  # this branch's condition may rule out some of its values
         return variable
 
+    def set_parameters(self, uses: Sequence[Items], *, is_certain: bool) -> None:
+        """Set `$@` and `$1` to `$9` from the words of a call; with none, forget them."""
+        spans = {"@": slice(None), "*": slice(None)}
+        spans |= {str(number): slice(number - 1, number) for number in range(1, 10)}
+        for name, span in spans.items():
+            values = tuple(words[span] for words in uses)
+            self.own[name] = Variable(values, is_certain) if values else NOT_KNOWN
+
     def change_folder(self, path: str) -> None:
         """Follow a `cd`. A folder that is not known is a mark, perhaps with a path after it."""
         if path == "-":

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from argsmith.execution.shell.expansion import LONGEST_VALUE
 from argsmith.execution.shell.text import OWN_FOLDER, UNKNOWN, Text, join_with
 from argsmith.scan.snippets.snippet import Snippet
 
 _ASSIGNMENT = re.compile(
-    r"[ ]*(?P<target>[^=:#\n]+:[ \t]+)?(?:(?:export|override)[ \t]+)?"
+    r"[ ]*(?P<target>[^=:#;\n]+:[ \t]+)?(?:(?:export|override)[ \t]+)?"
     r"(?P<name>[\w.-]+)[ \t]*(?P<operator>:{0,2}=|[?+!]=)[ \t]*(?P<value>[^#]*)"
 )
-_RECIPE = re.compile(r"\t[\s@+-]*")
+_RULE = re.compile(r"[^:#]+::?[ \t]*(?P<first>[^\s;%]*)[^;#]*(?P<semicolon>;?)")
+_PREFIX = re.compile(r"\A([\s@+-]*)")
 _CONTINUATION = re.compile(r"(\\\n)")
 _DEEPEST_VARIABLE = 20
 _CLOSING = {"(": ")", "{": "}"}
@@ -22,17 +24,34 @@ def in_makefile(text: str) -> Iterator[Snippet]:
     variables = _Variables()
     recipes = []
     open_conditions = 0
+    first_prerequisite = None
     for line in Text.at(text).logical_lines():
-        if recipe := _RECIPE.match(line.chars):
-            recipes.append(line[recipe.end() :])
+        if line.chars.startswith("\t"):
+            recipes.append(_Recipe(line[1:], first_prerequisite))
         elif re.match(r" *ifn?(eq|def)\b", line.chars):
             open_conditions += 1
         elif re.match(r" *endif\b", line.chars):
             open_conditions -= 1
-        else:
+        elif re.match(r" *[-s]?include ", line.chars):
+            variables.forget_all()
+        elif _ASSIGNMENT.match(line.chars):
             variables.read(line.without(_CONTINUATION), is_conditional=open_conditions > 0)
-    for line in recipes:
-        yield Snippet(variables.expanded(line))
+        elif rule := _RULE.match(line.chars):
+            first_prerequisite = line[rule.start("first") : rule.end("first")]
+            if rule["semicolon"]:
+                recipes.append(_Recipe(line[rule.end() :], first_prerequisite))
+    for recipe in (each for each in recipes if each.text.chars):
+        variables.set_automatic("<", recipe.first_prerequisite)
+        command = variables.expanded(recipe.text).without(_PREFIX)
+        yield Snippet(command, span=range(recipe.text.offsets[0], recipe.text.offsets[-1] + 1))
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    """One line of a recipe."""
+
+    text: Text
+    first_prerequisite: Text | None
 
 
 class _Variables:
@@ -57,6 +76,16 @@ class _Variables:
         elif operator != "?=" or name not in self._values:
             self._values[name] = self.expanded(value) if operator == ":=" else value
         self._expanded.clear()
+
+    def forget_all(self) -> None:
+        """Note that another file may have set any of them."""
+        self._values = dict.fromkeys(self._values)
+        self._expanded.clear()
+
+    def set_automatic(self, name: str, value: Text | None) -> None:
+        """Set a variable that make gives each recipe."""
+        self._values[name] = value
+        self._expanded.pop(name, None)
 
     def expanded(self, text: Text, depth: int = 0) -> Text:
         """Return the text with a value, or a placeholder, for each reference."""

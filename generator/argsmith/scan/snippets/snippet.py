@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from argsmith.execution.shell.text import Text, join_with
+from argsmith.execution.shell.text import UNKNOWN, Text, join_with
 
 _PROMPT = re.compile(r"[ \t]*(\([\w.-]+\) )?([\w.-]+@[\w.-]+:\S*?[$#] |[$%] |!(?=\S))")
 _LEAD_IN = re.compile(r"[ \t]*((?i:usage|examples?|run|e\.g\.)[:,] +|[-*>] +|>>> +)?")
@@ -13,6 +13,12 @@ _COMMAND = re.compile(
     r"|[A-Z_][A-Z_\d]*=|cd \S+ *($|&&|;)|\./\S+\.py\b|#.*argsmith: *ignore"
 )
 _WRAP_BEFORE_FLAG = re.compile(r"(?<=[^\\\s])[ \t]*\n(?=[ \t]*(--?[A-Za-z]|\[--?\w|\.\.\.))")
+_PLACEHOLDER = re.compile(
+    r"(?<![\w$\[])\[[^\s\[\]][^\[\]\n]{0,100}\]|(?<![${])\{\w[\w ]{0,100}\}|%[A-Z_]{1,100}%"
+)
+_WINDOWS_CONTINUATION = re.compile(r"(?<= )[`^](?=[ \t]*\n)")
+_SECOND_PROMPT = re.compile(r"\\\n[ \t]*(>)[ \t]+(?=-|\S+[ \t]+\S)")
+_SLASHED_COMMENT = re.compile(r"[ \t](// .*)")
 _SPACE_AFTER_BACKSLASH = re.compile(r"\\([ \t]+(?:#.*)?)(?=\n)")
 
 
@@ -23,6 +29,7 @@ class Snippet:
     text: Text
     is_example: bool = False  # people read it, so it may hold placeholders
     may_be_prose: bool = False  # a line may be a sentence that starts like a command
+    span: range | None = None  # where it is written, if parts of its text come from elsewhere
 
 
 def shell_example(text: Text) -> Snippet:
@@ -50,10 +57,18 @@ def _commands_among(lines: Iterable[Text]) -> Text:
     return join_with("\n", commands)
 
 
+def _in_shell_notation(text: Text) -> Text:
+    """Return an example with marks for its placeholders, and without what is only for readers."""
+    chars = text.chars.replace("\N{NO-BREAK SPACE}", " ")
+    chars = _PLACEHOLDER.sub(lambda found: UNKNOWN * len(found[0]), chars)
+    chars = _WINDOWS_CONTINUATION.sub(r"\\", chars)
+    text = Text(chars, text.offsets).without(_SPACE_AFTER_BACKSLASH)
+    return text.without(_SECOND_PROMPT).without(_SLASHED_COMMENT)
+
+
 def _unwrapped(text: Text) -> Text:
     """Return the text with lines joined as a reader would, though a backslash is missing."""
-    text = Text(text.chars.replace("\N{NO-BREAK SPACE}", " "), text.offsets)
-    text = text.without(_SPACE_AFTER_BACKSLASH)
+    text = _in_shell_notation(text)
     parts, start = [], 0
     for found in _WRAP_BEFORE_FLAG.finditer(text.chars):
         line = text.chars[text.chars.rfind("\n", 0, found.start()) + 1 : found.start()]

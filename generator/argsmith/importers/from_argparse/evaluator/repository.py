@@ -65,7 +65,9 @@ class Repository:
         value = self.lookup(name, source.frame) if source else sym.unknown(name)
         if isinstance(value, sym.Unknown) and (inner := self.module(f"{module.name}.{name}")):
             return inner
-        is_registry = isinstance(value, list | dict | set) and not value  # other modules fill it
+        is_registry = isinstance(value, list | dict | set) and (  # other modules fill it
+            not value or name in _changed_by_functions((source or module).tree)
+        )
         if isinstance(value, sym.OPEN) or is_registry:
             return home
         if isinstance(value, (*sym.SEQUENCES, dict, sym.Instance)) and not sym.parser_of(value):
@@ -82,7 +84,14 @@ class Repository:
         return next((each.value for each in self._exports.values() if each.home == home), None)
 
     def bind(self, statement: ast.Import | ast.ImportFrom, frame: Frame) -> None:
-        """Give a frame the names of an import statement, without following it yet."""
+        """Give a frame the names of an import statement.
+
+        A module is followed now only if loading it changes what it has imported, such as a parser.
+        """
+        for name in _modules_named(statement, frame.module):
+            path = self.locate(name)
+            if path and _changes_its_imports(path, path.stat().st_mtime_ns):
+                self.module(name)
         for alias in statement.names:
             name = alias.asname or alias.name.partition(".")[0]
             if isinstance(statement, ast.Import):
@@ -156,6 +165,38 @@ def imported_module(statement: ast.Import | ast.ImportFrom, importer: SourceModu
     if importer.path.stem == "__init__":
         parts.append("__init__")
     return ".".join(filter(None, (*parts[: -statement.level], statement.module)))
+
+
+@functools.lru_cache(maxsize=512)
+def _changed_by_functions(tree: ast.Module) -> set[str]:
+    """Return the globals that a module's functions add to, as a `register` decorator does."""
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    return {
+        name
+        for function in functions
+        for name in syntax.names_changed(ast.walk(function)) - syntax.inner_names(function)
+    }
+
+
+def _modules_named(statement: ast.Import | ast.ImportFrom, importer: SourceModule) -> list[str]:
+    """Return the modules that a statement may load."""
+    if isinstance(statement, ast.Import):
+        return [alias.name for alias in statement.names]
+    source = imported_module(statement, importer)
+    return [source, *(f"{source}.{alias.name}" for alias in statement.names)]
+
+
+@functools.lru_cache(maxsize=4096)
+def _changes_its_imports(path: Path, modified: int) -> bool:
+    """Return whether a module's top level adds to a parser, list or dict of another module."""
+    tree = _tree(path, modified)
+    body = [each for each in tree.body if not syntax.is_main_guard(each)] if tree else []
+    imports = [each for each in body if isinstance(each, ast.Import | ast.ImportFrom)]
+    nodes = list(syntax.own_nodes(body))
+    changed = syntax.names_changed(nodes) - {"os", "sys"}
+    adding = [node for node in nodes if isinstance(node, ast.Call) and syntax.is_declaration(node)]
+    changed |= {syntax.base_name(call.func) for call in adding} - {"argparse"}
+    return not changed.isdisjoint(syntax.names_bound(imports))
 
 
 @functools.lru_cache(maxsize=512)
