@@ -413,3 +413,36 @@ def test_a_switch_with_which_only_the_script_fails_is_a_difference(tmp_path):
     script = script.replace("    args =", f"    if more: parser.add_argument({GPUS})\n    args =")
     found = against(tmp_path, script, script.replace("if more: parser.", "if more: group."))
     assert found.difference.case.kwargs == {"more": True}
+
+
+@pytest.mark.parametrize(
+    ("after", "old", "new"),
+    [
+        ("if args.out not in {'runs', 'a', 'bc'}: raise ValueError", "'bc'", "'bcx'"),
+        ("logging.info('parsed')\nargs.gpus += 1", "logging.info('parsed')", "pass"),
+        (
+            (
+                "if args.gpus > 1 and args.out == 'x': raise ValueError\n"
+                "if args.gpus > 1 and args.nodes != 77: raise ValueError"
+            ),
+            "args.gpus > 1 and args.out",
+            "args.gpus > 2 and args.out",
+        ),
+    ],
+)
+def test_a_small_change_is_found(after, old, new, tmp_path):
+    script = function(GPUS, NODES, OUT, after=after)
+    assert against(tmp_path, script, script.replace(old, new)).difference
+
+
+def test_a_list_with_repeats_is_tried_where_a_set_is_made_of_it(tmp_path):
+    after = "if len(set(args.ids)) == 5: args.ids = None"
+    script = function("'--ids', type=int, nargs='+', default=[0]", after=after)
+    assert against(tmp_path, script, script.replace("set(args.ids)", "args.ids")).difference
+
+
+def test_a_parameter_that_the_schema_lacks_is_named(tmp_path):
+    script = function(RATE).replace("get_args()", "get_args(known=False)")
+    choice = "parser.parse_known_args()[1] if known else parser.parse_args()"
+    found = report(tmp_path, script.replace("parser.parse_args()", choice), LR)
+    assert gaps(found) == [(6, "tried with one value only, as the schema lacks it", "known")]

@@ -18,6 +18,7 @@ _TIDYING = frozenset(
     {"strip", "lstrip", "rstrip", "lower", "upper", "casefold", "title", "capitalize", "replace"}
     | {"removeprefix", "removesuffix", "zfill", "expanduser", "expandvars", "abspath", "absolute"}
     | {"normpath", "realpath", "resolve", "basename", "abs", "round", "sorted", "min", "max"}
+    | {"set"}
 )
 
 
@@ -77,6 +78,8 @@ class ConditionProber:
             case ast.comprehension(target, items, tests, is_async):
                 tests = [self._condition(test) for test in tests]
                 probed = ast.comprehension(target, self.value(items), tests, is_async)
+            case ast.Call(ast.Name("set"), [] | [ast.Call(ast.Attribute(attr="keys"))]):
+                probed = self._with_probed_parts(node)  # which has no repeats to take out
             case ast.Call(func=callee) if syntax.last_name(callee) in _TIDYING:
                 probed = self._tidying(node)
             case _:
@@ -131,6 +134,8 @@ class ConditionProber:
             return self._with_probed_parts(node)
         right, method = node.comparators[0], "compare"
         items = right.elts if isinstance(right, ast.List | ast.Tuple) else []
+        if isinstance(right, ast.Set):  # in the order in which the probe numbers them
+            items = sorted(right.elts, key=ast.unparse)
         number = self.number(node, "operands", max(4, len(items)))
         self._site.comparisons.append(number)
         details: dict[str, Any] = {"near": if_true.near, "after": if_true}

@@ -22,7 +22,7 @@ class Lead:
 
     inputs: tuple[str, ...]  # attributes of the namespace, and environment variables
     words: tuple[str, ...] = ()
-    direct: tuple[str, ...] = ()  # the inputs that the statement itself names
+    direct: tuple[str, ...] = ()  # the inputs that the statement, or the part asked about, names
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ class Influences:
             guards = [_Source(guard, tuple(guard.heads)) for guard in source.site.guards]
             sources += [each for each in guards if each not in sources]
             del sources[_MOST_SOURCES:]
-        direct = [name for name in map(_text_of, _nodes(site.heads)) if name in inputs]
+        own_nodes = _nodes([focus] if focus else site.heads)
+        direct = [name for name in map(_text_of, own_nodes) if name in inputs]
         return Lead(*(tuple(dict.fromkeys(each)) for each in (found, words, direct)))
 
     def _read_site(self, site: Site) -> None:

@@ -50,6 +50,9 @@ class Steering:
             for goal in goals:
                 self._pursue(goal, min(max(share, _LEAST_FOR_A_GOAL), _MOST_FOR_A_GOAL))
             self._explorer.run_all(self._effects_at_limits())
+            for goal in self._coverage.goals():
+                if goal.only_with is not None and goal.refusals:
+                    self._let_limit_decide(goal)
 
     def repair(self, trial: Trial, keeps: Callable[[Trial], bool] = lambda trial: True) -> Trial:
         """Return an accepted line of which `keeps` holds, or else the one that got furthest."""
@@ -130,6 +133,19 @@ class Steering:
                 for effect, case in itertools.product(effects, shown.get(guard, ())):
                     own = [use for use in case.draft.uses if use.dest in deciding]
                     yield effect.draft.without(*deciding).plus(*own)
+
+    def _let_limit_decide(self, limit: Goal) -> None:
+        """Put a limit of a check on a line where the check's other operands would refuse."""
+        best = self._explorer.best
+        at_limit, refused = best.get(limit.probe), best.get(limit.refusals[0])
+        if not at_limit or not refused or not self._campaign.claim("decide", limit):
+            return
+        deciding = self._lead(limit.site, limit).direct
+        own = [use for use in at_limit.draft.uses if use.dest in deciding]
+        draft = refused.draft.without(*deciding).plus(*own)
+        trial = self._explorer.run(draft)
+        if trial.traceback != refused.traceback:  # a later check may hide which side got past it
+            self.repair(trial, lambda other: set(draft.uses) <= set(other.draft.uses))
 
     def _repairs(self, trial: Trial) -> Iterator[Trial]:
         """Yield lines that may get past the place where this one was refused."""

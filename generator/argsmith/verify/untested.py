@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from argsmith.model.commands import Module
-from argsmith.scripts import Script
+from argsmith.scripts import Script, syntax
 from argsmith.verify.conditions import brief
 from argsmith.verify.coverage import Gap
 from argsmith.verify.goals import Place
@@ -48,6 +48,7 @@ def untested(
     code += _compared_by_type(script, searches, bench)
     code += _without_result(script, module, matches)
     code += _hidden_defaults(searches)
+    code += _unvaried_parameters(script, matches)
     if bench.strictness != "values":
         code += [*coverage.unseen_effects(), *_staying(script, matches)]
     goals = [goal for goal in coverage.goals() if not (goal.is_implied or goal.place.in_schema)]
@@ -97,6 +98,7 @@ def _staying(script: Script, matches: Sequence[Match]) -> Iterator[Gap]:
 def _without_result(script: Script, module: Module, matches: Sequence[Match]) -> Iterator[Gap]:
     """Yield the functions that return no namespace, though the module's namesakes do."""
     parsing = {name for each in module.commands for name, kind in each.exports if kind == "parse"}
+    parsing.add("parse_args")
     compared = {match.entry.name for match in matches if not match.entry.cut}
     functions = [match.entry.definition for match in matches] if script.named else script.tree.body
     for function in functions:
@@ -104,6 +106,22 @@ def _without_result(script: Script, module: Module, matches: Sequence[Match]) ->
             last_line = function.end_lineno or function.lineno
             place = Place(str(script.path.resolve()), function.lineno, last_line)
             yield Gap(place, "its result is not compared with the module's", function.name)
+
+
+def _unvaried_parameters(script: Script, matches: Sequence[Match]) -> Iterator[Gap]:
+    """Yield the conditions on a parameter of an entry point that the schema does not have."""
+    for match in matches:
+        entry, function = match.entry, match.entry.definition
+        if not isinstance(function, ast.FunctionDef):
+            continue
+        passed = {entry.words_parameter, entry.parser_parameter, "self", "cls"}
+        passed.update(parameter.name for parameter in match.command.parameters)
+        fixed = syntax.parameters(function).keys() - passed - syntax.NAMESPACES
+        for node in syntax.own_nodes(function.body):
+            if isinstance(node, ast.If | ast.IfExp):
+                place = Place(str(script.path.resolve()), node.lineno, node.end_lineno or 0)
+                for name in sorted(fixed & syntax.names_read(node.test)):
+                    yield Gap(place, "tried with one value only, as the schema lacks it", name)
 
 
 def _hidden_defaults(searches: Sequence[Search]) -> Iterator[Gap]:

@@ -98,7 +98,8 @@ class Probes:
         """Return the result of `in` on a display. Each item that matches reports its own number."""
         result = self.compare(number, kind, left, items)
         with contextlib.suppress(ValueError):
-            self.hit(number + list(items).index(left))
+            ordered = sorted(items, key=repr) if isinstance(items, set) else list(items)
+            self.hit(number + ordered.index(left))
         return result
 
     def tidying(self, number: int, callee: Any) -> Any:
@@ -111,7 +112,10 @@ class Probes:
             result = callee(*args, **kwargs)
             owner = getattr(callee, "__self__", None)
             given = [owner] if isinstance(owner, (str, os.PathLike)) else args[:1]
-            self.hit(number + 1 if repr([result]) == repr(list(given)) else number)
+            is_same = repr([result]) == repr(list(given))
+            if callee is set and args and isinstance(args[0], (list, tuple)):
+                is_same = len(result) == len(args[0])
+            self.hit(number + 1 if is_same else number)
             return result
 
         return call

@@ -32,6 +32,19 @@ class OutputWatcher:
         # Unlike a handler, a factory does not change what is printed.
         logging.setLogRecordFactory(self._new_record)
         warnings.showwarning = self._show_warning
+        for name, level in ("debug", logging.DEBUG), ("info", logging.INFO):
+            self._record_when_disabled(name, level)
+
+    def _record_when_disabled(self, name: str, level: int) -> None:
+        """Keep what loggers are told even below their level, as a caller may lower that."""
+        real_method = getattr(logging.Logger, name)
+
+        def method(logger: logging.Logger, message: object, *args: Any, **kwargs: Any) -> None:
+            if not logger.isEnabledFor(level):
+                self._new_record(logger.name, level, "", 0, message, args, None)
+            real_method(logger, message, *args, **kwargs)
+
+        setattr(logging.Logger, name, method)
 
     def forget_printed(self) -> None:
         """Empty both streams."""
