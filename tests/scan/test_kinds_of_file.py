@@ -32,6 +32,7 @@ STALE = {
 FINE = {
     "capitals.md": f"```\n{RUN} --epochs N --lr LEARNING_RATE --arch ARCH OPTIONS\n```\n",
     "brackets.md": "```\npython train.py [--lr LR] [OPTIONS] --arch {resnet,vit}\n```\n",
+    "phrase.md": f'```\n{RUN} --lr "your rate" --arch="Path to a model"\n```\n',
     "dots.md": "```\npython train.py --epochs xxx \\\n   …\n```\n",
     "spaces.md": "```\npython train.py \\ \n\u00a0\u00a0--data d\n```\n",
     "second.md": "```console\n$ python train.py \\\n> --data d\n```\n",

@@ -27,6 +27,8 @@ STALE = [
     (f"{RUN} \\\n  --amp \\\n  --bad", ["unknown-flag --bad"]),
     (f"{RUN} > log --bad 2>&1", ["unknown-flag --bad"]),
     (f"{RUN} --bad | tee log &", ["unknown-flag --bad"]),
+    (f"if ! {RUN} --bad > log; then exit 1; fi", ["unknown-flag --bad"]),
+    (f"while ! {RUN} --bad; do sleep 1; done", ["unknown-flag --bad"]),
     (f"OUT=$({RUN} --bad)", ["unknown-flag --bad"]),
     (f"LR=fast\n{RUN} --lr $LR", ["bad-value fast"]),
     (f'export LR=fast\n{RUN} --lr "${{LR}}"', ["bad-value fast"]),

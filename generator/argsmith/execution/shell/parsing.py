@@ -65,3 +65,11 @@ def descendants(node: Node, *types: str) -> Iterator[Node]:
             yield inner
         else:
             pending += inner.named_children[::-1]
+
+
+def is_condition(node: Node) -> bool:
+    """Return whether a command comes right after `if`, `elif`, `while` or `until`."""
+    while node.prev_sibling is None and node.parent is not None:
+        node = node.parent
+    before = node.prev_sibling
+    return before is not None and before.type in ("if", "elif", "while", "until")

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from argsmith.execution.shell.expansion import LONGEST_VALUE, Expanded, Expander, expand
 from argsmith.execution.shell.functions import Function, Functions
-from argsmith.execution.shell.parsing import Parsed, descendants, parse
+from argsmith.execution.shell.parsing import Parsed, descendants, is_condition, parse
 from argsmith.execution.shell.scopes import MOST_VALUES, NOT_KNOWN, Items, Scope, Variable
 from argsmith.execution.shell.text import UNKNOWN, Text, join_with
 
@@ -120,6 +120,8 @@ class _Reader:
                 self._declare(node, scope)
             case "unset_command":
                 self._forget(_NAME.findall(self._parsed.chars_of(node)), scope)
+            case "negated_command" if is_condition(node):
+                self._walk_all(node.named_children, scope)
             case "test_command" | "negated_command":  # the second is meant to fail
                 self._forget_named_in(node, scope)
             case "list":

@@ -15,6 +15,7 @@ _COMMAND = re.compile(
 _WRAP_BEFORE_FLAG = re.compile(r"(?<=[^\\\s])[ \t]*\n(?=[ \t]*(--?[A-Za-z]|\[--?\w|\.\.\.))")
 _PLACEHOLDER = re.compile(
     r"(?<![\w$\[])\[[^\s\[\]][^\[\]\n]{0,100}\]|(?<![${])\{\w[\w ]{0,100}\}|%[A-Z_]{1,100}%"
+    r'|(?<=")(?i:path to|your) [^"\n]{1,100}(?=")'
 )
 _WINDOWS_CONTINUATION = re.compile(r"(?<= )[`^](?=[ \t]*\n)")
 _SECOND_PROMPT = re.compile(r"\\\n[ \t]*(>)[ \t]+(?=-|\S+[ \t]+\S)")
