@@ -55,9 +55,9 @@ FINE = {
 
 
 @pytest.mark.parametrize("name", STALE)
-@pytest.mark.parametrize("saved", ["plain", "bom and crlf"])
-def test_a_stale_flag_is_found_at_its_place(tmp_path, name, saved):
-    text = STALE[name] if saved == "plain" else "\ufeff" + STALE[name].replace("\n", "\r\n")
+@pytest.mark.parametrize(("bom", "newline"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
+def test_a_stale_flag_is_found_at_its_place(tmp_path, name, bom, newline):
+    text = bom + STALE[name].replace("\n", newline)
     words = found(tmp_path, scan(tmp_path, {"train.py": SCRIPT, name: text}))
     assert words == ["unknown-flag bad" if name == "sweep.yaml" else "unknown-flag --bad"]
 

@@ -138,8 +138,8 @@ FIXES = {
         "program: train.py\nparameters:\n  data: {value: d}\n  'optimizer.lr': {values: [1, 2]}\n",
     ),
     "configs/a.yaml": (
-        "num_epochs:   3 # lr\r\nlr: 1\noptimizer: {name: sgd}",
-        "epochs:   3 # lr\r\noptimizer.lr: 1\noptimizer: {name: sgd}",
+        "# é\rnum_epochs:   3 # lr\r\nlr: 1\noptimizer: {name: sgd}",
+        "# é\repochs:   3 # lr\r\noptimizer.lr: 1\noptimizer: {name: sgd}",
     ),
     "configs/a.json": ('{"lr" : 1}', '{"optimizer.lr" : 1}'),
     "configs/a.toml": (

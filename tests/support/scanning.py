@@ -94,7 +94,7 @@ def found(folder, report):
     """Return the rule of each finding, and the word that its place points at."""
     words = []
     for each in report["findings"]:
-        text = Path(folder, each["file"]).read_bytes().decode("utf-8-sig", "replace")
+        text = Path(folder, each["file"]).read_text("utf-8-sig", "replace")
         rest = text.split("\n")[each["line"] - 1][each["column"] - 1 :]
         words.append(f"{each['rule']} {rest.split()[0].rstrip(chr(34) + ';:)')}")
     return words

@@ -1,5 +1,6 @@
 """`--fix`: rewrite renamed flags and keys, and leave every other byte alone."""
 
+import io
 import itertools
 from collections.abc import Sequence
 from pathlib import Path
@@ -50,10 +51,10 @@ def _place(edit: Edit) -> _Place:
 def _edited(path: Path, edits: Sequence[Edit]) -> bytes:
     text = path.read_bytes().decode("utf-8", "surrogateescape")
     bom = _BOM if text.startswith(_BOM) else ""
-    lines = text.removeprefix(bom).split("\n")
+    lines = io.StringIO(text.removeprefix(bom), newline="").readlines()  # with their own ends
     for edit in sorted(edits, key=lambda edit: edit.location.at or 0, reverse=True):
         number, column = edit.location.position
         line = lines[number - 1]
         rest = line[column - 1 :]
         lines[number - 1] = line[: column - 1] + rest.replace(edit.old, edit.new, 1)
-    return (bom + "\n".join(lines)).encode("utf-8", "surrogateescape")
+    return (bom + "".join(lines)).encode("utf-8", "surrogateescape")

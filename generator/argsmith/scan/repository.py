@@ -1,6 +1,7 @@
 """The files of a repository, and reading one of them."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -120,7 +121,7 @@ def read_source(path: Path) -> Source:
         raise Unreadable(str(error.strerror).lower()) from None
     if "\0" in text:
         raise Unreadable("it is not UTF-8 text")
-    return Source(path, text.replace("\r\n", "\n"))
+    return Source(path, re.sub(r"\r\n?", "\n", text))
 
 
 def _walk(top: Path) -> Iterator[Path]:

@@ -26,7 +26,7 @@ def in_markdown(text: str) -> Iterator[Snippet]:
     """Yield the fenced and the indented blocks, but none that is commented out."""
     line_ends = [found.start() for found in re.finditer(r"\n|\Z", text)]
     comments = [edge for found in _COMMENT.finditer(text) for edge in found.span()]
-    for token in _MARKDOWN.parse(text.replace("\r", " ")):
+    for token in _MARKDOWN.parse(text):
         if token.type not in ("fence", "code_block") or not token.map:
             continue
         first = token.map[0] + (token.type == "fence")
