@@ -61,7 +61,7 @@ def _bound_checks(count: int, fail: str) -> list[str]:
     ]
 
 
-def argparse_module(count: int, package: str = "argparse") -> str:
+def argparse_module(count: int, package: str = "argparse", *, has_checks: bool = True) -> str:
     """jsonargparse takes the same calls."""
     lines = [f"import {package}", "def parse_args():", f"    parser = {package}.ArgumentParser()"]
     for f in flags(count):
@@ -70,7 +70,9 @@ def argparse_module(count: int, package: str = "argparse") -> str:
         lines.append(
             f"    parser.add_argument('{f.flag}', {how}, default={f.default!r}, help={f.help!r})"
         )
-    lines += ["    args = parser.parse_args()", *_bound_checks(count, "parser.error")]
+    lines.append("    args = parser.parse_args()")
+    if has_checks:
+        lines += _bound_checks(count, "parser.error")
     return "\n".join([*lines, "    return args"])
 
 
