@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from argsmith import command_line
 from argsmith.render import outputs, python
 from argsmith.schema.loader import load
 from golden import five
@@ -63,10 +64,28 @@ def test_a_released_schema_still_replaces_its_original(name):
 
 
 def test_no_command_or_flag_of_argsmith_is_broken():
-    done = argsmith(
-        "diff", FIXTURES / "argsmith.schema.json", needs.ROOT / "schemas/argsmith.schema.json"
-    )
-    assert done.returncode == 0, done.stdout
+    old, new = FIXTURES / "argsmith.schema.json", needs.ROOT / "schemas/argsmith.schema.json"
+    changes = json.loads(argsmith("diff", old, new, "--format", "json").stdout)["changes"]
+    unproved = [(each["verdict"], each["element"]) for each in changes if each["breaking"]]
+    # Both are optional for the sake of `--against`. The next test tries them.
+    assert unproved == [("may break", "diff old"), ("may break", "diff new")]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "diff a b",
+        "diff --format json a b",
+        "diff a --format json b",
+        "diff a b --format=json",
+        "diff -- a -b",
+        "diff a --format json -- -b",
+    ],
+)
+def test_the_files_of_diff_may_stand_where_they_did(line, tmp_path):
+    released = module_of("argsmith", tmp_path).parse_args(line.split())
+    current = command_line.parse_args(line.split())
+    assert vars(current).items() >= vars(released).items()
 
 
 def test_every_keyword_and_step_of_format_1_is_still_accepted():
