@@ -1,7 +1,6 @@
 """The files of a repository, and reading one of them."""
 
 import os
-import re
 import subprocess
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -116,12 +115,12 @@ def read_source(path: Path) -> Source:
             raise Unreadable("it is not a regular file")
         if path.stat().st_size > LARGEST_FILE:
             raise Unreadable(f"it is over the limit of {LARGEST_FILE // 2**20} MiB")
-        text = path.read_bytes().decode("utf-8-sig", "surrogateescape")
+        text = path.read_text(encoding="utf-8-sig", errors="surrogateescape")
     except OSError as error:
         raise Unreadable(str(error.strerror).lower()) from None
     if "\0" in text:
         raise Unreadable("it is not UTF-8 text")
-    return Source(path, re.sub(r"\r\n?", "\n", text))
+    return Source(path, text)
 
 
 def _walk(top: Path) -> Iterator[Path]:
