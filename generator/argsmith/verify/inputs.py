@@ -158,6 +158,10 @@ class Draft:
         gone = set(dests)
         return replace(self, uses=tuple(use for use in self.uses if use.dest not in gone))
 
+    def taking(self, dests: Sequence[str], source: "Draft") -> "Draft":
+        """Return it with these attributes as `source` has them: given alike, or not given."""
+        return self.without(*dests).plus(*(use for use in source.uses if use.dest in dests))
+
     def beyond(self, base: "Draft") -> list[Use]:
         """Return the uses that it has, and `base` has not."""
         return [use for use in self.uses if use not in base.uses]

@@ -131,8 +131,7 @@ class Steering:
             for guard in site.guards:
                 deciding = self._lead(guard).inputs
                 for effect, case in itertools.product(effects, shown.get(guard, ())):
-                    own = [use for use in case.draft.uses if use.dest in deciding]
-                    yield effect.draft.without(*deciding).plus(*own)
+                    yield effect.draft.taking(deciding, case.draft)
 
     def _let_limit_decide(self, limit: Goal) -> None:
         """Put a limit of a check on a line where the check's other operands would refuse."""
@@ -141,8 +140,7 @@ class Steering:
         if not at_limit or not refused or not self._campaign.claim("decide", limit):
             return
         deciding = self._lead(limit.site, limit).direct
-        own = [use for use in at_limit.draft.uses if use.dest in deciding]
-        draft = refused.draft.without(*deciding).plus(*own)
+        draft = refused.draft.taking(deciding, at_limit.draft)
         trial = self._explorer.run(draft)
         if trial.traceback != refused.traceback:  # a later check may hide which side got past it
             self.repair(trial, lambda other: set(draft.uses) <= set(other.draft.uses))
