@@ -18,7 +18,7 @@ class VendorTarget:
     """One entry of `vendor`: where a schema's module goes."""
 
     schema: Path
-    file: Path
+    file: Path | None  # None: the script keeps its own parser
     script: Path | None = None  # gets a completion table
     runtime: Path | None = None  # holds the helpers, for several modules
     configs: tuple[Path, ...] = ()  # the config files that `scan` checks against the schema
@@ -26,7 +26,7 @@ class VendorTarget:
     @property
     def modules(self) -> list[Path]:
         """Return the Python files that the target writes."""
-        return [self.file, self.runtime] if self.runtime else [self.file]
+        return [path for path in (self.file, self.runtime) if path]
 
 
 @dataclass(frozen=True)
@@ -124,13 +124,18 @@ class _Reader:
         key = f".vendor[{index}]"
         paths = {"schema": str, "file": str, "script": str, "runtime": str}
         table = self.table(data, key, {**paths, "configs": list})
-        for name in ("schema", "file"):
-            if name not in table:
-                raise self.error(key, f"needs `{name}`")
+        if "schema" not in table:
+            raise self.error(key, "needs `schema`")
+        if "file" not in table and ("script" not in table or "runtime" in table):
+            raise self.error(key, "needs `file`")
         if not all(isinstance(pattern, str) for pattern in table.get("configs", ())):
             raise self.error(f"{key}.configs", "must list strings")
         configs = [name for pattern in table.get("configs", ()) for name in self.matches(pattern)]
+        given = {name: self.root / table[name] for name in paths if name in table}
         return VendorTarget(
-            **{name: self.root / table[name] for name in paths if name in table},
+            schema=given["schema"],
+            file=given.get("file"),
+            script=given.get("script"),
+            runtime=given.get("runtime"),
             configs=tuple(self.root / name for name in configs),
         )

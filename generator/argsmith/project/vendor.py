@@ -17,8 +17,10 @@ from argsmith.render.checksum import seal
 def plan_target(module: Module, target: VendorTarget) -> list[Change]:
     """Return how each file of the target differs from what the schema gives."""
     _check_paths(target)
-    shared = _shared_runtime(target.file, target.runtime) if target.runtime else None
-    files = {target.file: python.source(module, shared)}
+    files = {}
+    if target.file:
+        shared = _shared_runtime(target.file, target.runtime) if target.runtime else None
+        files[target.file] = python.source(module, shared)
     if target.runtime:
         files[target.runtime] = python.runtime_source()
     if target.script:
@@ -49,7 +51,7 @@ def _check_paths(target: VendorTarget) -> None:
         if target.script and real_path(target.script) == real_path(path):
             hint = "give the module a name of its own, for the script to import"
             raise refusal(f"{path} is the script itself", help=hint)
-    if target.runtime and real_path(target.runtime) == real_path(target.file):
+    if target.file and target.runtime and real_path(target.runtime) == real_path(target.file):
         hint = "give the run time a name of its own, such as _cli_runtime.py"
         raise refusal(f"{target.runtime} is the module itself", help=hint)
 

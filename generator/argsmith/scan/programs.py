@@ -95,7 +95,7 @@ class Programs:
             files = {own}
             if _parses_with_an_import(tree):
                 files.update(real_path(each.file) for each in local_imports(tree, folders))
-            targets = [each for each in self._vendor if real_path(each.file) in files]
+            targets = [each for each in self._vendor if each.file and real_path(each.file) in files]
         if targets:
             return tuple(each for target in targets for each in self._vendored(target, tree))
         if not self._imports:
