@@ -1,6 +1,7 @@
 """Run a script and a schema's module side by side, and search for a difference."""
 
+from argsmith.verify.edits import EditedScript
 from argsmith.verify.report import Report
 from argsmith.verify.verification import Verifier, verify
 
-__all__ = ["Report", "Verifier", "verify"]
+__all__ = ["EditedScript", "Report", "Verifier", "verify"]

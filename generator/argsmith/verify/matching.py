@@ -54,6 +54,15 @@ def match_entries(module: Module, script: Script) -> list[Match]:
     return [_match(module, script, left[0], module.command), *matches]
 
 
+def match_every_entry(module: Module, script: Script) -> list[Match]:
+    """Return a match for each entry point: the command that exports it, or else the main one."""
+    matches = []
+    for entry in script.entries:
+        exporting = (each for each in module.commands if entry.export in dict(each.exports))
+        matches.append(_match(module, script, entry, next(exporting, module.command)))
+    return matches
+
+
 def shared_names(module: Module, script: Script) -> set[str]:
     """Return the functions and classes that both sides define."""
     offered = {*names.STANDARD, *(each.name for each in module.functions)}

@@ -13,6 +13,7 @@ from argsmith.model.commands import Module
 from argsmith.scripts import Entry, Script
 from argsmith.verify import matching
 from argsmith.verify.converters import ConverterCode
+from argsmith.verify.edits import EditedScript
 from argsmith.verify.explorer import Campaign
 from argsmith.verify.goals import ProbeNumbers
 from argsmith.verify.helpers import Helpers
@@ -73,13 +74,21 @@ class Verifier:
         strictness: Strictness = "usual",
         cases: Sequence[Case] = (),
         on_line: Callable[[Tally], None] = lambda tally: None,
+        edited: EditedScript | None = None,
     ) -> Report:
-        """Return the report on one version of the script."""
-        matches = matching.match_entries(self.module, script)
+        """Return the report on one version of the script.
+
+        With `edited`, that is the other side, and the schema only suggests command lines.
+        """
         bench = Bench(self.pool, self._helpers, strictness, on_line)
-        for file in self.generated, *self._helpers.files.values():
+        if edited:
+            matches = matching.match_every_entry(self.module, script)
+        else:
+            matches = matching.match_entries(self.module, script)
+            bench.coverage.add(self.generated)
+        for file in self._helpers.files.values():
             bench.coverage.add(file)
-        run = _Run(self, script, bench)
+        run = _Run(self, script, bench, edited)
         labels = [match.label for match in matches]
         report = Report(script.path.name, labels, bench.tally, strictness, notes=run.notes)
         is_modern = any(match.command.modern for match in matches)
@@ -97,8 +106,11 @@ class Verifier:
 class _Run:
     """The work on one version of the script."""
 
-    def __init__(self, verifier: Verifier, script: Script, bench: Bench) -> None:
+    def __init__(
+        self, verifier: Verifier, script: Script, bench: Bench, edited: EditedScript | None = None
+    ) -> None:
         self.notes: list[str] = []
+        self._edited = edited
         self._verifier, self._module = verifier, verifier.module
         self._script, self._bench = script, bench
         self._generated = _generated(verifier, script)
@@ -180,6 +192,8 @@ class _Run:
             extends=match.extends,
             ignore_unknown=ignore_unknown,
         )
+        if self._edited:
+            generated = self._edited.subject(self._script, match.entry, original)
         sides = SideBySide(match.label, original, generated, self._bench)
         code = ConverterCode(original.path, tree, self._module.functions)
         keeps_to_plain_lines = match.command.modern and self._bench.strictness == "values"

@@ -34,6 +34,7 @@ class WrittenSchema:
 
     text: str
     notes: Notes
+    document: Traced  # what the text was laid out from
 
 
 def write_schema(description: Description) -> WrittenSchema:
@@ -49,7 +50,7 @@ def write_schema(description: Description) -> WrittenSchema:
         text = dumps(document)
         errors = _loader_errors(text)
         if not errors:
-            return WrittenSchema(text, notes)
+            return WrittenSchema(text, notes, document)
         known = len(statements) + len(keywords)
         for error in errors:
             pointer = error.location.pointer if error.location else ()
