@@ -84,3 +84,16 @@ def test_the_rules_of_the_format_page_give_the_errors_that_it_shows(tmp_path):
         module = drafted(tmp_path, {"properties": arguments, **json.loads(f"{{{rule}}}")})
         lines = ("", "--amp --cpu", "--cpu --scale 2")
         assert error in [run(module, line.split()).error for line in lines]
+
+
+def test_an_editor_can_offer_the_choices_that_hold_under_a_condition():
+    """VS Code offers the values of `enum` and `examples`, but does not look into `then`."""
+    conditional = {
+        name: schema
+        for definition in META["$defs"].values()
+        for name, schema in declared(definition)
+        if "enum" in schema.get("then", {})
+    }
+    assert {"type", "x-nargs"} <= conditional.keys()
+    for name, schema in conditional.items():
+        assert schema.get("examples") == schema["then"]["enum"], name
