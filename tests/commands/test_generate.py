@@ -6,9 +6,10 @@ import sys
 import pytest
 
 from argsmith import __version__
+from argsmith.project.changes import UNREADABLE
 from support import needs
 from support.project import argsmith, write_schema
-from support.repositories import run
+from support.repositories import commit_all, git, run
 
 SCHEMA = {"properties": {"lr": {"type": "number", "default": 0.1}}}
 CHANGED = {"properties": {"lr": {"type": "number", "default": 0.2}}}
@@ -153,10 +154,34 @@ def test_a_failed_write_leaves_nothing_half_done(project):
     assert list(snapshot(project / "out")) == ["man"]
 
 
-def test_a_crlf_checkout_is_current(project):
+@pytest.mark.parametrize(
+    "save", [lambda data: data.replace(b"\n", b"\r\n"), lambda data: b"\xef\xbb\xbf" + data]
+)
+def test_crlf_and_a_bom_are_current_unless_a_shell_cannot_read_them(project, save):
     for path in (project / "generated").rglob("*.*"):
-        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+        path.write_bytes(save(path.read_bytes()))
+    names = [f"generated/completions/{name}.{shell}" for name in "ab" for shell in ("bash", "zsh")]
+    done = argsmith("generate", "--check", cwd=project)
+    *states, advice = done.stdout.splitlines()
+    assert done.returncode == 1 and "`*.bash eol=lf`" in advice
+    assert states == [f"{name}: {UNREADABLE}" for name in names]
+    assert argsmith("generate", cwd=project).stdout.split()[1::2] == names
     assert argsmith("generate", "--check", cwd=project).returncode == 0
+
+
+@pytest.mark.parametrize("ours", [True, False], ids=["our attributes", "the advised attributes"])
+def test_a_clone_with_autocrlf_has_files_that_the_shells_read(project, tmp_path_factory, ours):
+    advised = "*.bash eol=lf\n*.zsh eol=lf\n"
+    attributes = (needs.ROOT / ".gitattributes").read_text() if ours else advised
+    (project / ".gitattributes").write_text(attributes)
+    commit_all(project)
+    clone = tmp_path_factory.mktemp("clone")
+    git(project, "clone", "--quiet", "--config=core.autocrlf=true", project, clone)
+    assert argsmith("generate", "--check", cwd=clone).returncode == 0
+    run(needs.program("bash"), "-e", clone / "generated/completions/a.bash")
+    run(needs.program("zsh"), "-n", clone / "generated/completions/a.zsh")
+    ask = "source generated/completions/a.fish; complete -C 'a --l'"
+    assert run(needs.program("fish"), "--no-config", "-c", ask, cwd=clone).split() == ["--lr"]
 
 
 def test_pyproject_says_what_goes_where_from_any_subfolder(tmp_path):

@@ -7,12 +7,16 @@ from pathlib import Path
 
 from argsmith.diagnostics import refusal
 from argsmith.files import real_path
-from argsmith.project.changes import Change, apply, plan_folder, refuse_protected
+from argsmith.project.changes import UNREADABLE, Change, apply, plan_folder, refuse_protected
 from argsmith.project.settings import Project, VendorTarget, find_project
 from argsmith.project.vendor import missing_folders, plan_target
 from argsmith.schema.loader import load, load_all
 
 _PROTECTED = "move it away; or, if it is vendored, run `argsmith vendor SCHEMA FILE --force`"
+_KEEP_LINE_ENDS = (
+    "help: run `argsmith generate`; to keep git from adding CRLF, "
+    "put the lines `*.bash eol=lf` and `*.zsh eol=lf` into .gitattributes"
+)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -43,6 +47,8 @@ def _print_differences(changes: list[Change]) -> None:
             print(change.diff(), end="")
     for change in changes:
         print(f"{change.path}: {change.state}")
+    if any(change.state == UNREADABLE for change in changes):
+        print(_KEEP_LINE_ENDS)
 
 
 def _plan(

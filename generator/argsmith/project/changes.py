@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Final, Literal
 
 from argsmith.diagnostics import BadInput, Diagnostic
 from argsmith.files import existing_text, remove_old_drafts, write_all
@@ -17,11 +17,14 @@ State = Literal[
     "current",
     "missing",
     "stale",
+    "has CRLF line ends or a BOM, which its shell cannot read",
     "edited by hand",
     "not written by argsmith",
     "left over",
     "left over, and may hold edits",
 ]
+UNREADABLE: Final = "has CRLF line ends or a BOM, which its shell cannot read"
+_SHELL_SUFFIXES = (".bash", ".zsh")  # fish reads both
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Change:
 def compare(path: Path, text: str, *, keep_edits: bool) -> Change:
     """Return the change that gives a file this text. `keep_edits` protects an edited one."""
     old = existing_text(path)
+    if old == text and path.suffix in _SHELL_SUFFIXES and path.read_bytes() != text.encode():
+        return Change(path, UNREADABLE, old, text)
     if old is None or old == text:
         return Change(path, "missing" if old is None else "current", old, text)
     if not has_stamp(old):
