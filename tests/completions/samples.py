@@ -43,6 +43,8 @@ DEMO = {
     "properties": {
         "batch_size": {"type": "integer", "description": "Samples in a step. More is faster."},
         "optimizer": {"enum": ["sgd", "adam", "adamw"], "x-flags": ["-o", "--optimizer"]},
+        "verbose": {"type": "boolean", "x-flags": ["-v"]},
+        "quiet": {"type": "integer", "x-action": "count", "x-flags": ["-q"]},
         "device": {"enum": ["cpu", "cuda:0", "xla:0", "xla:1", "k=v"]},
         "gpu": {"enum": [-1, 0, 1]},
         "odd": {"enum": list(ODD_WORDS), "description": ODD_HELP},

@@ -60,6 +60,7 @@ class Terminal:
             "TERM": "xterm",
             "LANG": "C.UTF-8",
             "INPUTRC": os.devnull,
+            "fish_features": "no-query-term",  # fish 4 would wait for the terminal to answer
         }
         self.pexpect = needs.package("pexpect")
         self.process = self.pexpect.spawn(

@@ -32,6 +32,18 @@ CASES = {
         ("--batch-size con", "con"),
         ("--batch_size ev", "ev"),
     ],
+    "short flags in one word": [
+        ("-vo s", "sgd "),
+        ("-qqvo s", "sgd "),
+        ("-vo ev", "ev"),
+        ("-vo sgd ev", "eval "),
+        ("-vosgd ev", "eval "),
+        ("-ov ev", "eval "),
+        ("-vq ev", "eval "),
+        ("-vxo ev", "eval "),
+        ("-os", "-osgd "),
+        ("-vos", "-vosgd "),
+    ],
     "colons and equals signs": [
         ("--device cu", "cuda:0 "),
         ("--device cuda:", "cuda:0 "),

@@ -51,6 +51,51 @@ LAUNCHES = [
     "mpiexec -n 2 ./train.py",
     "horovodrun -np 4 python train.py",
     "poetry run python train.py",
+    # Wrappers, known or not.
+    "conda run -n test --no-capture-output python train.py",
+    "pixi run python train.py",
+    "pixi run -e lint torchrun --nnodes 2 train.py",
+    "apptainer exec --nv image.sif python train.py",
+    "docker run --rm -m 4g -v a:/b image:latest python -m pkg.train",
+    "nsys profile -o report python train.py",
+    "perf stat -c 4 python train.py",
+    "timeout 1h python train.py",
+    "timeout -s INT 1h ./train.py",
+    "sudo -E env A=1 nice -n 5 taskset -c 0-3 python train.py",
+    "gdb -ex run --args python train.py",
+    "ssh head python train.py",
+    "git bisect run python train.py",
+    "find . -exec ./train.py",
+    "srun -p test -J black python train.py",
+    "srun train.py",
+    "uv run --with pytest train.py",
+    "unheard-of --level 3 now python train.py",
+    "unheard-of ./train.py",
+    "unheard-of --level 3 -- train.py",
+    "unheard-of run --gpus 2 train.py",
+    "./other.py --gpus 2 python train.py",
+    "python other.py --tries 2 python train.py",
+    "cluster-launch --gpus 2 train.py",
+    "python xla_spawn.py --num_cores 8 train.py",
+    "kernprof -l train.py",
+    "scalene train.py",
+    # Modules that run a script.
+    "python -m ipdb train.py",
+    "python -mpdb train.py",
+    "python -mpkg.train",
+    "python -m pdb -c continue train.py",
+    "python -m pdb -c continue -m pkg.train",
+    "python -m coverage run --branch train.py",
+    "python -m unheard_of --level 3 train.py",
+    # The fixture sets PYTHON, LAUNCH and SCRIPT, and the alias.
+    "$PYTHON train.py",
+    '"$PYTHON" -u train.py',
+    "timeout 1h $PYTHON -m pkg.train",
+    "$LAUNCH train.py",
+    "python $SCRIPT",
+    "srun $NOT_SET train.py",
+    "$HOME/bin/python train.py",
+    "go2 train.py",
 ]
 NOT_LAUNCHES = [
     "python",
@@ -62,7 +107,36 @@ NOT_LAUNCHES = [
     "uv run ruff check train.py",
     "srun head train.py",
     "unknown train.py",
-    "unknown ./train.py",
+    "unknown --check train.py",
+    "unknown readonly/train.py",
+    "vim train.py",
+    "vim ./train.py",
+    "$EDITOR ./train.py",
+    "sudo -E vim ./train.py",
+    "git add train.py",
+    "git add python ./train.py",
+    "git diff -- train.py",
+    "ruff check train.py",
+    "ruff check ./train.py",
+    "pytest sub/train.py",
+    "uv run pytest train.py",
+    "uv run --frozen pytest train.py",
+    "uv run unknown train.py",
+    "uv run --python=3.12 unknown train.py",
+    "uv add --script-only x train.py",
+    "conda run -n env pytest ./train.py",
+    "timeout 1h python -m pytest train.py",
+    "python -m coverage run -m pytest train.py",
+    "python -m coverage report train.py",
+    "python -m py_compile train.py",
+    "python -m other train.py",
+    "python -u other.py train.py",
+    "python other.py ./train.py",
+    "pre-commit run --files train.py",
+    "streamlit run train.py",
+    "grep python train.py",
+    "sudo grep -n python train.py",
+    "echo python train.py",
     "./other.py",
 ]
 
@@ -75,12 +149,17 @@ def launches(terminal):
         add_script(folder / place, table)
     add_script(folder / "app/__main__.py", table)
     write(folder / "other.py").chmod(0o755)
+    add_script(folder / "readonly/train.py", table)
+    (folder / "readonly/train.py").chmod(0o644)
     terminal.cd(folder)
+    terminal.run("export PYTHON=python3 LAUNCH='torchrun --nnodes 2' SCRIPT=train.py EDITOR=vi")
+    terminal.run("alias go2='torchrun --nnodes 2'")
     return terminal
 
 
 def test_launchers(launches):
-    assert [line for line in LAUNCHES if launches.tab(f"{line} --zeb") != "--zebra "] == []
+    lines = LAUNCHES * 2  # the first Tab may load the wrapper's own completion
+    assert [line for line in lines if launches.tab(f"{line} --zeb") != "--zebra "] == []
 
 
 def test_lines_that_do_not_run_the_script(launches):
@@ -91,6 +170,7 @@ def test_lines_that_do_not_run_the_script(launches):
 def test_files_are_completed_where_there_is_no_table(launches):
     for line in ("python", "python other.py", "torchrun --nnodes 2", "./other.py", "unknown"):
         assert launches.tab(f"{line} tra") == "train.py "
+    assert launches.tab("unknown ./train.py oth") == "other.py "  # it may be no wrapper
     launches.trace.unlink(missing_ok=True)
 
 
@@ -174,6 +254,55 @@ def test_launchers_keep_their_own_completion_with_the_hook_loaded_twice(shell, s
         terminal.run(f"cat {hook} | source" if shell == "fish" else f'eval "$(cat {hook})"')
 
 
+def test_no_word_of_the_line_is_run(launches):
+    lines = ["$(touch ran) train.py", "x $(touch ran) python train.py", "python -m $(touch ran)"]
+    if launches.shell != "fish":
+        lines += ["${A:-$(touch ran)} train.py", "${A[$(touch ran)]} train.py", "`touch ran` x"]
+    for line in lines * 2:
+        launches.listing(f"{line} --zeb")
+    launches.trace.unlink(missing_ok=True)  # fish's own completion for Python starts it
+    assert not (launches.home / "launches/ran").exists()
+
+
+OWN_LINES = {
+    "git rebas": "rebase",
+    "git --no-pag": "--no-pager",
+    "env git rebas": "rebase",
+    "timeout --kill-a": "--kill-after",
+    "find . -maxd": "-maxdepth",
+    "cd pk": "pkg/",
+}
+
+
+def test_the_shells_own_completions_work_before_and_after_a_script(launches):
+    for wrapper in ("git bisect run", "sudo", "timeout 1h", "find . -exec"):
+        for _ in range(2):
+            listed = launches.listed(f"{wrapper} python train.py -")
+        assert {"--help", "--zebra"} <= listed <= {"-h", "--help", "--zebra", "--no-zebra"}
+    for line, expected in OWN_LINES.items():
+        assert launches.tab(line).startswith(expected), line
+
+
+def test_bash_keeps_a_completion_that_is_defined_or_wrapped_later(start, tmp_path):
+    """fzf wraps the function that a command has; other tools define theirs at the first Tab."""
+    add_script(tmp_path / "train.py", table_of(tmp_path, one_flag("owl")))
+    start_up = f"""
+        _own() {{ COMPREPLY=(--own); }}
+        _lazy() {{ complete -F _own lazy; _own; }}
+        _wrapped() {{ _argsmith_hook "$@"; }}
+        complete -F _lazy lazy
+        complete -F _own wrapped
+        complete -d folders
+        source {save_hook(tmp_path, "bash")}
+        complete -F _wrapped wrapped
+    """
+    terminal = start("bash", start_up)
+    for name in ("lazy", "wrapped") * 2:
+        assert terminal.tab(f"{name} --ow") == "--own "
+        assert terminal.tab(f"{name} python train.py --ow") == "--owl "
+    assert terminal.tab("folders bi") == "bin/"
+
+
 def test_pythons_own_completion_still_works(terminal):
     for python in ("python", "python3"):
         assert terminal.tab(f"{python} -W ig") == "ignore "
@@ -186,13 +315,17 @@ def test_bash_completion_still_loads_lazily(start, tmp_path, bash_completion, ho
     add_script(tmp_path / "train.py", table_of(tmp_path, one_flag("owl")))
     lazy = tmp_path / ".local/share/bash-completion/completions"
     write(lazy / "srun", "complete -W --own-srun srun torchrun")
+    write(lazy / "conda", "complete -W --own-conda conda")
     write(lazy / "demo", "complete -W --own-demo demo")
     lines = [bash_completion, f"source {save_hook(tmp_path, 'bash')}\n"]
     terminal = start("bash", "".join(reversed(lines) if hook_first else lines))
     assert terminal.tab("demo --ow") == "--own-demo "
     assert terminal.tab("srun --ow") == "--own-srun "
     assert terminal.tab("torchrun --ow") == "--own-srun "
-    for line in ("srun ./train.py", "torchrun train.py", "./train.py", "sudo python train.py"):
+    assert terminal.tab("sudo conda --ow") == "--own-conda "
+    assert terminal.tab("$PYTHON tra") == "train.py "
+    lines = ["srun ./train.py", "torchrun train.py", "./train.py", "sudo python train.py"]
+    for line in (*lines, "demo python train.py", "conda run python train.py", "$PYTHON train.py"):
         assert terminal.tab(f"{line} --ow") == "--owl "
     assert terminal.tab("sudo python train.py --owl=f") == "--owl=false "
 

@@ -3,36 +3,19 @@
 import functools
 import re
 import shlex
+import textwrap
+from collections.abc import Iterable
 
 import jinja2
 
 from argsmith import __version__
 from argsmith.model.commands import Module
+from argsmith.render.completions import launchers
 from argsmith.render.completions.records import MOST_BYTES, SUFFIX, VERSION, records
 from argsmith.render.stamp import stamp
 from argsmith.render.templating import environment
 
 SHELLS = ("bash", "zsh", "fish")
-
-# Commands that take options and then a script, or a module after `-m`. These are patterns.
-RUNNERS = ("python", "python3*", "pypy*", "torchrun", "accelerate", "deepspeed", "uv")
-# What may stand between a runner and the script, besides options and their values.
-RUNNER_VERBS = ("run", "launch")
-# Modules that are runners themselves.
-RUNNER_MODULES = (
-    "torch.distributed.run",
-    "torch.distributed.launch",
-    "accelerate.commands.launch",
-    "deepspeed.launcher.runner",
-    "paddle.distributed.launch",
-    "cProfile",
-    "debugpy",
-    "pdb",
-)
-# Commands that take options and then another command.
-WRAPPERS = ("srun", "mpirun", "mpiexec", "horovodrun", "poetry", "env", "nohup", "time")
-# bash registers completions by exact name. Other names are taken up at their first Tab.
-_PYTHONS = ("python3", *(f"python3.{minor}" for minor in range(8, 16)))
 
 
 def render(module: Module) -> dict[str, str]:
@@ -56,11 +39,7 @@ def hook(shell: str) -> str:
         version=VERSION,
         suffix=SUFFIX,
         most_bytes=MOST_BYTES,
-        runners=RUNNERS,
-        verbs=RUNNER_VERBS,
-        modules=RUNNER_MODULES,
-        wrappers=WRAPPERS,
-        names=[name for name in (*RUNNERS, *_PYTHONS, *WRAPPERS) if "*" not in name],
+        names=launchers,
     )
 
 
@@ -82,10 +61,28 @@ def _fish_quote(text: str) -> str:
     return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 
+def _sh_patterns(patterns: Iterable[str]) -> str:
+    """Return the patterns of one branch of a `case` in bash or zsh."""
+    return _continued(" | ".join(pattern.replace("$", r"\$") for pattern in patterns))
+
+
+def _fish_patterns(patterns: Iterable[str]) -> str:
+    """Return the patterns of one `case` in fish."""
+    words = [_fish_quote(word) if re.search(r"[$*]", word) else word for word in patterns]
+    return _continued(" ".join(words))
+
+
+def _continued(words: str) -> str:
+    """Return a long line of words as several, which backslashes join."""
+    return " \\\n        ".join(textwrap.wrap(words, 88, break_on_hyphens=False))
+
+
 def _template(shell: str, kind: str) -> jinja2.Template:
     return _templates().get_template(f"completions/{shell}/{kind}.j2")
 
 
 @functools.cache
 def _templates() -> jinja2.Environment:
-    return environment(sh=shlex.quote, fish=_fish_quote)
+    return environment(
+        sh=shlex.quote, fish=_fish_quote, sh_patterns=_sh_patterns, fish_patterns=_fish_patterns
+    )
