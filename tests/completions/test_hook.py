@@ -267,7 +267,7 @@ def test_no_word_of_the_line_is_run(launches):
 OWN_LINES = {
     "git rebas": "rebase",
     "git --no-pag": "--no-pager",
-    "env git rebas": "rebase",
+    "nice git rebas": "rebase",
     "timeout --kill-a": "--kill-after",
     "find . -maxd": "-maxdepth",
     "cd pk": "pkg/",
