@@ -1,5 +1,7 @@
 """Edits whose effect is up to the schema's own code, or to input that the schema did not know."""
 
+import sys
+
 from diff.cases import (
     DOUBLE,
     FAST,
@@ -314,7 +316,6 @@ MAY_BREAK = [
 # The rule, the two schemas, and the line that diff prints.
 BREAKING = [
     ("kind-changed", one(SEVEN, {**INT, "default": "7"}, STOCK), ""),
-    ("argument-added", adding({**FIRST, "enum": ["a"], "default": "z"}, parser=STOCK), ""),
     (
         "property-renamed",
         tuple(
@@ -385,3 +386,10 @@ SAFE = [
         tuple(schema(None, sets("str(args)"), out=OUT, a=RANK | {"description": t}) for t in "xy"),
     ),
 ]
+
+# From Python 3.14, argparse no longer checks the default of a positional against its choices.
+STRAY_POSITIONAL = adding({**FIRST, "enum": ["a"], "default": "z"}, parser=STOCK)
+if sys.version_info < (3, 14):
+    BREAKING.append(("argument-added", STRAY_POSITIONAL, ""))
+else:
+    MAY_BREAK.append(("argument-added", STRAY_POSITIONAL, None))
