@@ -7,7 +7,15 @@ import zipfile
 import pytest
 
 from support import needs
-from support.repositories import copy_of_argsmith, run
+from support.repositories import COMPILE_ON_IMPORT, copy_of_argsmith, run
+
+
+@pytest.fixture(scope="module", autouse=True)
+def compile_on_import():
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in COMPILE_ON_IMPORT.items():
+            patch.setenv(name, value)
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -37,11 +45,23 @@ def test_the_wheel_holds_every_module_template_and_meta_schema(wheel):
         assert {name for name in archive.namelist() if name.startswith("argsmith/")} == expected
 
 
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """An empty environment. The first install brings the dependencies, which the second reuses."""
+    folder = tmp_path_factory.mktemp("env")
+    venv.create(folder, symlinks=True)
+    return folder
+
+
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_argsmith_generates_the_committed_files(origin, source, wheel, tmp_path):
-    venv.create(tmp_path / "env", with_pip=True, symlinks=True)
-    pip, argsmith = tmp_path / "env/bin/pip", tmp_path / "env/bin/argsmith"
-    run(pip, "install", "--quiet", wheel if origin == "wheel" else f"git+{source.as_uri()}")
+def test_an_installed_argsmith_generates_the_committed_files(
+    origin, source, wheel, environment, tmp_path
+):
+    pip = [sys.executable, "-m", "pip", "--quiet", "--python", environment]
+    argsmith = environment / "bin/argsmith"
+    if argsmith.exists():
+        run(*pip, "uninstall", "--yes", "argsmith")
+    run(*pip, "install", wheel if origin == "wheel" else f"git+{source.as_uri()}")
     run(argsmith, "generate", source / "schemas/trainer.schema.json", cwd=tmp_path)
     written = [path.relative_to(tmp_path) for path in (tmp_path / "generated").glob("*/*")]
     assert len(written) == 7

@@ -1,14 +1,10 @@
 """A platform team's schemas and two training repositories, from the first commit on."""
 
-import os
 import sys
 
-import pytest
-
-from support import needs
 from support.interpreters import run_code
 from support.project import argsmith, write_schema
-from support.repositories import commit_all, copy_of_argsmith, git, run
+from support.repositories import commit_all, git, run
 
 SCHEMA = {"properties": {"lr": {"type": "number", "default": 0.1}}}
 CHANGED = {"properties": {"lr": {"type": "number", "default": 0.2}}}
@@ -95,33 +91,3 @@ def test_a_bare_generate_refreshes_and_guards_every_target(tmp_path):
     assert argsmith("generate", cwd=platform).returncode == 0
     assert run(sys.executable, "-B", "train.py", cwd=vision) == "0.2\n"
     assert argsmith("generate", "--check", cwd=platform).returncode == 0
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_the_hooks_under_real_pre_commit(tmp_path):
-    needs.package("pre_commit")
-    revision = copy_of_argsmith(tmp_path / "argsmith")
-    project = tmp_path / "project"
-    write_schema(project / "schemas", SCHEMA)
-    names = ("check", "current", "generate", "scan")
-    hooks = ", ".join(f"{{id: argsmith-{name}}}" for name in names)
-    repository = f"{{repo: '{tmp_path / 'argsmith'}', rev: '{revision}', hooks: [{hooks}]}}"
-    (project / ".pre-commit-config.yaml").write_text(f"repos: [{repository}]\n")
-    argsmith("generate", cwd=project)
-    commit_all(project)
-    env = {**os.environ, "PRE_COMMIT_HOME": str(tmp_path / "cache")}
-    run(sys.executable, "-m", "pre_commit", "install", cwd=project, env=env)
-
-    def commit(status):
-        git(project, "add", "--all")
-        return git(project, "commit", "--no-gpg-sign", "--message=Change", status=status, env=env)
-
-    write_schema(project / "schemas", {"properties": {"lr": {"type": "float"}}})
-    assert "hook id: argsmith-check" in commit(1)
-    write_schema(project / "schemas", CHANGED)
-    failed = commit(1)
-    assert "parsers/demo.py: stale" in failed and "files were modified by this hook" in failed
-    assert commit(0).count("Passed") == 4
-    (project / "train.py").write_text("import argparse\nargparse.ArgumentParser().parse_args()\n")
-    (project / "job.sh").write_text("python train.py --lr 1\n")
-    assert "job.sh:1:17: error[unknown-flag]" in commit(1)

@@ -5,6 +5,9 @@ import subprocess
 
 from support import needs
 
+# Variables for a throw-away install: pip compiles nothing, and Python keeps what it compiles.
+COMPILE_ON_IMPORT = {"PIP_COMPILE": "0", "PYTHONDONTWRITEBYTECODE": ""}
+
 
 def run(*command, cwd=None, status=0, env=None):
     """Run a program, check its exit status, and return all that it printed."""
