@@ -20,6 +20,7 @@ ROWS = [
     ["importers"],
     ["project"],
     ["scan"],
+    ["adopt"],
     ["commands"],
     ["cli"],
     ["__main__"],

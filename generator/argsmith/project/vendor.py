@@ -16,6 +16,12 @@ from argsmith.render.checksum import seal
 
 def plan_target(module: Module, target: VendorTarget) -> list[Change]:
     """Return how each file of the target differs from what the schema gives."""
+    files = target_files(module, target)
+    return [compare(path, text, keep_edits=True) for path, text in files.items()]
+
+
+def target_files(module: Module, target: VendorTarget) -> dict[Path, str]:
+    """Return the text of each file of the target."""
     _check_paths(target)
     files = {}
     if target.file:
@@ -25,7 +31,7 @@ def plan_target(module: Module, target: VendorTarget) -> list[Change]:
         files[target.runtime] = python.runtime_source()
     if target.script:
         files[completions.table_path(target.script)] = seal(completions.table(module))
-    return [compare(path, text, keep_edits=True) for path, text in files.items()]
+    return files
 
 
 def missing_folders(targets: Iterable[VendorTarget]) -> list[Diagnostic]:

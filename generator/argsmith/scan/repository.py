@@ -21,8 +21,12 @@ class Unreadable(Exception):
 class Repository:
     """A git work tree, or else a folder. All its paths are relative to the working folder."""
 
-    def __init__(self, paths: Sequence[Path]) -> None:
-        """Take the repository that holds these files and folders, or the working folder."""
+    def __init__(self, paths: Sequence[Path], *, with_untracked: bool = False) -> None:
+        """Take the repository that holds these files and folders, or the working folder.
+
+        `with_untracked` adds the files that git neither tracks nor ignores.
+        """
+        self._with_untracked = with_untracked
         for path in paths:
             if not path.exists():
                 raise refusal(f"there is no file or folder `{path}`")
@@ -42,9 +46,18 @@ class Repository:
         """Return the files that git tracks, or outside git all that are the user's own."""
         if not self._is_git:
             return sorted(_walk(self.root))
-        names = (git(self.root, "ls-files", "-z") or b"").split(b"\0")[:-1]
-        paths = (relative(self.root / os.fsdecode(name)) for name in dict.fromkeys(names))
+        paths = self._listed("--cached")
+        if self._with_untracked:
+            untracked = self._listed("--others", "--exclude-standard")
+            paths += [path for path in untracked if not self._is_in_foreign_folder(path)]
         return [path for path in paths if path.is_file()]
+
+    def _is_in_foreign_folder(self, file: Path) -> bool:
+        return any(map(_is_foreign, list(self.folders_above(file))[:-1]))
+
+    def _listed(self, *options: str) -> list[Path]:
+        names = (git(self.root, "ls-files", "-z", *options) or b"").split(b"\0")[:-1]
+        return [relative(self.root / os.fsdecode(name)) for name in dict.fromkeys(names)]
 
     def selected(self) -> list[Path]:
         """Return the files to scan. A path that was named counts even if git does not track it."""
@@ -131,5 +144,5 @@ def _walk(top: Path) -> Iterator[Path]:
 
 def _is_foreign(folder: Path) -> bool:
     """Return whether a tool keeps the folder, such as a virtual environment."""
-    is_hidden = folder.name.startswith(".") and folder.name != ".github"
+    is_hidden = folder.name.startswith(".") and folder.name not in (".github", os.pardir)
     return is_hidden or folder.name in _NOT_THE_USERS or os.path.exists(folder / "pyvenv.cfg")

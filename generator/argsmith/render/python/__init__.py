@@ -10,7 +10,7 @@ from argsmith.render.python.context import SharedRuntime
 from argsmith.render.python.module import describe_module
 from argsmith.render.python.printing import print_module, print_runtime
 
-__all__ = ["SharedRuntime", "draft", "render", "runtime_source", "source"]
+__all__ = ["SharedRuntime", "draft", "has_helpers", "render", "runtime_source", "source"]
 
 
 def render(module: Module) -> dict[str, str]:
@@ -26,6 +26,11 @@ def source(module: Module, shared: SharedRuntime | None = None) -> str:
 def draft(module: Module) -> str:
     """Return the module before black has seen it. It behaves the same."""
     return print_module(describe_module(module), formatted=False)
+
+
+def has_helpers(module: Module) -> bool:
+    """Return whether the module uses any of the run time."""
+    return bool(describe_module(module).helpers)
 
 
 def runtime_source() -> str:

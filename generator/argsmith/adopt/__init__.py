@@ -1,0 +1,14 @@
+"""Move the scripts of a repository over to schemas, and prove each edit.
+
+sources     the repository's Python files: which build a parser, and what they use of each other
+places      where each new file goes
+editing/    one script without its parser code
+stage       a copy of the repository, in which the new files are tried
+switching   the first edit of a script that `verify` cannot tell from the script
+outcomes    what became of each script
+sharing     fragments for the arguments that several schemas have
+pyproject   the vendor tables
+adoption    `plan_adoption`: all of that, as the files to write
+saving      writing them, if git can take it back
+report      the diff and the table
+"""

@@ -1,0 +1,53 @@
+"""The text of each schema and fragment. Sharing must not change a byte of any module."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from argsmith.adopt.outcomes import Adopted
+from argsmith.adopt.places import Places
+from argsmith.adopt.sharing import share
+from argsmith.adopt.stage import Stage
+from argsmith.diagnostics import BadInput
+from argsmith.importers.writer import yaml_text
+from argsmith.importers.writer.json_tree import Keywords, dumps
+from argsmith.render import python as renderer
+from argsmith.schema.file_names import is_yaml
+from argsmith.schema.loader import load
+
+
+def schema_files(adopted: Sequence[Adopted], places: Places, stage: Stage) -> dict[Path, str]:
+    """Return the files, and stage them. A schema that sharing would change stays whole."""
+    documents = {each.target.schema: each.document for each in adopted}
+    whole = _staged(documents, stage)
+    proved = {path: _module_source(path, stage) for path in documents}
+    while True:
+        texts = _staged(share(documents, places.fragment), stage)
+        changed = [path for path in documents if _module_source(path, stage) != proved[path]]
+        if not changed:
+            break
+        places.release(texts.keys() - documents.keys())
+        for path in changed:
+            del documents[path]
+            stage.write(path, whole[path])
+    return whole | texts
+
+
+def _staged(documents: Mapping[Path, Keywords], stage: Stage) -> dict[Path, str]:
+    texts = {path: _text(document, path) for path, document in documents.items()}
+    for path, text in texts.items():
+        stage.write(path, text)
+    return texts
+
+
+def _text(document: Keywords, path: Path) -> str:
+    text = dumps(document)
+    return yaml_text.dumps(json.loads(text)) if is_yaml(path) else text
+
+
+def _module_source(schema: Path, stage: Stage) -> str | None:
+    """Return the module of a schema on the stage; None if the schema does not load."""
+    try:
+        return renderer.draft(load(stage.path_of(schema)))
+    except BadInput:
+        return None

@@ -1,0 +1,32 @@
+"""`argsmith adopt`: move the scripts of a repository over to schemas."""
+
+import argparse
+import shutil
+import sys
+
+from argsmith.adopt.adoption import plan_adoption
+from argsmith.adopt.report import conclusion, review
+from argsmith.adopt.saving import save
+from argsmith.commands.progress import ProgressLine
+from argsmith.diagnostics import refusal
+from argsmith.scan.repository import Repository
+
+_NOTICE = "This executes each script and its imports up to the parse call, to prove its edit."
+
+
+def run(args: argparse.Namespace) -> int:
+    """Print what changes. With `--write`, make it so."""
+    repository = Repository(args.paths, with_untracked=True)
+    python = shutil.which(args.python) if args.python else sys.executable
+    if python is None:
+        raise refusal(f"--python `{args.python}` is not a program")
+    print(_NOTICE, end="\n\n", flush=True)
+    with ProgressLine() as progress:
+        adoption = plan_adoption(
+            repository, ".yaml" if args.yaml else ".json", python, progress.show
+        )
+    print(review(adoption), end="", flush=True)
+    if args.write:
+        save(adoption.changes, force=args.force)
+    sys.stdout.write(conclusion(adoption, is_written=args.write))
+    return 0
