@@ -68,7 +68,9 @@ LAUNCHES = [
     "find . -exec ./train.py",
     "srun -p test -J black python train.py",
     "srun train.py",
-    "uv run --with pytest train.py",
+    "uv run --with pytest --group lint train.py",
+    "conda run -n black ./train.py",
+    "sudo -n python train.py",
     "unheard-of --level 3 now python train.py",
     "unheard-of ./train.py",
     "unheard-of --level 3 -- train.py",
@@ -104,6 +106,8 @@ NOT_LAUNCHES = [
     "python -m black train.py",
     "python -m pytest -k train",
     "python -c pass train.py",
+    "python -uc pass train.py",
+    "python - train.py",
     "uv run ruff check train.py",
     "srun head train.py",
     "unknown train.py",
@@ -158,8 +162,18 @@ def launches(terminal):
 
 
 def test_launchers(launches):
-    lines = LAUNCHES * 2  # the first Tab may load the wrapper's own completion
+    # In bash, the first Tab may load a completion that takes the place of the hook.
+    lines = LAUNCHES * 2 if launches.shell == "bash" else LAUNCHES
     assert [line for line in lines if launches.tab(f"{line} --zeb") != "--zebra "] == []
+
+
+def test_expansions_that_fish_does_not_have(start, tmp_path, bash_completion):
+    add_script(tmp_path / "train.py", table_of(tmp_path, one_flag("zebra")))
+    for shell, start_up in (("bash", bash_completion), ("zsh", "")):
+        terminal = start(shell, f"{start_up}source {save_hook(tmp_path, shell)}")
+        for python in ("${PYTHON}", "${PYTHON:-python3}", "$(echo python)"):
+            assert terminal.tab(f"{python} train.py --zeb") == "--zebra "
+        assert terminal.tab("${TOOL:-vim} ./train.py --zeb") == "--zeb"
 
 
 def test_lines_that_do_not_run_the_script(launches):

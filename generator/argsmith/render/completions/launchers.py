@@ -22,7 +22,7 @@ def _names(text: str) -> tuple[str, ...]:
 
 
 # A variable that is not set, or a command substitution, most often stands for a Python.
-PYTHONS = ("*python", "*python3*", "pypy*", "py", "$*")
+PYTHONS = ("*python", "*python2*", "*python3*", "pypy*", "py", "$*")
 
 # These take options and then a script, or a module after `-m`.
 LAUNCHERS = _names("""
@@ -41,9 +41,9 @@ TEXT_TOOLS = ("echo", "printf", "*grep", "rg", "ag", "ack", "pkill", "man", "whi
 
 _EDITORS_AND_FILE_COMMANDS = _names("""
     $EDITOR $PAGER $VISUAL awk bat cat chmod chown cmp code cp cursor diff du emacs emacsclient
-    file gedit gvim head hexdump hx idle idlelib less ln ls meld micro more mv nano nvim od open
-    pygmentize pygments realpath rm rsync scp sed sort *sum subl tail tar tarfile touch vi view
-    vim vimdiff wc xdg-open xxd zip zipapp zipfile
+    file gedit gvim head hexdump hx idle idlelib json.tool less ln ls meld micro more mv nano
+    nvim od open pygmentize pygments realpath rm rsync scp sed sort subl *sum tail tar tarfile
+    touch vi view vim vimdiff wc xdg-open xxd zip zipapp zipfile
 """)
 _FORMATTERS_AND_CHECKERS = _names("""
     *fmt *format *formatter *lint *linter autoflake autopep8 bandit basedpyright black blue
@@ -64,6 +64,11 @@ TOOLS = _EDITORS_AND_FILE_COMMANDS + _FORMATTERS_AND_CHECKERS + _COMPILERS_AND_H
 # These are tools too, but start a command after one of these words.
 TOOLS_THAT_RUN = ("git", "find")
 RUN_WORDS = ("bisect", "-exec")
+
+# The value of these options is the name of something, as in `--group lint`, and so is no tool.
+NAMING_OPTIONS = _names("""
+    -J -e -n -p --config_file --environment --extra --group --job-name --name --partition --with
+""")
 
 # bash 3 has no default completion, and knows commands only by their exact names.
 COMMON_COMMANDS = _names("""
