@@ -6,7 +6,9 @@ editing/    one script without its parser code
 stage       a copy of the repository, in which the new files are tried
 switching   the first edit of a script that `verify` cannot tell from the script
 outcomes    what became of each script
+callers     the programs that leave their parsing to an adopted script
 sharing     fragments for the arguments that several schemas have
+schema_files  their text, and the check that sharing changes no module
 pyproject   the vendor tables
 adoption    `plan_adoption`: all of that, as the files to write
 saving      writing them, if git can take it back

@@ -1,10 +1,12 @@
 """Work out all that adopting a repository would write. Nothing in it is changed."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from argsmith.adopt import pyproject
+from argsmith.adopt.callers import targets_of_callers
 from argsmith.adopt.outcomes import Adopted, Outcome
 from argsmith.adopt.places import Places
 from argsmith.adopt.schema_files import schema_files
@@ -14,9 +16,9 @@ from argsmith.adopt.switching import Switch, Workshop
 from argsmith.analysis.wording import counted
 from argsmith.files import real_path
 from argsmith.project.changes import Change, plan_folder, refuse_protected
-from argsmith.project.settings import Project, find_project
+from argsmith.project.settings import Project, VendorTarget, find_project
 from argsmith.project.vendor import plan_target
-from argsmith.scan.repository import Repository
+from argsmith.scan.repository import Repository, git
 from argsmith.schema.loader import load
 from argsmith.verify.side_by_side import Tally
 
@@ -38,6 +40,7 @@ class Adoption:
     outcomes: Sequence[Outcome] = ()
     changes: Sequence[FileChange] = ()
     adopted_before: Sequence[Path] = ()
+    ignored: Sequence[Path] = ()  # new files that git would leave out of a commit
 
 
 def plan_adoption(
@@ -59,8 +62,19 @@ def plan_adoption(
         outcomes.sort(key=lambda outcome: outcome.script)
         show("Sharing arguments")
         adopted = [outcome.adopted for outcome in outcomes if outcome.adopted]
-        changes = _changes(adopted, project, workshop) if adopted else []
-    return Adoption(outcomes, changes, before)
+        targets = [each.target for each in adopted]
+        others = [path for path in own if path not in scripts]
+        targets += list(targets_of_callers(targets, others, sources, repository))
+        changes = _changes(adopted, targets, project, workshop) if adopted else []
+    return Adoption(
+        outcomes, changes, before, _ignored([each.path for each in changes], repository)
+    )
+
+
+def _ignored(paths: Sequence[Path], repository: Repository) -> list[Path]:
+    names = b"".join(os.fsencode(os.path.relpath(path, repository.root)) + b"\0" for path in paths)
+    ignored = git(repository.root, "check-ignore", "--stdin", "-z", given=names) or b""
+    return [repository.root / os.fsdecode(name) for name in ignored.split(b"\0")[:-1]]
 
 
 def _switch_all(
@@ -85,7 +99,12 @@ def _line_counter(label: str, show: Callable[[str], None]) -> Callable[[Tally], 
     return lambda tally: show(f"{label}, {counted(tally.lines, 'line')}")
 
 
-def _changes(adopted: Sequence[Adopted], project: Project, workshop: Workshop) -> list[FileChange]:
+def _changes(
+    adopted: Sequence[Adopted],
+    targets: Sequence[VendorTarget],
+    project: Project,
+    workshop: Workshop,
+) -> list[FileChange]:
     stage, places = workshop.stage, workshop.places
     changes = []
     for each in adopted:
@@ -94,7 +113,6 @@ def _changes(adopted: Sequence[Adopted], project: Project, workshop: Workshop) -
             changes.append(FileChange(script, workshop.sources.contents[script], each.content))
     for path, text in schema_files(adopted, places, stage).items():
         changes.append(FileChange(path, None, text.encode()))
-    targets = [each.target for each in adopted]
     settings = pyproject.with_targets(places.pyproject, targets, only_vendors=not project.schemas)
     stage.write(places.pyproject, settings)
     changes.append(FileChange(places.pyproject, _content(places.pyproject), settings))

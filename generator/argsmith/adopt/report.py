@@ -23,6 +23,7 @@ def review(adoption: Adoption) -> str:
     parts = [
         "".join(map(_diff, (each for each in adoption.changes if not each.is_generated))),
         _lines(_generated_files(adoption.changes)),
+        _lines(_listed("Ignored by git, so add them with `git add --force`", adoption.ignored)),
         *(_lines(_notes(outcome)) for outcome in adoption.outcomes),
         _lines(_table(adoption.outcomes)) if adoption.outcomes else "",
     ]
@@ -85,7 +86,7 @@ def _notes(outcome: Outcome) -> Iterator[str]:
         yield from (f"  {line}" for line in lines)
 
 
-def _listed(head: str, items: Sequence[str]) -> Iterator[str]:
+def _listed(head: str, items: Sequence[object]) -> Iterator[str]:
     if items:
         yield f"{head}:"
         yield from (f"  {item}" for item in items[:_MOST_PLACES])

@@ -24,6 +24,7 @@ class Sources:
         self.all = list(dict.fromkeys([*known, *self.selected]))
         self.contents = {path: path.read_bytes() for path in self.all}
         self._trees: dict[Path, ast.Module] = {}
+        self._importers: dict[str, list[Path]] = {}  # by the last part of a module's name
 
     def is_generated(self, path: Path) -> bool:
         """Return whether argsmith wrote the file."""
@@ -47,16 +48,24 @@ class Sources:
         return self._trees[path]
 
     def names_used_from(self, script: Path) -> frozenset[str]:
-        """Return the names that other files take from any module that is called as the script."""
+        """Return the names that other files take from any module that is called as the script.
+
+        Each attribute that those files look up on anything is among them too, after a dot.
+        """
         names: set[str] = set()
-        for path in self._mentioning(script):
-            names.update(_names_taken(self.tree(path), _module_name(script)))
+        for tree in map(self.tree, self.importers_of(script)):
+            names.update(_names_taken(tree, _module_name(script)))
+            attributes = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+            names.update(f".{node.attr}" for node in attributes)
         return frozenset(names)
 
     def importers_of(self, script: Path) -> list[Path]:
         """Return the files that use a module that is called as the script."""
         module = _module_name(script)
-        return [p for p in self._mentioning(script) if any(_names_taken(self.tree(p), module))]
+        if module not in self._importers:
+            files = self._mentioning(module)
+            self._importers[module] = [p for p in files if any(_names_taken(self.tree(p), module))]
+        return [path for path in self._importers[module] if path != script]
 
     def in_import_order(self, scripts: Sequence[Path]) -> list[Path]:
         """Return the scripts, each before those that import it."""
@@ -91,10 +100,11 @@ class Sources:
         has_relative_import = any(getattr(node, "level", 0) for node in self.tree(script).body)
         return folders[-1] if has_relative_import and root == folders[0] else root
 
-    def _mentioning(self, script: Path) -> list[Path]:
-        name = re.escape(_module_name(script).encode())
-        pattern = re.compile(rb"(import|from)\s[\w\s.,()\\]*?\b" + name + rb"\b")
-        holding = [path for path in self.all if name in self.contents[path] and path != script]
+    def _mentioning(self, module: str) -> list[Path]:
+        """Return the files in which the name follows an `import` or a `from`."""
+        name = module.encode()
+        pattern = re.compile(rb"(import|from)\s[\w\s.,()\\]{0,1000}?\b%s\b" % re.escape(name))
+        holding = [path for path in self.all if name in self.contents[path]]
         return [path for path in holding if pattern.search(self.contents[path])]
 
 

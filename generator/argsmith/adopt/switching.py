@@ -73,7 +73,8 @@ class Switch:
 
     @cached_property
     def _script(self) -> Script:
-        return resolve(str(self.path), self._workshop.sources.import_root(self.path))
+        script = resolve(str(self.path), self._workshop.sources.import_root(self.path))
+        return replace(script, gets_module_beside_it=True)
 
     def _possible_edits(self) -> Iterator[ScriptEdit]:
         """Yield each different edit, and note why an attempt gives none."""

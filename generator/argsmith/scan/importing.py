@@ -42,7 +42,7 @@ class Imported:
 def import_script(path: Path, tree: ast.Module, folders: Sequence[Path]) -> Imported:
     """Import a script, whose own imports are in these folders. Raises `Skipped`."""
     try:
-        script, is_plain_call = _parsing_script(path, tree, folders)
+        script, is_plain_call = parsing_script(path, tree, folders)
         description = describe(script)
         written = write_schema(description)
         with tempfile.TemporaryDirectory() as folder:
@@ -77,7 +77,7 @@ def _further_flags(notes: Notes) -> frozenset[str] | None:
     return frozenset(flags)
 
 
-def _parsing_script(path: Path, tree: ast.Module, folders: Sequence[Path]) -> tuple[Script, bool]:
+def parsing_script(path: Path, tree: ast.Module, folders: Sequence[Path]) -> tuple[Script, bool]:
     """Return the script, or else the one module that it leaves the parsing to.
 
     The second result is false if the script passes something to that module.

@@ -130,6 +130,7 @@ class Programs:
         calls = [node for node in nodes if isinstance(node, ast.Call)]
         is_extended = any(syntax.adds_arguments(c) or syntax.passes_parser(c) for c in calls)
         own, *others = self.of_schema(target.schema)
+        is_extended |= any(_fills_own_parser(call, own) for call in calls)
         named = [each for each in others if _is_named(each.parsers[-1].command, names)]
         is_own_named = not named or {"parse_args", "build_parser"} & names
         return [
@@ -149,6 +150,15 @@ def _parses_with_an_import(tree: ast.Module) -> bool:
     has_own_parser = any(name.endswith(syntax.PARSER_MAKERS) for name in names)
     is_by_mapping = "from_config" in names and "parse_args" not in names
     return not has_own_parser and not is_by_mapping
+
+
+def _fills_own_parser(call: ast.Call, program: Program) -> bool:
+    """Return whether a script has the module add to a parser, which may have further flags."""
+    command = program.parsers[-1].command
+    kind = dict(command.exports).get(syntax.last_name(call.func))
+    required = [each for each in command.parameters if each.default is None]
+    by_keyword = any(each.arg == "parser" for each in call.keywords)
+    return kind == "build" and (by_keyword or len(call.args) > len(required))
 
 
 def _is_first(module: Module, command: Command) -> bool:

@@ -24,7 +24,7 @@ class Repository:
     def __init__(self, paths: Sequence[Path], *, with_untracked: bool = False) -> None:
         """Take the repository that holds these files and folders, or the working folder.
 
-        `with_untracked` adds the files that git neither tracks nor ignores.
+        `with_untracked` adds the Python files that git neither tracks nor ignores.
         """
         self._with_untracked = with_untracked
         for path in paths:
@@ -48,7 +48,7 @@ class Repository:
             return sorted(_walk(self.root))
         paths = self._listed("--cached")
         if self._with_untracked:
-            untracked = self._listed("--others", "--exclude-standard")
+            untracked = self._listed("--others", "--exclude-standard", "--", "*.py")
             paths += [path for path in untracked if not self._is_in_foreign_folder(path)]
         return [path for path in paths if path.is_file()]
 

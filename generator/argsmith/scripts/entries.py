@@ -131,6 +131,7 @@ class Script:
     entries: tuple[Entry, ...]  # the one that was named, or else every one
     named: bool
     passed_over: tuple[Entry, ...] = ()  # these add to a parser, but no entry point calls them
+    gets_module_beside_it: bool = False  # so the module can find files from its own `__file__`
 
     @property
     def module(self) -> str:

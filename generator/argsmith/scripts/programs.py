@@ -29,6 +29,8 @@ if _subparsers and len(set(_subparsers.choices.values())) == 1:
     _result.prog = _parser.prog
 elif _subparsers:
     _result = _parser
+if {parses} and isinstance(_result, _argparse.ArgumentParser):
+    raise TypeError("it returns a parser in place of the namespace")
 _parts = [*(_result if isinstance(_result, tuple) else [_result]), _parser]
 for _part in [*_parts, *getattr(_object, "__dict__", {{}}).values()]:
     if isinstance(_part, _argparse.Namespace) and (_part is _result or {parses}):

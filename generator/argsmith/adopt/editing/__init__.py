@@ -9,6 +9,7 @@ post_processing  which of those after the parse call can go
 leftovers        what the import could not carry
 remains          what is left of the script, and which helpers nothing uses any more
 narrowing        the description, without what stays in the script
+remarks          what there is to say of an edit
 import_line      the import of the module
 source_text      changes to the file's bytes
 """

@@ -29,7 +29,7 @@ class Draft:
     substitutes: dict[ast.stmt | ast.expr, str] = field(default_factory=dict)
     imported: dict[str, str] = field(default_factory=dict)  # the script's name for each
     parsers: set[str] = field(default_factory=set)  # the variables that still get one
-    staying: list[ast.stmt] = field(default_factory=list)  # parser code and post-processing
+    staying: dict[ast.stmt, str] = field(default_factory=dict)  # why, unless a note says so
 
     def replace_by_import(self, definition: ast.FunctionDef | ast.ClassDef, name: str) -> None:
         """Let the module's function or class of this name take the place of a definition."""
@@ -119,10 +119,17 @@ class _EntryEditor:
             return False
         if not building.starts_with_birth:
             return False
-        if isinstance(site.parser, ast.Name):
-            scope = remains.owner(site.parser.id, site.parser)
-            return site.parser.id not in remains.reads(scope, without=scope.body)
-        return True
+        if isinstance(site.parser, ast.Call):
+            return True
+        name = syntax.last_name(site.parser)
+        is_variable = isinstance(site.parser, ast.Name)
+        scope = remains.owner(name, site.parser) if is_variable else self._draft.script.tree
+        if remains.is_kept(name if is_variable else f".{name}", scope):
+            return False
+        own = syntax.calls([site.cut.statement, *site.before])
+        methods = [f"{site.parser_name}.{method}" for method in syntax.PARSE_METHODS]
+        calls = [node for node in ast.walk(scope) if isinstance(node, ast.Call)]
+        return all(call in own for call in calls if ast.unparse(call.func) in methods)
 
     def _leading_steps(self) -> list[ast.stmt]:
         leftovers = self._draft.leftovers
@@ -189,7 +196,11 @@ class _EntryEditor:
     def _note_staying(self, building: Building, steps: list[ast.stmt]) -> None:
         after = [each for each in self._site.after if each not in steps]
         after = [each for each in after if not isinstance(each, ast.Return)]
-        self._draft.staying += [*building.staying, *after]
+        for statement in (*building.staying, *after):
+            reason = "it keeps its place beside code that stays"
+            if names := (self._unavailable & syntax.names_read(statement)) - {"self"}:
+                reason = f"it reads `{min(names)}`, which is known only in the script"
+            self._draft.staying[statement] = reason
 
     def _edit_in_place(
         self,

@@ -14,7 +14,7 @@ def import_text(script: Script, module: str, names: Mapping[str, str], top: Path
 
     `names` gives what the script calls each name of the module. `top` is the repository's folder.
     """
-    listed = [name if alias == name else f"{name} as {alias}" for name, alias in names.items()]
+    listed = sorted(name if own == name else f"{name} as {own}" for name, own in names.items())
     imports = [each for each in script.tree.body if isinstance(each, ast.Import | ast.ImportFrom)]
     if any(isinstance(each, ast.ImportFrom) and each.level for each in imports):
         return _statement(f".{module}", listed)

@@ -39,6 +39,10 @@ class Remains:
         for name in names:
             self._kept.setdefault(self.owner(name, place), set()).add(name)
 
+    def is_kept(self, name: str, scope: Scope) -> bool:
+        """Return whether new code reads a name, or another file does."""
+        return name in self._kept.get(scope, ())
+
     def owner(self, name: str, place: ast.AST) -> Scope:
         """Return the scope of the variable that has this name at this place."""
         for node in self._ancestors(place):

@@ -11,11 +11,12 @@ from argsmith.adopt.editing import import_line, narrowing
 from argsmith.adopt.editing.entry_edit import Draft, edit_entry
 from argsmith.adopt.editing.leftovers import Leftovers
 from argsmith.adopt.editing.remains import Remains
+from argsmith.adopt.editing.remarks import left_behind, remarks
 from argsmith.adopt.editing.source_text import Node, Replacement, SourceText
 from argsmith.diagnostics import refusal
 from argsmith.importers.description.commands import Description, EntryPoint
 from argsmith.importers.description.declarations import EnumDeclaration
-from argsmith.importers.description.notes import Notes, Origin
+from argsmith.importers.description.notes import Origin
 from argsmith.importers.writer import WrittenSchema, write_schema
 from argsmith.scripts import Entry, Script, syntax
 
@@ -90,8 +91,8 @@ def edit_script(
         key = (type(old), source.span(old).after(replacements))
         if key in new_nodes and (old in draft.substitutes or not remains.is_gone(old)):
             moved[old] = new_nodes[key]
-    remarks = tuple(_remarks(draft, narrowed, notes))
-    return ScriptEdit(script, content, tree, schema, _left(draft, notes), remarks, moved)
+    said = tuple(remarks(draft, narrowed, notes))
+    return ScriptEdit(script, content, tree, schema, left_behind(draft, notes), said, moved)
 
 
 def _with_declarations(draft: Draft, entry_points: list[EntryPoint]) -> Description:
@@ -165,29 +166,3 @@ def _replacements(draft: Draft, source: SourceText, around: Surroundings) -> Ite
 
 def _nodes(tree: ast.Module) -> list[Node]:
     return [node for node in ast.walk(tree) if isinstance(node, ast.stmt | ast.Call)]
-
-
-def _left(draft: Draft, notes: Notes) -> dict[Origin, str]:
-    """Return why each statement stays that the import has a note on, or that is parser code."""
-    path = draft.script.path
-    reasons = {}
-    for origin, noted in notes.left.items():
-        for line in filter(draft.remains.has_line, draft.leftovers.lines_of([origin])):
-            reasons[Origin(path, line)] = noted[0].text
-    for statement in draft.staying:
-        if not draft.leftovers.are_in(statement) and not draft.remains.is_gone(statement):
-            reasons[Origin(path, statement.lineno)] = "it keeps its place beside code that stays"
-    return dict(sorted(reasons.items()))
-
-
-def _remarks(draft: Draft, description: Description, notes: Notes) -> Iterator[str]:
-    """Yield what the schema has in another form, and what it has a copy of."""
-    for origin, remarks in sorted(notes.changed.items()):
-        lines = draft.leftovers.lines_of([origin])
-        if not any(map(draft.remains.has_line, lines)):
-            yield from (f"line {origin.line}: {remark}" for remark in remarks)
-    for name in draft.remains.copied_constants():
-        if name not in {
-            each.name for entry in description.entry_points for each in entry.parameters
-        }:
-            yield f"the schema has its own copy of `{name}`"

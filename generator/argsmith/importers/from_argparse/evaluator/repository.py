@@ -3,6 +3,7 @@
 import ast
 import builtins
 import functools
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from argsmith.diagnostics import BadInput
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.symbols import Frame, SourceModule, Value
-from argsmith.importers.from_argparse.evaluator.trees import call_of
+from argsmith.importers.from_argparse.evaluator.trees import call_of, reference
 from argsmith.scripts import Script, syntax
 
 
@@ -41,8 +42,7 @@ class Repository:
             return value
         module = frame.module
         if name == "__file__":
-            spec = call_of("importlib.util:find_spec", ast.Constant(module.name))
-            return sym.Residual(ast.Attribute(spec, "origin", ast.Load()))
+            return sym.Residual(self._file_of(module))
         if name == "__doc__":
             return ast.get_docstring(module.tree, clean=False)
         if name in vars(builtins):
@@ -55,6 +55,17 @@ class Repository:
         if len(outside) == 1:
             return sym.Imported(outside[0].module, name)
         return sym.unknown(f"`{name}` is not defined here")
+
+    def _file_of(self, module: SourceModule) -> ast.expr:
+        """Return the code with which a generated module finds a file of the repository."""
+        if not self.script.gets_module_beside_it:
+            spec = call_of("importlib.util:find_spec", ast.Constant(module.name))
+            return ast.Attribute(spec, "origin", ast.Load())
+        own_file = reference(sym.Imported("builtins", "__file__"))
+        way = Path(os.path.relpath(module.path, self.script.path.parent))
+        parts = [call_of("os:path.dirname", own_file), *map(ast.Constant, way.parts)]
+        file = call_of("os:path.join", *parts)
+        return call_of("os:path.normpath", file) if os.pardir in way.parts else file
 
     def member(self, module: SourceModule, name: str) -> Value:
         """Return an attribute of a module under the root. What is not settled there is imported."""

@@ -1,0 +1,185 @@
+"""One repository whose scripts use each other, from the first look to the second run."""
+
+import json
+import tomllib
+
+import pytest
+
+from support import adopting, scanning
+
+SHARED = """\
+    parser.add_argument("--seed", type=int, default=0, help="Seed of the run.")
+    parser.add_argument("--epochs", type=int, default={epochs})
+    parser.add_argument("--device", default="cuda")
+"""
+FILES = {
+    "pretrain.py": f"""\
+import argparse
+
+
+def get_args_parser():
+    parser = argparse.ArgumentParser("pretrain", add_help=False)
+    parser.add_argument("--mask", type=float, default=0.75)
+{SHARED.format(epochs=400)}\
+    group = parser.add_argument_group("data")
+    group.add_argument("--data", required=True)
+    return parser
+
+
+if __name__ == "__main__":
+    print(get_args_parser().parse_args())
+""",
+    "finetune.py": f"""\
+import argparse
+
+
+def get_args():
+    parser = argparse.ArgumentParser()
+{SHARED.format(epochs=50)}\
+    parser.add_argument("--head", default="linear")
+    args = parser.parse_args()
+    args.name = f"{{args.head}}-{{args.seed}}"
+    return args
+
+
+if __name__ == "__main__":
+    print(get_args())
+""",
+    "submit.py": """\
+        import argparse
+
+        import pretrain
+
+
+        def parse_args():
+            parent = pretrain.get_args_parser()
+            parser = argparse.ArgumentParser("submit", parents=[parent])
+            parser.add_argument("--nodes", type=int, default=2)
+            args = parser.parse_args()
+            args.gpus = 8 * args.nodes
+            return args
+
+
+        if __name__ == "__main__":
+            print(parse_args())
+        """,
+    "notebook.py": """\
+        from pretrain import get_args_parser
+        from tools.export import get_args
+
+        print(get_args_parser().parse_args(["--data", "x"]), get_args())
+        """,
+    "tools/export.py": adopting.TRAIN,
+    "lib/__init__.py": "",
+    "lib/names.py": "NAMES = ['a', 'b']\n",
+    "lib/options.py": """\
+        import argparse
+
+        from .names import NAMES
+
+
+        def get_options():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--name", choices=NAMES)
+            return parser.parse_args()
+        """,
+    "run.py": "from lib.options import get_options\n\nprint(get_options())\n",
+    "README.md": """\
+        ```sh
+        python pretrain.py --data d --mask 0.5
+        python submit.py --data d --node-count 4
+        python finetune.py --head mlp
+        python run.py --nmae a
+        ```
+        """,
+    "pyproject.toml": '# Ours.\n[project]\nname  =  "vision"  # wide\n\n[tool.ruff]\nfix = true\n',
+}
+
+
+@pytest.fixture(scope="module")
+def adopted(tmp_path_factory):
+    return adopting.adopt(tmp_path_factory.mktemp("repository"), FILES)
+
+
+def schema(adopted, name):
+    return json.loads(adopted.text(f"schemas/{name}.json"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "pretrain.py --data d --seed 3",
+        "pretrain.py --help",
+        "submit.py --help",
+        "submit.py --data d --nodes 4",
+        "finetune.py --help",
+        "finetune.py --head mlp",
+        "notebook.py --lr 3",
+        "tools/export.py --lr 3",
+        "-m tools.export --lr 3",
+        "run.py --name c",
+    ],
+)
+def test_every_way_of_running_and_importing_the_scripts_still_works(adopted, line):
+    assert adopted.same_run(*line.split())
+
+
+def test_no_script_declares_an_argument_any_more(adopted):
+    for name in "pretrain.py", "finetune.py", "submit.py", "tools/export.py", "lib/options.py":
+        assert "argparse" not in adopted.text(name)
+
+
+def test_a_parent_is_a_fragment_without_its_settings(adopted):
+    reference = {"$ref": "common/pretrain.json"}
+    assert schema(adopted, "pretrain.schema")["allOf"] == [reference]
+    assert schema(adopted, "submit.schema")["allOf"][0] == reference
+    assert "x-parser" not in schema(adopted, "common/pretrain")
+    assert schema(adopted, "common/pretrain")["required"] == ["data"]
+
+
+def test_an_argument_that_is_declared_alike_is_said_once(adopted):
+    texts = [path.read_text() for path in (adopted.after / "schemas").rglob("*.json")]
+    assert sum(text.count("Seed of the run.") for text in texts) == 1
+    assert list(schema(adopted, "common/arguments")["$defs"]) == ["seed", "device"]
+
+
+def test_only_the_modules_with_helpers_share_a_run_time(adopted):
+    tables = tomllib.loads(adopted.text("pyproject.toml"))["tool"]["argsmith"]["vendor"]
+    runtimes = {table["script"]: table["runtime"] for table in tables if "runtime" in table}
+    assert runtimes == {"finetune.py": "_cli_runtime.py", "submit.py": "_cli_runtime.py"}
+
+
+def test_the_rest_of_pyproject_is_kept(adopted):
+    assert adopted.text("pyproject.toml").startswith(FILES["pyproject.toml"])
+
+
+def test_generate_finds_everything_current(adopted):
+    assert scanning.run(adopted.after, "generate", "--check")[0] == 0
+    assert (adopted.after / ".pretrain.py.completions").is_file()
+
+
+def test_scan_finds_the_same_stale_lines(adopted):
+    for folder in adopted.before, adopted.after:
+        report = scanning.scan(folder, {})
+        assert [finding["line"] for finding in report["findings"]] == [3, 5]
+
+
+def test_a_script_that_leaves_parsing_to_another_gets_its_table(adopted):
+    assert "--name" in adopted.text(".run.py.completions")
+
+
+def test_a_second_run_changes_nothing(adopted):
+    before = adopting.snapshot(adopted.after)
+    status, printed = scanning.run(adopted.after, "adopt", "--write")
+    assert (status, adopting.snapshot(adopted.after)) == (0, before)
+    assert "had a schema already" in printed
+
+
+def test_the_report_warns_first_and_ends_with_what_to_do_next(adopted):
+    first, *_ = adopted.printed.splitlines()
+    assert "executes" in first
+    assert "-def get_args_parser():" in adopted.printed
+    arguments, left, verdict, untested = adopted.row("submit.py")
+    assert (arguments, left, verdict.split()[0], untested) == ("6", "0", "same", "0")
+    ending = adopted.printed.partition("Next:")[2]
+    assert all(word in ending for word in ("argsmith scan", "pre-commit", "Tab"))
