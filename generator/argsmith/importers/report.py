@@ -11,7 +11,7 @@ from argsmith.importers.description.notes import Notes, Origin
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Module
 from argsmith.model.readers import ConverterReader
-from argsmith.scripts import Cut, Entry, Script, syntax
+from argsmith.scripts import Cut, Entry, Script, TypedScript, syntax
 
 _EXCERPT = 96  # characters
 
@@ -25,6 +25,32 @@ def report(
     stood_in: Sequence[str] = (),
 ) -> str:
     """Return the report on a schema that was written. `stood_in` are modules that were missing."""
+    switching = _switching_over(script, schema, module, notes)
+    return _report(schema, module, notes, findings, stood_in, switching)
+
+
+def typed_report(
+    typed: TypedScript,
+    schema: Path,
+    module: Module,
+    notes: Notes,
+    findings: Sequence[Diagnostic],
+    options: Sequence[str] = (),
+) -> str:
+    """Return the report for a script that keeps its library. `options` are those for `verify`."""
+    verify = ["argsmith", "verify", str(schema), typed.label, "--values", *options]
+    next_step = [f"To compare it with {typed.library}:", f"  {shlex.join(verify)}"]
+    return _report(schema, module, notes, findings, (), next_step)
+
+
+def _report(
+    schema: Path,
+    module: Module,
+    notes: Notes,
+    findings: Sequence[Diagnostic],
+    stood_in: Sequence[str],
+    last: list[str],
+) -> str:
     summary = [f"Wrote {schema}: {_counts(module, notes)}."]
     if notes.missing:
         summary.append(f"It lacks at least {counted(len(notes.missing), 'argument')}.")
@@ -37,7 +63,7 @@ def report(
         paragraphs.append(_paragraph(["Carried over with a change:", *_places(notes.changed)]))
     if findings:
         paragraphs.append("\n".join(["Lint:", *(finding.as_text() for finding in findings)]))
-    paragraphs.append(_paragraph(_switching_over(script, schema, module, notes)))
+    paragraphs.append(_paragraph(last))
     return "\n\n".join(paragraphs) + "\n"
 
 
@@ -46,7 +72,11 @@ def _paragraph(lines: list[str]) -> str:
 
 
 def _counts(module: Module, notes: Notes) -> str:
-    arguments = [argument for argument in _arguments(module) if not argument.read_only]
+    arguments = [
+        argument
+        for argument in _arguments(module)
+        if not argument.read_only and not argument.section
+    ]
     statements = counted(len(notes.carried | notes.uncarried), "post-processing statement")
     counts = [
         counted(len(arguments), "argument"),

@@ -10,10 +10,26 @@ post_processing  which statements after a program's parse call can move into a s
 cuts             the place where a program parses
 finding          `resolve`: a script's entry points
 programs         a script as a program that runs one entry point
+imported_names   what a file's imported names stand for, and where the repository's modules are
+library_calls    the calls that hand a dataclass or a function to tyro and its like
+typed            `find_typed`: a script whose options such a library reads
 """
 
 from argsmith.scripts.entries import Cut, Entry, Script
-from argsmith.scripts.finding import resolve
+from argsmith.scripts.finding import resolve, split
 from argsmith.scripts.programs import PARAMETERS, STOP, program, shortened
+from argsmith.scripts.typed import TypedScript, find_typed
 
-__all__ = ["PARAMETERS", "STOP", "Cut", "Entry", "Script", "program", "resolve", "shortened"]
+__all__ = [
+    "PARAMETERS",
+    "STOP",
+    "Cut",
+    "Entry",
+    "Script",
+    "TypedScript",
+    "find_typed",
+    "program",
+    "resolve",
+    "shortened",
+    "split",
+]

@@ -132,6 +132,7 @@ class Script:
     named: bool
     passed_over: tuple[Entry, ...] = ()  # these add to a parser, but no entry point calls them
     gets_module_beside_it: bool = False  # so the module can find files from its own `__file__`
+    further_folders: tuple[Path, ...] = ()  # its imports may start from these too
 
     @property
     def module(self) -> str:
@@ -145,4 +146,5 @@ class Script:
     @property
     def search_path(self) -> tuple[Path, ...]:
         """The folders that its imports are looked for in."""
-        return tuple(dict.fromkeys([self.root.resolve(), self.path.resolve().parent]))
+        folders = [self.root.resolve(), self.path.resolve().parent, *self.further_folders]
+        return tuple(dict.fromkeys(folders))

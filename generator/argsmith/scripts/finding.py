@@ -12,8 +12,8 @@ from argsmith.scripts.entries import Cut, Entry, Script
 from argsmith.scripts.results import Results
 
 
-def resolve(given: str, root: Path | None = None, tree: ast.Module | None = None) -> Script:
-    """Return the script that `SCRIPT[:ENTRY]` names, or a `tree` in its place. Nothing is run."""
+def split(given: str, root: Path | None = None) -> tuple[Path, str]:
+    """Return the file and the entry of `SCRIPT[:ENTRY]`, once the file and the root are found."""
     file, _, name = given.rpartition(":")
     if not file or Path(given).is_file() or not all(map(str.isidentifier, name.split("."))):
         file, name = given, ""
@@ -22,6 +22,12 @@ def resolve(given: str, root: Path | None = None, tree: ast.Module | None = None
         raise refusal(f"there is no script `{path}`")
     if root is not None and not root.is_dir():
         raise refusal(f"--root `{root}` is not a folder")
+    return path, name
+
+
+def resolve(given: str, root: Path | None = None, tree: ast.Module | None = None) -> Script:
+    """Return the script that `SCRIPT[:ENTRY]` names, or a `tree` in its place. Nothing is run."""
+    path, name = split(given, root)
     tree = tree or syntax.read_tree(path)
     finder = _EntryFinder(tree)
     found = [finder.named(finder.graph.defined_as(name), path)] if name else finder.outermost()
@@ -43,6 +49,8 @@ def _no_entry_point(path: Path, tree: ast.Module) -> BadInput:
         hint = "move that code into a top-level function, and name it as SCRIPT:ENTRY"
         return refusal(message, help=hint)
     hint = "name the file that calls `add_argument`, and its function as SCRIPT:ENTRY"
+    if "dataclass" in map(syntax.last_name, ast.walk(tree)):
+        hint = "name its dataclass as SCRIPT:Class"
     return refusal(f"{path} neither builds nor runs an argparse parser", help=hint)
 
 

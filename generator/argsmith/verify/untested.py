@@ -13,7 +13,7 @@ from argsmith.verify.matching import Match
 from argsmith.verify.search import Search
 from argsmith.verify.side_by_side import Bench
 
-_NEVER_GIVEN = "never given on a line that was accepted"
+NEVER_GIVEN = "never given on a line that was accepted"
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def _arguments(searches: Sequence[Search]) -> dict[Gap, bool]:
         for each in explorer.inputs:
             if each.place and not each.exits:
                 above = [use.words[0] for use in explorer.route.names[: each.position.depth]]
-                gap = Gap(each.place, _NEVER_GIVEN, " ".join([*above, each.label]))
+                gap = Gap(each.place, NEVER_GIVEN, " ".join([*above, each.label]))
                 given[gap] = given.get(gap, False) or explorer.has_given(each)
     return given
 
@@ -71,7 +71,7 @@ def _subcommands(searches: Sequence[Search]) -> Iterator[Gap]:
     working = {search.explorer.route.names for search in searches if search.has_accepted}
     for route in (search.explorer.route for search in searches):
         if route.place and not any(names[: route.depth] == route.names for names in working):
-            yield Gap(route.place, _NEVER_GIVEN, " ".join(use.words[0] for use in route.names))
+            yield Gap(route.place, NEVER_GIVEN, " ".join(use.words[0] for use in route.names))
 
 
 def _compared_by_type(script: Script, searches: Sequence[Search], bench: Bench) -> Iterator[Gap]:

@@ -113,7 +113,7 @@ class _Run:
         self._edited = edited
         self._verifier, self._module = verifier, verifier.module
         self._script, self._bench = script, bench
-        self._generated = _generated(verifier, script)
+        self._generated = generated_subject(verifier, script)
 
     def search(self, matches: Sequence[Match], cases: Sequence[Case]) -> list[Search]:
         """Run the user's cases and then draw more, until one raises a `Difference`."""
@@ -246,7 +246,7 @@ def _with_start(case: Case, start: Case) -> Case:
     )
 
 
-def _generated(verifier: Verifier, script: Script) -> Subject:
+def generated_subject(verifier: Verifier, script: Script) -> Subject:
     """Return the schema's module as a subject that stands where the script does."""
     module, file = verifier.module, verifier.generated.rewritten
     one_choice = []

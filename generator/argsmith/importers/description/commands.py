@@ -1,5 +1,6 @@
 """Commands and their arguments, and the description of a whole script."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from argsmith.importers.description.code import PythonCode
@@ -42,6 +43,10 @@ class WordType:
     json_type: str | None = "string"  # None: whatever the converter returns
     converter: PythonCode | None = None
     choices: list[Json] | PythonCode | None = None  # a list holds only values of `json_type`
+    other_types: tuple[str, ...] = ()  # it may have these too, such as "null"
+    named_words: dict[str, Json] = field(default_factory=dict)  # tried first, in any case
+    pattern: str | None = None
+    items: "WordType | None" = None  # of a list that is written as one word
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +59,8 @@ class Argument:
     action: str = "store"  # one of argparse's names, which the schema shares
     nargs: int | str | None = None
     word: WordType = WordType()
+    first_words: tuple[WordType, ...] = ()  # of a list whose places each have their own type
+    may_be_null: bool = False  # of a list
     converter_of_all: PythonCode | None = None  # it gets all the words at once, in place of `word`
     required: bool = False
     default: JsonLiteral | PythonCode | None = None  # None: the one that the action has anyway
@@ -66,6 +73,27 @@ class Argument:
     section: HelpSection | None = None
     exclusive: ExclusiveGroup | None = None
     when: PythonCode | None = None
+    completion: str | None = None  # what Tab offers
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One form of a section."""
+
+    name: str
+    members: "Command"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Section:
+    """Arguments that share a dotted prefix, and end up in a namespace of their own."""
+
+    name: str
+    members: "Command"  # only its description, arguments, sections and constants count
+    may_be_off: bool = False
+    is_off: bool = False  # by default
+    selector: Argument | None = None  # it picks one of the variants, and its default is the usual
+    variants: tuple[Variant, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -76,6 +104,7 @@ class Subcommand:
     command: "Command"
     aliases: tuple[str, ...] = ()
     summary: str = ""  # its line in the list of commands
+    statements: tuple[Statement, ...] = ()  # these run after those of the command above
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,12 +133,15 @@ class Command:
     formatter: str | None = None
     add_help: bool = True
     allow_abbrev: bool = True
+    is_modern: bool = False  # its words are not read by argparse as it comes
+    instead_of_required: str | None = None  # with this positional, no other argument is required
+    config_flag: str | None = None  # it names a file of values
     sections: tuple[HelpSection, ...] = ()
     arguments: tuple[Argument, ...] = ()
+    nested: tuple[Section, ...] = ()  # only the modern style has these
     subcommands: Subcommands | None = None
-    constants: dict[str, JsonLiteral | PythonCode] = field(
-        default_factory=dict
-    )  # no flag sets these
+    # No flag sets these. One that is None has no value until a step gives it one.
+    constants: Mapping[str, JsonLiteral | PythonCode | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ def argument_keywords(argument: Argument) -> Keywords:
         keywords["x-const"] = argument.const.value
     if argument.metavar is not None:
         keywords["x-metavar"] = argument.metavar
+    if argument.completion:
+        keywords["x-complete"] = argument.completion
     if argument.hidden:
         keywords["x-hidden"] = argument.hidden
     if argument.deprecated:
@@ -83,7 +85,13 @@ def _one_use(argument: Argument) -> Keywords:
         if argument.nargs and argument.flags:
             keywords["x-nargs"] = "?"
         return keywords
-    return _list_of(argument.word) | _length(argument)
+    keywords = _list_of(argument.word) | _length(argument)
+    if argument.first_words:
+        del keywords["items"]
+        keywords["prefixItems"] = list(map(_word, argument.first_words))
+    if argument.may_be_null:
+        keywords["type"] = ["array", "null"]
+    return keywords
 
 
 def _is_object_or_text(argument: Argument) -> bool:
@@ -116,11 +124,21 @@ def _list_of(word: WordType) -> Keywords:
 
 def _word(word: WordType) -> Keywords:
     keywords = without_none({"type": word.json_type, "x-converter": word.converter})
+    if word.other_types:
+        keywords["type"] = [word.json_type, *word.other_types]
+    if word.named_words:
+        keywords["x-words"] = word.named_words
+    if word.pattern:
+        keywords["pattern"] = word.pattern
+    if word.items:
+        keywords["items"] = _word(word.items)
+    if word.json_type == "array":
+        keywords["x-nargs"] = None
     if isinstance(word.choices, PythonCode):
         keywords["x-choices"] = word.choices
     elif word.choices is not None:
         keywords["enum"] = word.choices
-        if word.json_type == "string":
+        if word.json_type == "string" and not word.other_types:
             del keywords["type"]  # the choices say it
     return keywords
 

@@ -1,6 +1,7 @@
 """One command as an object of the schema: its settings, groups, properties and subcommands."""
 
 import re
+from dataclasses import replace
 
 from argsmith.importers.description.code import PythonCode
 from argsmith.importers.description.commands import (
@@ -8,8 +9,10 @@ from argsmith.importers.description.commands import (
     Command,
     ExclusiveGroup,
     HelpSection,
+    Section,
     Subcommand,
     Subcommands,
+    Variant,
 )
 from argsmith.importers.description.notes import Notes, Reason
 from argsmith.importers.writer.arguments import argument_keywords, default_keywords, prose_keywords
@@ -20,12 +23,24 @@ from argsmith.importers.writer.json_tree import (
     without_empty,
     without_none,
 )
+from argsmith.importers.writer.steps import write_statements
 from argsmith.model.values import JsonLiteral
+from argsmith.schema.names import Naming
 
 _ORDER = (
-    *("type", "enum", "items", "minItems", "maxItems", "readOnly", "default", "x-default"),
+    *("type", "enum", "pattern", "prefixItems", "items", "minItems", "maxItems", "readOnly"),
+    *("default", "x-default"),
     *("x-positional", "x-flags", "x-dest", "x-action", "x-nargs", "x-const", "x-converter"),
-    *("x-choices", "x-metavar", "x-group", "x-when", "x-hidden", "deprecated"),
+    *(
+        "x-words",
+        "x-choices",
+        "x-metavar",
+        "x-complete",
+        "x-group",
+        "x-when",
+        "x-hidden",
+        "deprecated",
+    ),
     *("description", "x-description"),
 )
 
@@ -42,7 +57,7 @@ def write_command(command: Command, notes: Notes) -> Traced:
 def _commonest_spelling(command: Command) -> str:
     """Return the spelling under which most flags need no `x-flags`."""
     votes = 0
-    for argument in command.arguments:
+    for argument in _with_nested_arguments(command):
         names = [flag.removeprefix("--") for flag in argument.flags if flag.startswith("--")]
         votes += sum("_" in name for name in names)
         votes -= sum("-" in name for name in names)
@@ -52,9 +67,19 @@ def _commonest_spelling(command: Command) -> str:
     return "underscore" if votes > 0 else "dash"
 
 
+def _with_nested_arguments(command: Command) -> list[Argument]:
+    arguments = list(command.arguments)
+    for section in command.nested:
+        for members in (section.members, *(variant.members for variant in section.variants)):
+            arguments += _with_nested_arguments(members)
+    return arguments
+
+
 def _settings(command: Command) -> Keywords:
     """Return the start of a command's `x-parser`."""
     settings: Keywords = {
+        "style": "modern" if command.is_modern else None,
+        "config": command.config_flag,
         "prog": command.prog,
         "usage": command.usage,
         "epilog": command.epilog,
@@ -70,7 +95,9 @@ def _settings(command: Command) -> Keywords:
 class _CommandWriter:
     """Gives the parts of one command their names, which must not clash."""
 
-    def __init__(self, command: Command, spelling: str, notes: Notes) -> None:
+    def __init__(self, command: Command, spelling: str, notes: Notes, prefix: str = "") -> None:
+        """The members of a section have its dotted path as their `prefix`."""
+        self.prefix = prefix
         self.command = command
         self.spelling = spelling
         self.notes = notes
@@ -92,9 +119,11 @@ class _CommandWriter:
             self._add_subcommands(command.subcommands)
         for argument in command.arguments[position:]:
             self._add_argument(argument)
+        for nested in command.nested:
+            self.properties[nested.name] = self._nested(nested)
         for dest, value in command.constants.items():
             self._add_constant(dest, value)
-        members = {
+        members: Keywords = {
             **prose_keywords(command.description),
             "type": "object",
             "x-parser": self.settings,
@@ -102,7 +131,40 @@ class _CommandWriter:
             "properties": self.properties,
             "required": self.required,
         }
+        if command.instead_of_required and self.required:
+            ways = [members.pop("required"), [command.instead_of_required]]
+            members["anyOf"] = [{"required": names} for names in ways]
         return Traced(command.origin, members)
+
+    def _nested(self, section: Section) -> Traced:
+        keywords = self._members(section.members, section)
+        if section.may_be_off:
+            keywords["type"] = ["object", "null"]
+        default: Keywords = {}
+        if selector := section.selector:
+            own = argument_keywords(replace(selector, default=None))
+            if not selector.flags:
+                own["x-positional"] = True
+            keywords["properties"] = {selector.dest: own} | keywords["properties"]
+            keywords["oneOf"] = [
+                self._variant(each, selector, section) for each in section.variants
+            ]
+            if isinstance(selector.default, JsonLiteral):
+                default[selector.dest] = selector.default.value
+        if not section.is_off and (default or section.may_be_off):
+            keywords["default"] = default
+        return keywords
+
+    def _variant(self, variant: Variant, selector: Argument, section: Section) -> Traced:
+        keywords = self._members(variant.members, section)
+        del keywords["type"]
+        keywords["properties"] = {selector.dest: {"const": variant.name}} | keywords["properties"]
+        return keywords
+
+    def _members(self, members: Command, section: Section) -> Traced:
+        prefix = f"{self.prefix}{section.name}."
+        written = _CommandWriter(members, self.spelling, self.notes, prefix).write()
+        return Traced(members.origin, without_empty(written))
 
     def _add_section(self, section: HelpSection) -> None:
         name = unique(section.title or "other", self.groups)
@@ -153,16 +215,16 @@ class _CommandWriter:
         if not long_flags and argument.dest not in self.properties:
             return argument.dest
         spelled = (long_flags or argument.flags or [argument.dest])[0]
+        if self.prefix:
+            spelled = spelled.rpartition(".")[2]
         return unique(re.sub(r"\W", "_", spelled.lstrip("-")), self.properties)
 
     def _usual_flag(self, name: str) -> str:
-        if self.spelling == "dash":
-            return "--" + name.replace("_", "-")
-        return "--" + name.replace("-", "_")
+        return Naming(self.spelling, None).flag([self.prefix + name])
 
-    def _add_constant(self, dest: str, value: JsonLiteral | PythonCode) -> None:
+    def _add_constant(self, dest: str, value: JsonLiteral | PythonCode | None) -> None:
         name = unique(dest, self.properties)
-        keywords = {"readOnly": True} | default_keywords(value)
+        keywords = {"readOnly": True} | (default_keywords(value) if value else {})
         if name.replace("-", "_") != dest:
             keywords["x-dest"] = dest
         self.properties[name] = Traced(self.command.origin, keywords)
@@ -187,6 +249,7 @@ class _CommandWriter:
 
     def _subcommand(self, choice: Subcommand) -> Traced:
         inner = _CommandWriter(choice.command, self.spelling, self.notes).write()
+        inner["x-steps"] = write_statements(choice.statements)
         head: Keywords = {}
         if choice.summary or "description" in inner:
             head["title"] = choice.summary

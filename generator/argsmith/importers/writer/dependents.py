@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from argsmith.importers.description.code import codes_in, declarations_used
-from argsmith.importers.description.commands import Description, EntryPoint, Stage
+from argsmith.importers.description.commands import Command, Description, EntryPoint, Stage
 from argsmith.importers.description.declarations import FunctionDeclaration
 from argsmith.importers.description.notes import Origin, Reason, needs_attribute, needs_local
 from argsmith.importers.description.steps import Statement
@@ -40,12 +40,27 @@ class _Sweep:
         lost_locals: Lost = {}
 
         def swept(stage: Stage) -> Stage:
-            return replace(stage, statements=self._remaining(stage.statements, lost_locals))
+            statements = self._remaining(stage.statements, lost_locals)
+            return replace(stage, statements=statements, command=self._command(stage.command))
 
         first = swept(entry_point.first) if entry_point.first else None
         main = swept(entry_point.main)
         self.lost_attributes = {}
         return replace(entry_point, first=first, main=main)
+
+    def _command(self, command: Command) -> Command:
+        """Return a command with what remains of the statements of its subcommands."""
+        if command.subcommands is None:
+            return command
+        choices = []
+        lost_above = self.lost_attributes
+        for choice in command.subcommands.choices:
+            self.lost_attributes = dict(lost_above)
+            statements = self._remaining(choice.statements, {})
+            below = self._command(choice.command)
+            choices.append(replace(choice, statements=statements, command=below))
+        self.lost_attributes = lost_above
+        return replace(command, subcommands=replace(command.subcommands, choices=tuple(choices)))
 
     def function(self, name: str) -> Reason | None:
         """Sweep a declaration if it is a function. Return why it was dropped, if it was."""

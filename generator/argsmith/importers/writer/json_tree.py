@@ -10,7 +10,7 @@ from argsmith.importers.description.notes import Origin
 Keywords = dict[str, Any]  # JSON, in which a `PythonCode` stands for its source
 
 _WIDTH = 100
-_ALWAYS_SPREAD = ("properties", "x-steps", "steps", "x-functions", "x-groups", "x-imports")
+_ALWAYS_SPREAD = ("properties", "oneOf", "x-steps", "steps", "x-functions", "x-groups", "x-imports")
 
 
 class Traced(Keywords):

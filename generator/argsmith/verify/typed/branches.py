@@ -1,0 +1,137 @@
+"""Lines for the statements of `__post_init__` and for the schema's steps."""
+
+import ast
+import itertools
+import math
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+
+from argsmith.verify.comparing import Observation
+from argsmith.verify.goals import Site
+from argsmith.verify.influences import constant_words, words_for
+from argsmith.verify.typed.flags import Flag, Words
+from argsmith.verify.typed.lines import Line, Runner
+
+_MOST_USES = 14  # of one flag, for one statement
+_MOST_JOINED = 24  # lines that vary several flags, for one statement
+_MOST_REPAIRS = 6  # checks that a line is taken past, one after the other
+_VARIABLE_WORDS = ("2", "1", "0")
+
+
+def repaired(runner: Runner, line: Line) -> Line | None:
+    """Return the line, changed until the script's checks let it through; None if they never do."""
+    seen = runner.run(line)
+    for _ in range(_MOST_REPAIRS):
+        if seen.accepted:
+            return line
+        best = line, seen
+        for other in _repairs(runner, line, seen):
+            result = runner.run(other)
+            if result.accepted:
+                return other
+            if _progress(result) > _progress(best[1]):
+                best = other, result
+        if best[0] is line:
+            return None
+        line, seen = best
+    return None
+
+
+def _progress(seen: Observation) -> tuple[int, list[int]]:
+    """Return what is larger for a refused line that got further through the checks."""
+    return len(seen.hits), [line for _, line in seen.traceback]
+
+
+def _repairs(runner: Runner, line: Line, seen: Observation) -> Iterator[Line]:
+    wanted = [name for name in seen.file_reads if not name.startswith(("/", ".."))]
+    for ending in ("/", "") if wanted else ():
+        files = {**line.start.files, **{name.rstrip("/") + ending: "" for name in wanted}}
+        yield replace(line, start=replace(line.start, files=files))
+    for place in seen.traceback:
+        for site in runner.sides.bench.coverage.sites_at(*place):
+            yield from _lines_for(site, line, seen)
+
+
+def cover(runner: Runner, base: Line) -> None:
+    """Vary what each statement reads, with the words that its constants and operands suggest."""
+    coverage, seen = runner.sides.bench.coverage, runner.run(base)
+    done: set[Site] = set()
+    while sites := [site for site in coverage.sites() if site not in done]:
+        done.update(sites)
+        for site in sites:
+            texts = _texts(_with_locals(site))
+            for line in (base, *_lines_for(site, base, seen)):
+                variables = runner.run(line).env_reads.keys() & texts - line.start.env.keys()
+                for name, word in itertools.product(sorted(variables), _VARIABLE_WORDS):
+                    start = replace(line.start, env={**line.start.env, name: word})
+                    runner.run(replace(line, start=start))
+
+
+def _texts(trees: list[ast.AST]) -> set[str]:
+    """Return the strings in some code, which may name a variable or a field."""
+    constants = [
+        node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)
+    ]
+    return {node.value for node in constants if isinstance(node.value, str)}
+
+
+def _lines_for(site: Site, base: Line, seen: Observation) -> Iterator[Line]:
+    """Yield a line for each use of each flag that a statement hangs on, and then for several."""
+    trees = _with_locals(site)
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    names = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    names |= _texts(trees)
+    flags = [flag for flag in base.route.flags if flag.attribute in names]
+    words = [word for tree in trees for word in constant_words(tree, site.scope.constants)]
+    compared = {number for each in (site, *site.guards) for number in each.comparisons}
+    words += [
+        word
+        for number, operands in seen.operands
+        if number in compared
+        for word in _words_of(operands)
+    ]
+    uses = [_uses(flag, words) for flag in flags]
+    for flag, own in zip(flags, uses, strict=True):
+        yield from (base.plus({flag: use}) for use in own)
+    for picked in _some_combinations([[(), *own] for own in uses]):
+        yield base.plus({flag: use for flag, use in zip(flags, picked, strict=True) if use})
+
+
+def _with_locals(site: Site) -> list[ast.AST]:
+    """Return the expressions of a statement, of the tests around it, and of the locals in those."""
+    tests = [head for each in site.guards for head in each.heads]
+    trees = tests if isinstance(site.node, ast.Raise) else [*site.heads, *tests]
+    if isinstance(site.node, ast.Assert):
+        trees = [site.node.test, *tests]
+    read = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    for other in site.scope.sites:
+        match other.node:
+            case ast.Assign([ast.Name(name)], value) | ast.For(ast.Name(name), value) if (
+                name in read
+            ):
+                trees.append(value)
+    return trees
+
+
+def _words_of(operands: object) -> list[str]:
+    if isinstance(operands, list):
+        return [word for each in operands for word in _words_of(each)]
+    return words_for(operands)
+
+
+def _uses(flag: Flag, words: list[str]) -> list[Words]:
+    suggested = [flag.use_of(word) for word in words if flag.can_read(word)]
+    usual = flag.uses()
+    return list(dict.fromkeys([*usual[:2], *suggested, *usual[2:]]))[:_MOST_USES]
+
+
+def _some_combinations(options: list[list[Words]]) -> Iterator[tuple[Words, ...]]:
+    if len(options) < 2:
+        return
+    if math.prod(map(len, options)) <= _MOST_JOINED:
+        yield from itertools.product(*options)
+        return
+    chance = random.Random(0)
+    for _ in range(_MOST_JOINED):
+        yield tuple(map(chance.choice, options))
