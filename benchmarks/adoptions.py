@@ -51,7 +51,7 @@ def scanned(folder: Path) -> Scanned:
     """Return the scan. A finding has no line, as an edit moves a script's docstring."""
     report = json.loads(argsmith(folder, "scan", "--format=json").stdout)
     findings = [f"{each['file']}: {each['message']}" for each in report["findings"]]
-    return Scanned(report["checked"], frozenset(findings))
+    return Scanned(len(report["checked"]), frozenset(findings))
 
 
 def measure(folder: Path) -> tuple[list[object], list[str]]:

@@ -84,6 +84,36 @@ if __name__ == "__main__":
             return parser.parse_args()
         """,
     "run.py": "from lib.options import get_options\n\nprint(get_options())\n",
+    "base_options.py": """\
+        import argparse
+        import importlib
+
+
+        class BaseOptions:
+            def initialize(self, parser):
+                parser.add_argument("--model", default="lib.names")
+                return parser
+
+            def parse(self):
+                parser = self.initialize(argparse.ArgumentParser())
+                known, _ = parser.parse_known_args()
+                getattr(importlib.import_module(known.model), "add_options", id)(parser)
+                return parser.parse_args()
+        """,
+    "test_options.py": """\
+        from base_options import BaseOptions
+
+
+        class TestOptions(BaseOptions):
+            def initialize(self, parser):
+                parser = BaseOptions.initialize(self, parser)
+                parser.add_argument("--results", default="results")
+                return parser
+
+
+        if __name__ == "__main__":
+            print(TestOptions().parse())
+        """,
     "README.md": """\
         ```sh
         python pretrain.py --data d --mask 0.5
@@ -118,6 +148,7 @@ def schema(adopted, name):
         "tools/export.py --lr 3",
         "-m tools.export --lr 3",
         "run.py --name c",
+        "test_options.py --results out --model lib",
     ],
 )
 def test_every_way_of_running_and_importing_the_scripts_still_works(adopted, line):
@@ -127,6 +158,8 @@ def test_every_way_of_running_and_importing_the_scripts_still_works(adopted, lin
 def test_no_script_declares_an_argument_any_more(adopted):
     for name in "pretrain.py", "finetune.py", "submit.py", "tools/export.py", "lib/options.py":
         assert "argparse" not in adopted.text(name)
+    for name in "base_options.py", "test_options.py":
+        assert "add_argument(" not in adopted.text(name), adopted.printed
 
 
 def test_a_parent_is_a_fragment_without_its_settings(adopted):

@@ -23,7 +23,7 @@ def attempts(script: Script) -> Iterator[Attempt]:
     choices = [
         (*script.entries, *(each for each in builders if each not in script.entries)),
         script.entries,
-        tuple(builders),
+        (*builders, *_filling_methods(script)),
         script.entries[:1],
     ]
     for entries in filter(None, dict.fromkeys(choices)):
@@ -53,11 +53,19 @@ def _public_builders(script: Script) -> list[Entry]:
     return [entry for entry in entries if entry and _gives_parser(entry)]
 
 
+def _filling_methods(script: Script) -> list[Entry]:
+    """Return the methods that add to the parser which they are given."""
+    graph = CallGraph(script.tree)
+    methods = [name for name in graph.definitions if "." in name and graph.declares(name)]
+    entries = [_named(script, name) for name in methods]
+    return [each for each in entries if each and each.kind == "extend" and _gives_parser(each)]
+
+
 def _gives_parser(entry: Entry) -> bool:
     """Return whether a function makes or fills a parser in the same way for any caller."""
     if entry.kind not in ("build", "extend") or not isinstance(entry.definition, ast.FunctionDef):
         return False
-    others = syntax.parameters(entry.definition).keys() - {entry.parser_parameter}
+    others = syntax.parameters(entry.definition).keys() - {entry.parser_parameter, "self", "cls"}
     return entry.kind == "build" or not any(map(entry.requires, others))
 
 

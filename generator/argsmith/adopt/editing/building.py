@@ -17,6 +17,14 @@ class Building:
     staying: tuple[ast.stmt, ...]
     starts_with_birth: bool  # the first of those that go makes the parser
 
+    @property
+    def leaves_helpers_to_script(self) -> bool:
+        """Whether each call that has other code add to the parser is among those that stay."""
+        if self.starts_with_birth or not self.staying:
+            return False
+        calls = [each.value for each in syntax.own_nodes(self.going) if isinstance(each, ast.Expr)]
+        return all(map(syntax.is_declaration, calls))
+
 
 class ParserCode:
     """The statements that touch a parser, one of its groups or one of its subparsers."""

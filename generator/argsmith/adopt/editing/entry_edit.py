@@ -70,6 +70,8 @@ class _EntryEditor:
             raise refusal(f"line {early[0].lineno} parses before the parser is complete")
         steps = self._leading_steps() if may_have_steps and self._draft.moves_steps else []
         described = self._with_steps_of([*early, *steps])
+        if building.leaves_helpers_to_script:
+            described = self._with_own_arguments(described)
         passed = narrowing.passed_in(self._draft.script, self._draft.description, described)
         going = [*building.going, *early, *steps]
         if not passed and self._can_be_replaced(going, building):
@@ -146,6 +148,12 @@ class _EntryEditor:
                 statements.append(statement)
         main = replace(described.main, statements=tuple(statements))
         return replace(described, main=main, first=described.first if going else None)
+
+    def _with_own_arguments(self, described: EntryPoint) -> EntryPoint:
+        """Return the entry point without the arguments that other files declare."""
+        lines_of = self._draft.leftovers.lines_of
+        command = narrowing.with_arguments(described.main.command, lambda o: bool(lines_of([o])))
+        return replace(described, main=replace(described.main, command=command))
 
     def _can_be_replaced(self, going: list[ast.stmt], building: Building) -> bool:
         """Return whether the module's function does all that this one does, for any caller."""

@@ -15,6 +15,8 @@ class Leftovers:
         self._path = script.path.resolve()
         self._graph = CallGraph(script.tree)
         self.lines = self.lines_of(notes.left)
+        # A default in another form might override one that a caller's parser has.
+        self.lines |= self.lines_of(notes.changed) & _lines_that_set_defaults(script.tree)
         elsewhere = {origin for origin in notes.left if origin.path.resolve() != self._path}
         # No statement of the script can stay for these, so its parser or its steps must not move.
         self.parser_code_elsewhere = sorted(elsewhere - notes.uncarried)
@@ -36,6 +38,11 @@ class Leftovers:
             for reached in graph.reached_from(name):
                 parts += graph.bodies[reached]
         return any(map(self.are_in, parts))
+
+
+def _lines_that_set_defaults(tree: ast.Module) -> set[int]:
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    return {call.lineno for call in calls if syntax.last_name(call.func) == "set_defaults"}
 
 
 def covers_any(statement: ast.stmt, lines: set[int]) -> bool:
