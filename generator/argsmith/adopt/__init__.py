@@ -4,7 +4,9 @@ sources     the repository's Python files: which build a parser, and what they u
 places      where each new file goes
 editing/    one script without its parser code
 stage       a copy of the repository, in which the new files are tried
+workshop    what the scripts of one adoption share
 switching   the first edit of a script that `verify` cannot tell from the script
+typed_scripts  a script that keeps its library
 outcomes    what became of each script
 callers     the programs that leave their parsing to an adopted script
 sharing     fragments for the arguments that several schemas have

@@ -12,7 +12,9 @@ from argsmith.adopt.places import Places
 from argsmith.adopt.schema_files import schema_files
 from argsmith.adopt.sources import Sources
 from argsmith.adopt.stage import Stage
-from argsmith.adopt.switching import Switch, Workshop
+from argsmith.adopt.switching import Switch
+from argsmith.adopt.typed_scripts import adopt_typed
+from argsmith.adopt.workshop import Workshop
 from argsmith.analysis.wording import counted
 from argsmith.files import real_path
 from argsmith.project.changes import Change, plan_folder, refuse_protected
@@ -52,13 +54,18 @@ def plan_adoption(
     known = {real_path(each.script) for each in project.vendor if each.script}
     before = [path for path in sources.selected if real_path(path) in known]
     own = [p for p in sources.selected if p not in before and not sources.is_generated(p)]
-    scripts = list(filter(sources.builds_parser, own))
+    typed = {path: found for path in own if (found := sources.typed_script(path))}
+    scripts = [path for path in own if path in typed or sources.builds_parser(path)]
     places = Places(repository, project, scripts, suffix)
     if not scripts:
         return Adoption(adopted_before=before)
     with Stage(repository.root, sources.contents) as stage:
         workshop = Workshop(repository.root, sources, places, stage, python)
-        outcomes = _switch_all(sources.in_import_order(scripts), workshop, show)
+        with_argparse = [path for path in scripts if path not in typed]
+        outcomes = _switch_all(sources.in_import_order(with_argparse), workshop, show)
+        for number, script in enumerate(typed.values(), 1):
+            label = f"Comparing {number} of {len(typed)} with its library: {script.path}"
+            outcomes.append(adopt_typed(script, workshop, _line_counter(label, show)))
         outcomes.sort(key=lambda outcome: outcome.script)
         show("Sharing arguments")
         adopted = [outcome.adopted for outcome in outcomes if outcome.adopted]

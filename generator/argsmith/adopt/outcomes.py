@@ -10,6 +10,7 @@ from argsmith.importers.writer.json_tree import Traced
 from argsmith.model.commands import Module
 from argsmith.project.settings import VendorTarget
 from argsmith.verify import Report
+from argsmith.verify.report import gap_line
 
 
 class Verdict(enum.Enum):
@@ -48,7 +49,7 @@ class Outcome:
     untested: tuple[str, ...] = ()  # each with its place
 
 
-def judged(report: Report, if_same: Outcome, shown: Callable[[str], str] = str) -> Outcome:
+def judged(report: Report, if_same: Outcome, shown: Callable[[str], str]) -> Outcome:
     """Return the outcome with its evidence, or else why the script is left alone.
 
     `shown` rewrites the paths in a text of the report.
@@ -59,9 +60,8 @@ def judged(report: Report, if_same: Outcome, shown: Callable[[str], str] = str) 
     if report.lacks_evidence:
         reason = "most of its arguments never appeared on a line that was accepted"
         return Outcome(script, Verdict.NO_EVIDENCE, reason=reason)
-    untested = [f"{gap.place.path}:{gap.place.line}: {gap.lack}: {gap.code}" for gap in report.gaps]
-    lines = tuple(shown(each.removesuffix(": ")) for each in untested)
-    return replace(if_same, lines_tried=report.tally.lines, untested=lines)
+    untested = tuple(shown(gap_line(gap).strip()) for gap in report.gaps)
+    return replace(if_same, lines_tried=report.tally.lines, untested=untested)
 
 
 def count_arguments(module: Module) -> int:

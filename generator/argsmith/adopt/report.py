@@ -8,6 +8,7 @@ from argsmith.adopt.editing.source_text import SourceText
 from argsmith.adopt.outcomes import Outcome
 from argsmith.analysis.wording import counted
 from argsmith.diagnostics import printable
+from argsmith.scan.repository import relative
 
 _HEADS = ("Script", "Arguments", "Left behind", "Verdict", "Untested")
 _MOST_PLACES = 10  # of one kind, for one script
@@ -74,7 +75,9 @@ def _generated_files(changes: Sequence[FileChange]) -> Iterator[str]:
 
 
 def _notes(outcome: Outcome) -> Iterator[str]:
-    left = [f"{origin.path}:{origin.line}: {text}" for origin, text in outcome.left.items()]
+    left = [
+        f"{relative(origin.path)}:{origin.line}: {text}" for origin, text in outcome.left.items()
+    ]
     lines = [
         *outcome.reason.splitlines(),
         *_listed("Left behind", left),

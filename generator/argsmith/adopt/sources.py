@@ -8,9 +8,10 @@ from pathlib import Path
 from argsmith.diagnostics import BadInput
 from argsmith.render.stamp import has_stamp
 from argsmith.scan.repository import Repository
-from argsmith.scripts import syntax
+from argsmith.scripts import TypedScript, find_typed, syntax
 
 _DECLARES = re.compile(rb"\.\s*add_(argument|parser)\b")
+_NAMES_A_LIBRARY = re.compile(rb"tyro|draccus|pyrallis|Parser")
 _NAMES_A_PARSER = re.compile(rb"argparse|ArgumentParser|parser\s*\.\s*add_")
 
 
@@ -37,6 +38,12 @@ class Sources:
             return False
         tree = self.tree(path)
         return not tree.body or any(map(syntax.adds_arguments, ast.walk(tree)))
+
+    def typed_script(self, path: Path) -> TypedScript | None:
+        """Return the file as a script that gives its options to a library, if it is one."""
+        if _NAMES_A_LIBRARY.search(self.contents[path]) and self.tree(path).body:
+            return find_typed(path, self.import_root(path))
+        return None
 
     def tree(self, path: Path) -> ast.Module:
         """Return the tree of a file, which is empty if that is not valid Python."""

@@ -2,16 +2,15 @@
 
 import ast
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from argsmith.adopt.editing.attempts import attempts, entries_to_prove
 from argsmith.adopt.editing.script_edit import ScriptEdit, Surroundings, edit_script
 from argsmith.adopt.outcomes import Adopted, Outcome, Verdict, count_arguments, judged
-from argsmith.adopt.places import Places, can_share
-from argsmith.adopt.sources import Sources
-from argsmith.adopt.stage import Stage
+from argsmith.adopt.places import can_share
+from argsmith.adopt.workshop import Workshop
 from argsmith.diagnostics import BadInput
 from argsmith.importers.description.commands import Description
 from argsmith.importers.description.notes import Cause
@@ -25,19 +24,6 @@ from argsmith.schema.loader import load
 from argsmith.scripts import Script, resolve
 from argsmith.verify import EditedScript, Report, Verifier
 from argsmith.verify.side_by_side import Tally
-
-
-@dataclass
-class Workshop:
-    """What the scripts of one adoption share."""
-
-    top: Path
-    sources: Sources
-    places: Places
-    stage: Stage
-    python: str
-    runtime: Path | None = None
-    imported_scripts: dict[Path, EditedScript] = field(default_factory=dict)
 
 
 class Switch:

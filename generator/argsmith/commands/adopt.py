@@ -1,14 +1,13 @@
 """`argsmith adopt`: move the scripts of a repository over to schemas."""
 
 import argparse
-import shutil
 import sys
 
 from argsmith.adopt.adoption import plan_adoption
 from argsmith.adopt.report import conclusion, review
 from argsmith.adopt.saving import save
 from argsmith.commands.progress import ProgressLine
-from argsmith.diagnostics import refusal
+from argsmith.execution.environment import find_python
 from argsmith.scan.repository import Repository
 
 _NOTICE = "This executes each script and its imports up to the parse call, to prove its edit."
@@ -17,9 +16,7 @@ _NOTICE = "This executes each script and its imports up to the parse call, to pr
 def run(args: argparse.Namespace) -> int:
     """Print what changes. With `--write`, make it so."""
     repository = Repository(args.paths, with_untracked=True)
-    python = shutil.which(args.python) if args.python else sys.executable
-    if python is None:
-        raise refusal(f"--python `{args.python}` is not a program")
+    python = find_python(args.python)
     print(_NOTICE, end="\n\n", flush=True)
     with ProgressLine() as progress:
         adoption = plan_adoption(

@@ -47,7 +47,7 @@ class Report:
         untested, gaps = self.untested, self.gaps
         if gaps:
             yield f"Not tested ({len(gaps)}):"
-            yield from map(_gap_line, gaps)
+            yield from map(gap_line, gaps)
         if self.lacks_evidence:
             never = f"{len(untested.of_arguments)} of {_count(untested.arguments, 'argument')}"
             yield f"No evidence: {never} never appeared on a line that was accepted."
@@ -80,7 +80,8 @@ class Report:
             yield f"  and {len(found.mismatches) - _MOST_SHOWN} more"
 
 
-def _gap_line(gap: Gap) -> str:
+def gap_line(gap: Gap) -> str:
+    """Return the line of a report that names something untested."""
     place = gap.place
     lines = f"{place.line}-{place.last_line}" if place.last_line > place.line else place.line
     return f"  {_shown(place.path)}:{lines}: {gap.lack}: {gap.code}".removesuffix(": ")
