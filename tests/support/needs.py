@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -57,3 +58,9 @@ def find_python(version):
         if subprocess.run([candidate, "-V"], capture_output=True, check=False).returncode == 0:
             return str(candidate)
     return None
+
+
+def installed(name):
+    """Require a package that only a child process imports."""
+    if importlib.util.find_spec(name) is None:
+        missing(f"the Python package `{name}`")

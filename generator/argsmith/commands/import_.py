@@ -17,14 +17,14 @@ from argsmith.lint import lint
 from argsmith.model.commands import Module
 from argsmith.schema.file_names import SUFFIXES, is_yaml
 from argsmith.schema.loader import load
-from argsmith.scripts import find_typed, resolve, split
+from argsmith.scripts import resolve, resolve_typed, split
 
 
 def run(args: argparse.Namespace) -> int:
     """Write the schema and print the report. Return the exit status."""
     path, name = split(args.script, args.root)
     python = find_python(args.python)
-    if typed := find_typed(path, args.root, name):
+    if typed := resolve_typed(path, args.root, name):
         _check_out(args, path)
         if args.run:
             raise refusal(f"--run is for argparse scripts, and {path} uses {typed.library}")

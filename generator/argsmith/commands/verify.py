@@ -6,7 +6,7 @@ from argsmith.commands.progress import ProgressLine
 from argsmith.diagnostics import refusal
 from argsmith.execution.environment import find_python
 from argsmith.schema.loader import load
-from argsmith.scripts import TypedScript, find_typed, resolve, split
+from argsmith.scripts import TypedScript, resolve, resolve_typed, split
 from argsmith.verify import verify, verify_typed
 from argsmith.verify.cases import read_cases
 from argsmith.verify.side_by_side import Tally
@@ -16,7 +16,7 @@ def run(args: argparse.Namespace) -> int:
     """Print the report, and return the exit status of its verdict."""
     module = load(args.schema)
     path, name = split(args.script, args.root)
-    script = find_typed(path, args.root, name) or resolve(args.script, args.root)
+    script = resolve_typed(path, args.root, name) or resolve(args.script, args.root)
     cases = read_cases(args.cases, path.name) if args.cases else []
     python = find_python(args.python)
     with ProgressLine() as progress:

@@ -18,7 +18,7 @@ typed            `find_typed`: a script whose options such a library reads
 from argsmith.scripts.entries import Cut, Entry, Script
 from argsmith.scripts.finding import resolve, split
 from argsmith.scripts.programs import PARAMETERS, STOP, program, shortened
-from argsmith.scripts.typed import TypedScript, find_typed
+from argsmith.scripts.typed import TypedScript, find_typed, resolve_typed
 
 __all__ = [
     "PARAMETERS",
@@ -30,6 +30,7 @@ __all__ = [
     "find_typed",
     "program",
     "resolve",
+    "resolve_typed",
     "shortened",
     "split",
 ]

@@ -15,7 +15,7 @@ class ImportedNames:
     """The names that one file imports, anywhere in its code."""
 
     def __init__(self, tree: ast.Module, path: Path, folders: Sequence[Path]) -> None:
-        self._tree, self._path, self._folders = tree, path, folders
+        self.tree, self.path, self._folders = tree, path, folders
         self._names: dict[str, str] = {}  # a relative import keeps its leading dots
         for node in ast.walk(tree):
             if isinstance(node, ast.Import):
@@ -45,7 +45,7 @@ class ImportedNames:
         """Return the full names of a class and its bases, as far as the repository shows them."""
         if not hops:
             return set()
-        for statement in ast.walk(self._tree):
+        for statement in ast.walk(self.tree):
             if isinstance(statement, ast.ClassDef) and statement.name == ast.unparse(node):
                 return {name for base in statement.bases for name in self.ancestry(base, hops - 1)}
         full_name = self.full_name(node)
@@ -54,11 +54,19 @@ class ImportedNames:
             return {full_name, *home.ancestry(ast.Name(name), hops - 1)}
         return {full_name}
 
+    def home_of(self, node: ast.expr, hops: int = _MOST_HOPS) -> "tuple[ImportedNames, str] | None":
+        """Return the file of the repository that defines an imported name, and its name there."""
+        module, _, name = self.full_name(node).rpartition(".")
+        home = self._read(module or ".") if name and hops else None
+        if home is None:
+            return None
+        return home.home_of(ast.Name(name), hops - 1) or (home, name)
+
     def _read(self, module: str) -> "ImportedNames | None":
         """Return the names of another module, if that is a readable one of the repository."""
         inner = module.lstrip(".")
         level = len(module) - len(inner)
-        folders = self._path.resolve().parents[level - 1 : level] if level else self._folders
+        folders = self.path.resolve().parents[level - 1 : level] if level else self._folders
         for place in (folder.joinpath(*inner.split(".")) for folder in folders):
             for file in (place / "__init__.py", place.parent / f"{place.name}.py"):
                 if file.is_file():

@@ -35,6 +35,7 @@ class LibraryCall:
     target: ast.expr  # the class, the classes, the function, or a table of those
     keywords: dict[str, ast.expr] = field(default_factory=dict)  # the rest, but for `args`
     wrapped: ast.FunctionDef | None = None  # the function that it decorates
+    is_indirect: bool = False  # the decorator is the repository's own, and builds on the library's
     # Of an `HfArgumentParser`: its class as the script writes it, and the methods called on it.
     parser_class: ast.expr | None = None
     methods: tuple[ast.Call, ...] = ()
@@ -66,6 +67,9 @@ def _decorating(function: ast.FunctionDef, names: ImportedNames) -> Iterator[Lib
     for decorator in function.decorator_list:
         callee = decorator.func if isinstance(decorator, ast.Call) else decorator
         package, name = _ends(names.full_name(callee))
+        home = names.home_of(callee) if name == "wrap" else None
+        if home:
+            package = min(home[0].packages & _YAML_PACKAGES.keys(), default=package)
         if (package, name) == ("tyro", "cli"):
             itself = ast.copy_location(ast.Name(function.name, ast.Load()), decorator)
             yield LibraryCall(
@@ -80,6 +84,7 @@ def _decorating(function: ast.FunctionDef, names: ImportedNames) -> Iterator[Lib
                     node=decorator,
                     target=target,
                     keywords=_keywords(decorator, "config_path"),
+                    is_indirect=home is not None,
                     wrapped=function,
                 )
 

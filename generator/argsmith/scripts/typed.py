@@ -84,8 +84,7 @@ def find_typed(path: Path, root: Path | None = None, name: str = "") -> TypedScr
     Nothing is run. A file that is not valid Python raises `BadInput`.
     """
     tree = syntax.read_tree(path)
-    folders = project_folders(path, root)
-    script = Script(path, root or package_root(path), tree, (), bool(name), further_folders=folders)
+    script = _as_script(path, root, tree)
     names = ImportedNames(tree, path, script.search_path)
     calls = library_calls(tree, names)
     if name:
@@ -96,6 +95,43 @@ def find_typed(path: Path, root: Path | None = None, name: str = "") -> TypedScr
     if not calls or "argparse.ArgumentParser" in made:
         return None
     return TypedScript(script, calls[0], passed_over=tuple(calls[1:]))
+
+
+def resolve_typed(path: Path, root: Path | None = None, name: str = "") -> TypedScript | None:
+    """Do as `find_typed` does, but also follow a script that leaves the parsing to another file.
+
+    The result is then that file: it has the function which the script calls, or the named class.
+    """
+    if found := find_typed(path, root, name):
+        return found
+    tree = syntax.read_tree(path)
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    if any(syntax.is_declaration(call) or syntax.is_parse_call(call) for call in calls):
+        return None
+    script = _as_script(path, root, tree)
+    names = ImportedNames(tree, path, script.search_path)
+    wanted = [ast.Name(name)] if name else [call.func for call in calls]
+    for node in {ast.unparse(each): each for each in wanted}.values():
+        if home := names.home_of(node):
+            found = find_typed(home[0].path, root, home[1])
+            # A class that is only made is no sign that its fields are flags.
+            if found and (name or _is_in_function(found.call, home[0].tree, home[1])):
+                folders = (*found.script.further_folders, *script.search_path)
+                return replace(found, script=replace(found.script, further_folders=folders))
+    return None
+
+
+def _as_script(path: Path, root: Path | None, tree: ast.Module) -> Script:
+    folders = project_folders(path, root)
+    return Script(path, root or package_root(path), tree, (), False, further_folders=folders)
+
+
+def _is_in_function(call: LibraryCall, tree: ast.Module, name: str) -> bool:
+    functions = [each for each in tree.body if isinstance(each, ast.FunctionDef)]
+    around = [
+        each for each in functions if each is call.wrapped or syntax.covers(each, call.node.lineno)
+    ]
+    return name in (each.name for each in around)
 
 
 def _named(name: str, calls: list[LibraryCall], tree: ast.Module) -> LibraryCall | None:

@@ -94,7 +94,7 @@ class Library:
         for kind in classes:
             self._skip_installed_post_init(kind)
         described = {
-            "parser": _described(parser()),
+            "parser": _described(parser(), self._package),
             "not_run": self._not_run,
             "stood_in": [
                 vars(kind)["_stands_in_for"] for kind in classes if "_stands_in_for" in vars(kind)
@@ -224,12 +224,12 @@ def _lacks_default(kind: Any, path: Sequence[str]) -> bool:
     return _lacks_default(inner, rest) if rest else not dataclasses.is_dataclass(inner)
 
 
-def _described(parser: argparse.ArgumentParser) -> dict[str, Any]:
+def _described(parser: argparse.ArgumentParser, package: str) -> dict[str, Any]:
     arguments, commands, needs_command = [], {}, False
     for action in parser._actions:
         if action.nargs == argparse.PARSER:
             choices: Any = action.choices
-            commands = {name: _described(below) for name, below in choices.items()}
+            commands = {name: _described(below, package) for name, below in choices.items()}
             needs_command = action.required
         elif "--help" not in action.option_strings:
             arguments.append(
@@ -239,26 +239,31 @@ def _described(parser: argparse.ArgumentParser) -> dict[str, Any]:
                     "nargs": action.nargs,
                     "required": action.required,
                     "choices": [str(getattr(each, "value", each)) for each in action.choices or ()],
-                    "kind": _kind(action),
+                    "kind": _kind(action, package),
                     "help": str(action.help or ""),
                 }
             )
     return {"arguments": arguments, "commands": commands, "needs_command": needs_command}
 
 
-def _kind(action: argparse.Action) -> str:
+def _kind(action: argparse.Action, package: str) -> str:
     """Return text that names the type. tyro has that in the metavar, and draccus may wrap it."""
     if action.type is None:
         return str(action.metavar or "")
     parts = [action.type]
     for part in parts:
-        parts += typing.get_args(part)
+        parts += () if typing.get_origin(part) is typing.Literal else typing.get_args(part)
     names = [str(getattr(part, "__name__", part)) for part in parts if not typing.get_args(part)]
     origins = [str(typing.get_origin(part)) for part in parts if typing.get_args(part)]
-    members = [
-        each for part in parts if isinstance(part, enum.EnumMeta) for each in part.__members__
-    ]
-    return " ".join([*origins, *names]) + ("{" + ",".join(members) + "}" if members else "")
+    words: list[str] = []
+    for part in parts:
+        if isinstance(part, enum.EnumMeta):
+            members: Mapping[str, enum.Enum] = part.__members__
+            words += members if package != "transformers" else ()
+            words += [str(each.value) for each in members.values()] if package != "pyrallis" else ()
+        elif typing.get_origin(part) is typing.Literal:
+            words += map(str, typing.get_args(part))
+    return " ".join([*origins, *names]) + ("{" + ",".join(words) + "}" if words else "")
 
 
 def _from_post_init(error: BaseException) -> BaseException:

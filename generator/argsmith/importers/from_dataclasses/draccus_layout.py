@@ -53,6 +53,10 @@ class DraccusLayout(Layout):
         self.note_keywords("prog", "preferred_help", "exit_on_error", "config_path")
         if self.keyword("config_path", "config_path" in self.call.keywords):
             self.notes.leave(source.origin, Reason("the defaults that its `config_path` holds"))
+        if self.call.is_indirect:
+            self.lose(
+                source.origin, Reason(f"what this decorator adds to {self.call.package}'s own")
+            )
         if registries.is_registry(shape.kind):
             self.lose(
                 source.origin, Reason("`--type`, and the options of the classes that it picks")
@@ -103,6 +107,7 @@ class DraccusLayout(Layout):
             members.nested.append(replace(section, may_be_off=may_be_off, is_off=is_off))
         else:
             members.arguments.append(replace(option.argument(self._flag(option)), word=_MAP))
+            members.lost[option.field.name] = option.field.origin.line
 
     def _differs_from_class(self, instance: Instance) -> bool:
         fields = self.records.of(instance.kind).fields

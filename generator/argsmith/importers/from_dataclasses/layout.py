@@ -35,6 +35,9 @@ class Members:
     arguments: list[Argument] = field(default_factory=list)
     nested: list[Section] = field(default_factory=list)
     constants: dict[str, Default] = field(default_factory=dict)
+    lost: dict[str, int] = field(
+        default_factory=dict
+    )  # objects that stay plain data, by their line
 
 
 class Layout(abc.ABC):
@@ -71,7 +74,7 @@ class Layout(abc.ABC):
                 self.add(option, members)
             else:
                 members.constants[each.name] = self.constant(option)
-        post_init = PostInit(self.source, record, position)
+        post_init = PostInit(self.source, record, position, members.lost)
         self.statements += post_init.statements()
         for each in record.fields.values():
             if not each.is_kept:

@@ -20,6 +20,7 @@ class Position:
     prefix: tuple[str, ...] = ()  # what their flags start with
     conditions: tuple[str, ...] = ()  # these hold if the sections are on, with these variants
     markers: Markers = NO_MARKERS
+    has_object: bool = False  # an object around them gives their defaults
     inside: tuple[Origin, ...] = ()  # the records around them
 
     @property

@@ -35,10 +35,13 @@ class _Line:
 class PostInit:
     """Translates the `__post_init__` of one record at one position."""
 
-    def __init__(self, source: Source, record: Record, position: Position) -> None:
+    def __init__(
+        self, source: Source, record: Record, position: Position, lost: dict[str, int]
+    ) -> None:
+        """The fields that are `lost` have other values in the schema, so no step may read them."""
         self.source, self.record, self.position = source, record, position
         self.attributes: dict[str, None] = {}  # those that it sets, and that are no fields
-        self._lost: dict[str, int] = {}  # by the line left behind
+        self._lost = dict(lost)  # by the line left behind
         self._returns: Reason | None = None  # why no further statement is sure to run
 
     def statements(self) -> list[Statement]:

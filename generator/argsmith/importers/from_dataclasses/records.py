@@ -28,6 +28,7 @@ class Field:
     shape: Shape
     default: ast.expr | None = None
     has_factory: bool = False  # a `default_factory` gives the default
+    factory_is_class: bool = False  # as in `default_factory=Options`
     in_init: bool = True
     is_kept: bool = True  # an `InitVar` is only passed to `__post_init__`
     metadata: dict[str, ast.expr] = field(default_factory=dict)  # without `help`
@@ -123,13 +124,16 @@ class Records:
         for key in {"help", "aliases"} & keywords.keys():
             metadata[key] = source.tree(keywords[key], frame)
         default = self._default(keywords.get("default"), frame)
-        if factory := keywords.get("default_factory"):
-            default = source.result(expressions.evaluate(source.state, factory, frame))
+        factory = None
+        if "default_factory" in keywords:
+            factory = expressions.evaluate(source.state, keywords["default_factory"], frame)
+            default = source.result(factory)
         in_init = source.tree(keywords["init"], frame) if "init" in keywords else None
         return replace(
             found,
             default=default,
             has_factory=factory is not None,
+            factory_is_class=isinstance(factory, sym.Class),
             in_init=bool(source.data_or(in_init, True)),
             help=self._text(metadata.pop("help", None)) or found.help,
             metadata=metadata,

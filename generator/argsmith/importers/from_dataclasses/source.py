@@ -112,7 +112,14 @@ class Source:
             return reference(sym.Unknown(error.reason))
 
     def followed(self, tree: ast.expr) -> ast.expr:
-        """Return what a name of another module of the repository stands for there."""
+        """Return what a name of another module stands for there, or an entry of a known dict."""
+        if isinstance(tree, ast.Subscript) and isinstance(tree.slice, ast.Constant):
+            table = self.followed(tree.value)
+            pairs = (
+                zip(table.keys, table.values, strict=True) if isinstance(table, ast.Dict) else ()
+            )
+            entries = [entry for key, entry in pairs if key and self.value(key) == tree.slice.value]
+            return self.followed(entries[-1]) if entries else tree
         repository = self.state.repository
         for _ in range(_MOST_ALIASES):
             name = self.value(tree)

@@ -129,7 +129,7 @@ class TyroLayout(Layout):
             part = "the defaults that `__post_init__` gives the default object"
             with or_left_behind(self.notes, record.origin, part):
                 given = given | after_post_init(self.source, record, given)
-        return self.command(record, position, given)
+        return self.command(record, replace(position, has_object=True), given)
 
     def add(self, option: Option, members: Members) -> None:
         """Add a section, variants or flags for a field."""
@@ -180,6 +180,9 @@ class TyroLayout(Layout):
             self.notes.leave(
                 option.field.origin, Reason("only running shows what its default holds")
             )
+        is_only_the_class = option.field.factory_is_class and not option.position.has_object
+        if is_only_the_class and instance and option.shape == shapes.Nested(instance.kind):
+            instance = None  # tyro does not call such a factory
         if not self.holds_itself(option, record):
             inner = self._of_instance(record, self._inner(option), instance)
             members.nested.append(self.section(option, inner))

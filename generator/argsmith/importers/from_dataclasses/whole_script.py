@@ -6,6 +6,7 @@ from dataclasses import replace
 from argsmith.diagnostics import refusal
 from argsmith.execution.environment import Environment
 from argsmith.importers.description.commands import Description, EntryPoint
+from argsmith.importers.description.declarations import EnumDeclaration
 from argsmith.importers.description.notes import Reason
 from argsmith.importers.from_argparse.evaluator.evaluation import Hindsight
 from argsmith.importers.from_argparse.evaluator.failures import ValueShared
@@ -50,4 +51,7 @@ def _describe(source: Source) -> Description:
         source.notes.leave(source.frame.origin(call.node), reason)
     entry_point = EntryPoint(origin=source.origin, name=typed.path.stem, main=stage)
     declarations = source.translation.library.declarations
+    for declaration in declarations.values():
+        if isinstance(declaration, EnumDeclaration):  # the script keeps its own
+            source.notes.changed.pop(declaration.origin, None)
     return Description(str(typed.path), (entry_point,), declarations, notes=source.notes)

@@ -60,8 +60,24 @@ def write_document(description: Description, notes: Notes) -> Traced:
     ):
         names = [name for name in used if isinstance(description.declarations[name], kind)]
         data[keyword] = {name: entries[name] for name in names}
+    data["$defs"] = _share_named_words(data)
     _uncount_unused_functions(description, used, notes)
     return Traced(main.origin, without_empty(data))
+
+
+def _share_named_words(data: Keywords) -> Keywords:
+    """Replace the long `x-words` of truth values by a reference, and return what that names."""
+    shared: Keywords = {}
+    waiting = deque([data])
+    while waiting:
+        keywords = waiting.popleft()
+        waiting += [*keywords.get("properties", {}).values(), *keywords.get("oneOf", ())]
+        words = keywords.get("x-words", {})
+        is_truth = keywords.get("type") == "boolean" and len(words) > 2
+        if is_truth and shared.setdefault("truth", {"x-words": words}) == {"x-words": words}:
+            del keywords["x-words"]
+            keywords["$ref"] = "#/$defs/truth"
+    return shared
 
 
 def _uncount_unused_functions(description: Description, used: list[str], notes: Notes) -> None:

@@ -4,17 +4,21 @@ import ast
 import itertools
 import math
 import random
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
+from argsmith.analysis.samples import words_around
+from argsmith.model.values import Json
 from argsmith.verify.comparing import Observation
 from argsmith.verify.goals import Site
 from argsmith.verify.influences import constant_words, words_for
 from argsmith.verify.typed.flags import Flag, Words
 from argsmith.verify.typed.lines import Line, Runner
 
-_MOST_USES = 14  # of one flag, for one statement
-_MOST_JOINED = 24  # lines that vary several flags, for one statement
+_MOST_STARTS = 3  # lines from which one statement is varied
+_MOST_USES = 10  # of one flag, for one statement
+_MOST_JOINED = 9  # lines that vary several flags, for one statement
 _MOST_REPAIRS = 6  # checks that a line is taken past, one after the other
 _VARIABLE_WORDS = ("2", "1", "0")
 
@@ -53,19 +57,40 @@ def _repairs(runner: Runner, line: Line, seen: Observation) -> Iterator[Line]:
             yield from _lines_for(site, line, seen)
 
 
-def cover(runner: Runner, base: Line) -> None:
-    """Vary what each statement reads, with the words that its constants and operands suggest."""
-    coverage, seen = runner.sides.bench.coverage, runner.run(base)
+def cover(runner: Runner, bases: list[Line]) -> None:
+    """Vary what each statement reads, on the first line that enters its function."""
     done: set[Site] = set()
-    while sites := [site for site in coverage.sites() if site not in done]:
-        done.update(sites)
-        for site in sites:
-            texts = _texts(_with_locals(site))
-            for line in (base, *_lines_for(site, base, seen)):
-                variables = runner.run(line).env_reads.keys() & texts - line.start.env.keys()
-                for name, word in itertools.product(sorted(variables), _VARIABLE_WORDS):
-                    start = replace(line.start, env={**line.start.env, name: word})
-                    runner.run(replace(line, start=start))
+    for base in bases:
+        entered = set(runner.probes_hit(base))
+        while sites := [
+            site
+            for site in runner.sides.bench.coverage.sites()
+            if site not in done and (site.scope.entered in entered or base is bases[-1])
+        ]:
+            done.update(sites)
+            for site in sites:
+                _vary(runner, site, base)
+
+
+def _vary(runner: Runner, site: Site, base: Line) -> None:
+    """Try one statement. A line that gets somewhere new is varied in its turn."""
+    texts = _texts(_with_locals(site))
+    reached = set(runner.probes_hit(base))
+    starts = deque([base])
+    for _ in range(_MOST_STARTS):
+        if not starts:
+            return
+        start = starts.popleft()
+        for line in (start, *_lines_for(site, start, runner.run(start))):
+            seen = runner.run(line)
+            if seen.accepted and not reached.issuperset(runner.probes_hit(line)):
+                reached.update(runner.probes_hit(line))
+                starts.append(line)
+        variables = runner.run(start).env_reads.keys() & texts - start.start.env.keys()
+        for name, word in itertools.product(sorted(variables), _VARIABLE_WORDS):
+            runner.run(
+                replace(start, start=replace(start.start, env={**start.start.env, name: word}))
+            )
 
 
 def _texts(trees: list[ast.AST]) -> set[str]:
@@ -85,13 +110,9 @@ def _lines_for(site: Site, base: Line, seen: Observation) -> Iterator[Line]:
     flags = [flag for flag in base.route.flags if flag.attribute in names]
     words = [word for tree in trees for word in constant_words(tree, site.scope.constants)]
     compared = {number for each in (site, *site.guards) for number in each.comparisons}
-    words += [
-        word
-        for number, operands in seen.operands
-        if number in compared
-        for word in _words_of(operands)
-    ]
-    uses = [_uses(flag, words) for flag in flags]
+    operands = [pair for number, pairs in seen.operands if number in compared for pair in pairs]
+    words += _words_of(operands)
+    uses = [_uses(flag, [*_solutions(flag, seen, operands), *words]) for flag in flags]
     for flag, own in zip(flags, uses, strict=True):
         yield from (base.plus({flag: use}) for use in own)
     for picked in _some_combinations([[(), *own] for own in uses]):
@@ -114,6 +135,19 @@ def _with_locals(site: Site) -> list[ast.AST]:
     return trees
 
 
+def _solutions(flag: Flag, seen: Observation, operands: list[Json]) -> Iterator[str]:
+    """Yield values that make both sides of a comparison equal, if one is a multiple of it."""
+    texts = [text for name, text in seen.texts.items() if name.rpartition(".")[2] == flag.attribute]
+    if not (texts and texts[0].isdecimal()):
+        return
+    for pair in operands:
+        match pair:
+            case [int() as left, int() as right] if left and right:
+                for now, wanted in (left, right), (right, left):
+                    if int(texts[0]) and now % int(texts[0]) == 0:
+                        yield from words_around(int(texts[0]) * wanted // now)
+
+
 def _words_of(operands: object) -> list[str]:
     if isinstance(operands, list):
         return [word for each in operands for word in _words_of(each)]
@@ -123,7 +157,11 @@ def _words_of(operands: object) -> list[str]:
 def _uses(flag: Flag, words: list[str]) -> list[Words]:
     suggested = [flag.use_of(word) for word in words if flag.can_read(word)]
     usual = flag.uses()
-    return list(dict.fromkeys([*usual[:2], *suggested, *usual[2:]]))[:_MOST_USES]
+    return list(
+        dict.fromkeys(
+            [*usual[:2], *suggested, *(usual[2:] if flag.choices or flag.has("none") else ())]
+        )
+    )[:_MOST_USES]
 
 
 def _some_combinations(options: list[list[Words]]) -> Iterator[tuple[Words, ...]]:

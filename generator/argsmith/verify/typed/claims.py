@@ -41,7 +41,10 @@ def check_commands(runner: Runner, top: Command, routes: list[Route]) -> None:
 
 
 def _check_flags(runner: Runner, argument: Argument, base: Line, known: set[str]) -> None:
-    for name in (*argument.flags, *argument.negative_flags):
+    flags = list(argument.flags)
+    if len(flags) > 1 and _plain(flags[-1]) == _plain(f"--{argument.name}") and argument.path[1:]:
+        flags.pop()  # no schema can take the dotted flag from a member of a section
+    for name in (*flags, *argument.negative_flags):
         if _plain(name) not in known:
             choices = [(plain_word(choice),) for choice in (argument.choices or ())[:1]]
             for words in (*choices, *_ANY_WORDS):

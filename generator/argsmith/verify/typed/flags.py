@@ -17,6 +17,7 @@ _TRAITS = {
     "float": r"\bfloat\b",
     "bool": r"bool\b",
     "text": r"\bstr\b|path",
+    "path": r"path",
     "none": r"\bnone(type)?\b",
     "list": r"\b(list|tuple|set|sequence)\b",
     "dict": r"\b(dict|mapping)\b",
@@ -68,7 +69,7 @@ class Flag:
         words = self._words()
         values = [self._filled([word]) for word in words]
         if self._is_list and len(words) > 1:
-            values.append(self._filled(words[:2]))
+            values.append(self._filled([words[0], words[1], words[0]]))
         if places := self._places():
             values.insert(0, places)
         if self.has("none"):
@@ -115,7 +116,7 @@ class Flag:
         if self.has("int") or self.has("float"):
             words += [str(self.number + 2), "1"]
         if self.has("text") or not words:
-            words += [f"text{self.number}", str(self.number + 2)]
+            words += [f"text{self.number}", "a/b" if self.has("path") else str(self.number + 2)]
         return list(dict.fromkeys(words))
 
     def _places(self) -> list[str]:

@@ -52,6 +52,11 @@ class Runner:
             self.given.update(line.route.selection[:1])
         return seen
 
+    def probes_hit(self, line: Line) -> list[int]:
+        """Return the probes that a line hits, on both sides."""
+        seen = self.check(line.case())
+        return [*seen.script.hits, *seen.module.hits]
+
     def check(self, case: Case) -> Observations:
         """Return what both sides did. The module must also refuse what a check refuses."""
         if repr(case) not in self._seen:

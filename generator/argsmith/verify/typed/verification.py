@@ -114,8 +114,7 @@ def _search(runner: Runner, module: Module, ways: list[Route], cases: Sequence[C
     for base in bases:
         claims.check_claims(runner, module.command, base, ways)
     _try_config_file(runner, bases[0])
-    for base in bases:
-        branches.cover(runner, base)
+    branches.cover(runner, bases)
 
 
 def _sweep(runner: Runner, base: Line) -> None:
