@@ -1,7 +1,7 @@
 """Constraints in plain English, for error messages and docs alike."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from argsmith.model import values as v
@@ -105,6 +105,17 @@ def exact_size(of: Literal["string", "array", "object"], value: ValueSchema) -> 
     """Return the requirement of a value whose least and greatest size are the same."""
     size, _ = value.size(of)
     return f"must have exactly {counted(size, _UNITS[of])}"
+
+
+def requirements(schema: ValueSchema) -> Iterator[tuple[ValueSchema, str]]:
+    """Yield each single thing that a schema asks of a value, with the words of its error."""
+    for whole in schema.constraints:
+        for leaf in v.leaves(whole):
+            if isinstance(leaf, v.Size) and len(set(schema.size(leaf.of))) == 1:
+                sizes = tuple(size for size in schema.all(v.Size) if size.of == leaf.of)
+                yield ValueSchema(sizes), exact_size(leaf.of, schema)
+            else:
+                yield ValueSchema((leaf,)), complaint(leaf)
 
 
 def predicate(value: ValueSchema) -> str:

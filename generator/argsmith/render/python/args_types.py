@@ -49,6 +49,11 @@ class ArgsTypeWriter:
         self._inner += inner_names
         return inner_names
 
+    @property
+    def names(self) -> Mapping[Namespace, str]:
+        """Return the name of each type that has been added."""
+        return self._names
+
     def finish(self, results: Sequence[code.Class]) -> code.ArgsTypes:
         """Return all the types, and after them these further classes."""
         chained = " = ".join([*self._tops, *(result.name for result in results)])

@@ -7,7 +7,7 @@ from argsmith.analysis.rules import argument_paths
 from argsmith.analysis.samples import whole_reader
 from argsmith.analysis.tree import guard_test
 from argsmith.analysis.validation import accepts
-from argsmith.analysis.wording import complaint, exact_size
+from argsmith.analysis.wording import requirements
 from argsmith.model import readers as r
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
@@ -44,17 +44,12 @@ def failures(
     """Yield each way in which `subject` can fail. A test may rely on those before it."""
     conditions = Conditions(context, shapes, trusting=True)
     seen = {TRUE}
-    for constraint in (leaf for whole in schema.constraints for leaf in v.leaves(whole)):
-        test = conditions.constraint(constraint, subject, shape)
-        requirement = complaint(constraint)
-        if isinstance(constraint, v.Size) and len(set(schema.size(constraint.of))) == 1:
-            sizes = ValueSchema(tuple(c for c in schema.all(v.Size) if c.of == constraint.of))
-            test = conditions.schema(sizes, subject, shape)
-            requirement = exact_size(constraint.of, schema)
+    for asked, requirement in requirements(schema):
+        test = conditions.schema(asked, subject, shape)
         if test not in seen:
             seen.add(test)
             yield Failure(negate(test), requirement)
-        shape = narrowed(shape, constraint)
+        shape = narrowed(shape, asked.constraints[0])
 
 
 def guarded(context: ModuleContext, test: Test, statement: code.Statement) -> code.Statement:

@@ -43,8 +43,8 @@ class Converters:
                         return converter.code
                 case r.JsonReader() if helper := self._plain_json_helper(reader):
                     return self.context.helper(helper)
-                case r.ScalarReader() if len(self._word_types(reader)) == 1:
-                    return self._of_type(self._word_types(reader)[0])
+                case r.ScalarReader() if len(self.word_types(reader)) == 1:
+                    return self._of_type(self.word_types(reader)[0])
         body = (*_named_words(reader), *self._other_words(reader, owner, check))
         is_its_own = check or isinstance(reader, r.LiteralReader)
         name = f"_read_{owner}" if is_its_own else self._name(reader)
@@ -115,7 +115,7 @@ class Converters:
                 pending += [e for step in walk(unseen.pop(name).steps) for e in step.expressions]
         return False
 
-    def _word_types(self, reader: ValueReader) -> list[JsonType]:
+    def word_types(self, reader: ValueReader) -> list[JsonType]:
         """Return the types that a word can have, if `x-words` does not list it."""
         types = list(reader.types)
         choices = reader.schema.choices
@@ -125,6 +125,11 @@ class Converters:
         if "boolean" in types and reader.named_words:
             types.remove("boolean")
         return types
+
+    def expected(self, reader: ValueReader) -> str:
+        """Return the words that a reader takes, as its error lists them after "expected"."""
+        types = [type_names([name]) for name in self.word_types(reader)]
+        return join([*reader.named_words, *types], "or")
 
     def _of_type(self, kind: JsonType) -> str | None:
         if kind == "string":
@@ -190,7 +195,7 @@ class Converters:
 
     def _first_fit(self, reader: ValueReader, check: str | None) -> code.Block:
         """Return the statements that try each type in turn."""
-        types = self._word_types(reader)
+        types = self.word_types(reader)
         block = _constant_words(reader, types, check)
         numeric = [str(self._of_type(name)) for name in types if name in ("integer", "number")]
         last = numeric.pop() if numeric and "string" not in types else None
@@ -201,7 +206,7 @@ class Converters:
             block.append(code.Try((attempt,), caught, (), otherwise=(_return("number", check),)))
         if "string" in types:
             return (*block, _return("word", check))
-        expected = join([*reader.named_words, *(type_names([name]) for name in types)], "or")
+        expected = self.expected(reader)
         if last is None:
             head = f"raise {self.context.helper('_expected')}"
             return (*block, code.Call(head, (Text.of(expected), "word")))

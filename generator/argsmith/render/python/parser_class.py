@@ -35,6 +35,11 @@ def joined_classes(context: ModuleContext) -> list[code.Class]:
     return [code.Class(context.parser_class, bases, (), "The parts that this command line needs.")]
 
 
+def tests_requirements_late(module: Module) -> bool:
+    """Return whether the run time, and not argparse, tests `required` and exclusive groups."""
+    return module.command.modern or "_LateRequirements" in _stock_parts(module)
+
+
 def _parts(module: Module) -> list[str]:
     parts = _modern_parts(module) if module.command.modern else _stock_parts(module)
     if any(_has_old_flags(path[-1]) for path in module.walk()):
