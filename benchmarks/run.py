@@ -7,6 +7,7 @@ from pathlib import Path
 import completion
 import generation
 import layers
+import publishing
 import startup
 from chart import draw
 
@@ -42,6 +43,7 @@ def main() -> None:
     sizes = {f"{n:,} arguments": costs["argsmith", n].seconds for n in (600, 6000)}
     ratios("Generate, ten times as many", sizes, "600 arguments", "ms", 1e3)
     print(f"  memory for 6,000: {costs['argsmith', 6000].megabytes:.0f} MB")
+    ratios("Site, ten times as many", publishing.measure(), "20 schemas", "s", 1)
     title = "One Tab in bash, 60 flags"
     panels[title] = ratios(title, completion.measure(), "argcomplete", "ms", 1e3)
     if sys.argv[1:]:

@@ -159,11 +159,14 @@ def test_what_becomes_of_an_attribute(tmp_path, verdict, steps):
 @pytest.mark.parametrize(
     ("step", "said"),
     [
-        (call("os.environ.update({'A': '1'})"), "A: set by step 1"),
-        (call("os.environ.update(A='1')"), "A: set by step 1"),
-        (call("os.environ.pop('A', None)"), "A: read by step 1; set by step 1"),
-        (call("os.environ.setdefault('A', '1')"), "A: read by step 1; set by step 1"),
-        ({"unset": ["os.environ['A']"]}, "A: set by step 1"),
+        (call("os.environ.update({'A': '1'})"), "A: It is set by step 1."),
+        (call("os.environ.update(A='1')"), "A: It is set by step 1."),
+        (call("os.environ.pop('A', None)"), "A: It is read by step 1. It is set by step 1."),
+        (
+            call("os.environ.setdefault('A', '1')"),
+            'A: It is read by step 1. If it is unset, "1" is used. It is set by step 1.',
+        ),
+        ({"unset": ["os.environ['A']"]}, "A: It is set by step 1."),
     ],
     ids=json.dumps,
 )

@@ -17,6 +17,11 @@ _EXTENSIONS = {"attrs_block", "attrs_inline", "colon_fence", "deflist", "dollarm
 _EXTENSIONS |= {"amsmath", "strikethrough", "substitution", "tasklist"}
 
 
+def require_sphinx():
+    for name in "sphinx", "myst_parser", "furo":
+        needs.package(name)
+
+
 def markdown_of(folder, schema):
     return markdown.render(model_of(folder, schema))["demo.md"]
 
@@ -46,6 +51,8 @@ class Part:
     lines: list = field(default_factory=list)  # of paragraphs and list items
     listings: list = field(default_factory=list)
     links: list = field(default_factory=list)
+    rows: list = field(default_factory=list)  # of its table, each a list of cells
+    table_links: list = field(default_factory=list)
 
     def facts(self, label):
         return [x.removeprefix(f"{label}: ") for x in self.lines if x.startswith(f"{label}: ")]
@@ -60,22 +67,29 @@ def parts(text, dialect="myst"):
             anchor = slugs.github_slugify(plain(token))
             assert anchor not in found
             part = found[anchor] = Part(plain(token))
+        elif token.type == "tr_open":
+            part.rows.append([])
+        elif token.type == "inline" and previous.type in ("th_open", "td_open"):
+            part.rows[-1].append(plain(token))
+            part.table_links += _anchors(token)
         elif token.type == "inline":
             part.lines.append(plain(token))
-            part.links += [
-                unquote(c.attrs["href"][1:]) for c in token.children if c.type == "link_open"
-            ]
+            part.links += _anchors(token)
         elif token.type == "fence":
             part.listings.append(token.content)
         previous = token
     return found
 
 
+def _anchors(inline):
+    return [unquote(c.attrs["href"][1:]) for c in inline.children if c.type == "link_open"]
+
+
 def page_of(folder, schema):
     """Its parts. Every link must lead somewhere, and the man page must pass the lint."""
     man_text(man_of(folder, schema))
     page = parts(markdown_of(folder, schema))
-    assert {link for part in page.values() for link in part.links} <= page.keys()
+    assert {link for part in page.values() for link in part.links + part.table_links} <= page.keys()
     return page
 
 

@@ -55,7 +55,15 @@ TEXT = {"type": "string"}
         (
             {**SWITCH, "x-words": {"yes": True, "y": True, "no": False}},
             "Words",
-            "yes or y for true; no for false (in any case)",
+            "yes and y each mean true; no means false. Capital letters work too",
+        ),
+        (
+            {**SWITCH, "x-words": {"yes": 1, "no": 0}},
+            "Words",
+            (
+                "yes means on (the script gets 1); no means off (the script gets 0)."
+                " Capital letters work too"
+            ),
         ),
         ({**SWITCH, "x-converter": "bool", "default": False}, "Default", "the value false"),
         ({**SWITCH, "x-action": "store_false"}, "Effect", "sets args.x to false"),
@@ -103,7 +111,7 @@ def test_every_default_and_example_of_the_trainer_parses(tmp_path):
     (tmp_path / "trainer.py").write_text(python.source(module), encoding="utf-8")
     parse = import_file(tmp_path / "trainer.py").parse_args
     page = parts(markdown.render(module)["trainer.md"])
-    lines = page["examples"].listings[0].replace("\\\n", "").split("\n\n")
+    lines = [listing.replace("\\\n", "") for listing in page["examples"].listings]
     assert [parse(shlex.split(line)[2:]).command for line in lines] == [
         "train", "train", "evaluate", "export"
     ]  # fmt: skip
@@ -113,6 +121,51 @@ def test_every_default_and_example_of_the_trainer_parses(tmp_path):
     assert len(typed) > 10
     for text in typed:
         assert parse(start + shlex.split(text)) == parse(start)
+
+
+def test_a_command_opens_with_a_table_by_group(tmp_path):
+    long = "Rate at the start, e.g. of the warm-up, for one worker. The others scale it up."
+    schema = {
+        "x-groups": {"speed": {}},
+        "properties": {
+            "data": {**TEXT, "x-positional": True, "description": "A | B.\n\nMore."},
+            "lr": {"type": "number", "default": 0.1, "x-group": "speed", "description": long},
+            "size": {**INTEGERS, "default": [3, 4], "x-separator": "|", "x-flags": ["-s"]},
+            "amp": {**SWITCH, "x-group": "speed", "deprecated": True},
+            "out": {**TEXT, "x-default": "os.getcwd()"},
+            "token": {**TEXT, "writeOnly": True, "default": "hunter2"},
+            "total": {"type": "integer", "readOnly": True},
+            "fit": {"x-command": {}, "properties": {"note": TEXT}},
+        },
+        "required": ["data"],
+    }
+    page = page_of(tmp_path, schema)
+    assert page["synopsis"].rows == [
+        ["Flag", "Default", "Help"],
+        ["Commands", "", ""],
+        ["COMMAND", "", "fit"],
+        ["Arguments", "", ""],
+        ["data", "required", "A | B."],
+        ["Options", "", ""],
+        ["-s", "'3|4'", ""],
+        ["--out", "computed", ""],
+        ["--token", "a secret", ""],
+        ["Speed", "", ""],
+        ["--lr", "0.1", "Rate at the start, e.g. of the warm-up, for one worker."],
+        ["--amp", "off", "Deprecated."],
+    ]
+    assert page["fit"].rows[1:] == [["Options", "", ""], ["--note", "none", ""]]
+    assert page["fit"].table_links == ["fit-options", "fit-note"]
+
+
+@pytest.mark.parametrize("name", ["trainer", "finetune"])
+def test_each_type_of_the_module_is_listed(tmp_path, name):
+    module = load(next(path for path in SCHEMAS if path.name.startswith(f"{name}.")))
+    (tmp_path / "module.py").write_text(python.draft(module), encoding="utf-8")
+    types = {each for each in import_file(tmp_path / "module.py").__all__ if each.endswith("Args")}
+    lines = parts(markdown.render(module)[f"{name}.md"])["python-api"].lines
+    assert {line.partition(":")[0] for line in lines if "Args: the " in line} == types
+    assert len(types) > 3
 
 
 def test_rules_and_arguments_link_to_each_other(tmp_path):
@@ -140,7 +193,7 @@ def test_rules_and_arguments_link_to_each_other(tmp_path):
     ]
     assert "rules" in page["hours"].links
     assert page["synopsis"].listings == [
-        "demo [OPTIONS] (--epochs EPOCHS | --hours HOURS) [data]\n"
+        "python demo.py [OPTIONS] (--epochs EPOCHS | --hours HOURS) [data]\n"
     ]
 
 
@@ -183,7 +236,9 @@ def test_subcommands(tmp_path):
     assert page["remote-add"].listings == ["python tool.py --repo REPO remote add [OPTIONS] url\n"]
     assert page["remote-add-examples"].listings == ["python tool.py --repo REPO remote add 'a b'\n"]
     assert page["remote-add-url"].facts("Config key") == ["remote.add.url"]
-    assert "TOOL_REMOTE_ADD_URL: gives url of remote add" in page["environment"].lines
+    assert "TOOL_REMOTE_ADD_URL: It gives url of remote add." in page["environment"].lines
+    assert page["repo"].facts("Position") == ["before the subcommand, as in --repo REPO remote ..."]
+    assert page["remote"].lines[-1] == "Before the word remote you can give --repo."
     assert page["config"].lines[0] == "--config FILE"
     assert page["config-files"].links == ["config"]
 
@@ -200,8 +255,10 @@ def test_variants_exports_and_host_imports(tmp_path):
         "x-parsers": {"cnn": {"type": "object", "title": "Images"}},
     }
     page = page_of(tmp_path, schema)
-    assert page["engine"].facts("Only when") == ["trt"]
-    assert page["cards"].facts("Left out of the help when") == ["demo"]
+    said = "holds when the script builds its parser. No flag changes that; see Build-time variants"
+    assert page["engine"].facts("Exists only if") == [f"trt {said}"]
+    assert page["cards"].facts("Left out of the help if") == [f"demo {said}"]
+    assert page["engine"].links == ["build-time-variants"]
     assert page["build-time-variants"].lines[1:] == [
         "trt: Default: false. It decides whether these exist: --engine.",
         "demo: It is required. It decides whether the help lists --cards.",

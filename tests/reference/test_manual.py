@@ -7,14 +7,13 @@ import pytest
 
 from argsmith.render import markdown
 from argsmith.schema.loader import load
-from reference.readers import SCHEMAS, parts
+from reference.readers import SCHEMAS, parts, require_sphinx
 from support import needs
 from support.project import write_schema
 
 
 def run_sphinx(*words):
-    for name in "sphinx", "myst_parser", "furo":
-        needs.package(name)
+    require_sphinx()
     command = [sys.executable, "-m", "sphinx", "-W", "--keep-going", *map(str, words)]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
@@ -31,7 +30,7 @@ def test_the_manual_and_the_reference_build_together_without_warnings(tmp_path):
     front = (out / "docs/index.html").read_text(encoding="utf-8")
     for schema in SCHEMAS:
         assert f'href="../generated/docs/{schema.name.partition(".")[0]}.html"' in front
-    assert '"generate --check"' in (out / "searchindex.js").read_text(encoding="utf-8")
+    assert '"id":"generate-check"' in (out / "_static/argsmith-search.js").read_text("utf-8")
 
 
 def test_plain_sphinx_has_the_anchors_that_github_has(tmp_path):
@@ -74,7 +73,7 @@ def test_the_extension_in_a_users_project(tmp_path, schema_folder, settings):
     sphinx(own_project(tmp_path, schema_folder, settings), out)
     assert 'class="argsmith-entry" id="fit-lr"' in (out / "train.html").read_text(encoding="utf-8")
     assert 'href="train.html#fit-lr"' in (out / "index.html").read_text(encoding="utf-8")
-    assert '"fit --lr"' in (out / "searchindex.js").read_text(encoding="utf-8")
+    assert '"id":"fit-lr"' in (out / "_static/argsmith-search.js").read_text(encoding="utf-8")
 
 
 def test_a_page_without_its_schema_stays_plain_and_says_so(tmp_path):

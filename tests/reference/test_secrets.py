@@ -61,7 +61,7 @@ def test_a_commands_example_has_a_placeholder(tmp_path, argument, value, words):
     fit = {"x-command": {}, "properties": {"token": argument}, "examples": [{"token": value}]}
     schema = {"properties": {"fit": fit}, "examples": [{"fit": {"token": value}}]}
     page = parts(markdown_of(tmp_path, schema))
-    expected = [f"demo fit {words}".rstrip() + "\n"]
+    expected = [f"python demo.py fit {words}".rstrip() + "\n"]
     assert page["examples"].listings == page["fit-examples"].listings == expected
 
 
@@ -70,5 +70,5 @@ def test_what_a_secret_default_needs_is_still_listed(tmp_path):
     page = parts(
         markdown_of(tmp_path, {"properties": {"token": token}, "x-imports": {"vault": "vault"}})
     )
-    assert page["environment"].lines == ["TOKEN: read by the default of --token"]
+    assert page["environment"].lines == ["TOKEN: It is read by the default of --token."]
     assert page["host-imports"].facts("vault") == ["the module vault"]

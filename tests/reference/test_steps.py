@@ -143,15 +143,62 @@ def test_the_environment_lists_every_variable_that_is_read_or_set(tmp_path):
     out = {"type": "string", "x-env": "OUT", "x-default": "os.getenv('SCRATCH') or home()"}
     page = page_of(tmp_path, steps, functions, out=out)
     assert page["environment"].lines[1:] == [
-        "HOME_DIR: read by the default of --out, step 1 of home",
-        "OUT: gives --out",
-        "RATE: read by step 1, step 2",
-        "SCRATCH: read by the default of --out",
-        "SEEN: set by step 2",
-        "SLURM_JOB: read by step 1",
-        "Named by: key, read by step 3.1",
+        (
+            "HOME_DIR: It is read by the default of --out. It is read by step 1 of home."
+            " There is no value to use if it is unset."
+        ),
+        "OUT: It gives --out.",
+        (
+            "RATE: It can change --lr, through step 1. If it is unset, None is used."
+            ' It is read by step 2. If it is unset, "" is used.'
+        ),
+        "SCRATCH: It is read by the default of --out. If it is unset or empty, home() is used.",
+        "SEEN: It is set by step 2.",
+        "SLURM_JOB: It can change --lr, through step 1.",
+        "Named by: key. It is read by step 3.1. If it is unset, None is used.",
     ]
     assert page["out"].facts("See") == ["home"]
+
+
+def test_a_variable_is_followed_through_locals_and_attributes(tmp_path):
+    steps = [
+        {"set": "args.early", "to": "args.lr"},
+        {"description": "Count.", "set": "n", "to": "int(os.environ.get('NODES', '1'))"},
+        {"set": "args.ids", "to": "[0] * n"},
+        {"when": "args.ids", "set": "args.lr", "to": "2"},
+    ]
+    assert page_of(tmp_path, steps, early=NUMBER)["environment"].lines == [
+        'NODES: It can change --ids and --lr, through step 2. Count. If it is unset, "1" is used.'
+    ]
+
+
+SET = {"set": "args.lr", "to": "0"}
+
+
+@pytest.mark.parametrize(
+    ("steps", "said"),
+    [
+        ([{"description": "Why.", "when": "args.ids", **SET}], "step 1, if args.ids. Why."),
+        (
+            [{"description": "Why.", "if": "args.ids is None", "then": [], "else": [SET]}],
+            "step 2.1, if args.ids is not None. Why. Set args.lr to 0.",
+        ),
+        (
+            [{"if": "args.ids or 1", "then": [], "else": [{"if": "args.lr > 1", "then": [SET]}]}],
+            "step 2.1, if not (args.ids or 1) and args.lr > 1. Set args.lr to 0.",
+        ),
+        (
+            [{"when": "not args.ids", "return": None}, SET],
+            "step 2, if args.ids. Set args.lr to 0.",
+        ),
+        (
+            [{"try": [{"call": "int('x')"}], "catch": "ValueError", "then": [SET]}],
+            "step 2.1, if a step before it raises ValueError. Set args.lr to 0.",
+        ),
+    ],
+)
+def test_a_change_says_when_and_why(tmp_path, steps, said):
+    assert page_of(tmp_path, steps)["lr"].facts("Changed by") == [said]
 
 
 def test_a_subcommand_that_changes_its_parents_argument(tmp_path):

@@ -1,11 +1,13 @@
 """Text stays text in Markdown and in man. test_site.py does the same for HTML."""
 
+import shlex
 import subprocess
 
 import pytest
 from hypothesis import given, settings
 
 from argsmith.render import man, markdown
+from argsmith.render.reference.table import summary
 from argsmith.render.stamp import stamped_name
 from reference import awkward
 from reference.readers import DIALECTS, man_of, man_text, markdown_of, parts, plain, tokens
@@ -13,6 +15,7 @@ from support import needs
 from support.project import model_of
 
 PLAIN_BLOCKS = {"heading", "paragraph", "bullet_list", "ordered_list", "list_item", "fence"}
+PLAIN_BLOCKS |= {"table", "thead", "tbody", "tr", "th", "td"}
 
 
 def described(text):
@@ -50,9 +53,10 @@ def test_markdown_keeps_awkward_help(tmp_path, text, dialect):
 def test_an_address_becomes_a_link_without_backslashes(tmp_path, dialect):
     text = f"See ({awkward.ADDRESS})."
     found = tokens(markdown_of(tmp_path, described(text)), dialect)
-    (paragraph,) = [token for token in found if token.content.startswith("See")]
-    assert plain(paragraph) == text
-    assert paragraph.children[1].attrs["href"] == awkward.ADDRESS
+    cell, paragraph = [token for token in found if token.content.startswith("See")]
+    for inline in cell, paragraph:
+        assert plain(inline) == text
+        assert inline.children[1].attrs["href"] == awkward.ADDRESS
 
 
 @settings(max_examples=120)
@@ -70,6 +74,9 @@ def test_any_text_stays_text(tmp_path_factory, text):
         read = parts(page, dialect)
         shown = "\n".join(f"{p.title}\n" + "\n".join(p.lines + p.listings) for p in read.values())
         assert awkward.missing(text, shown) == []
+        rows = {row[0]: row[1:] for row in read["synopsis"].rows}
+        assert rows["--tag"] == [shlex.quote(f"v{text}"), ""]
+        assert rows["--name"] == ["none", summary(f"{text} (argument)")]
     assert awkward.missing(text, man_text(man.render(module)["demo.1"]), headings=False) == []
 
 

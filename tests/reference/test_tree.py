@@ -37,7 +37,8 @@ def variants(*branches, default=None):
 
 
 def example_lines(part):
-    return [shlex.split(line) for line in part.listings[0].replace("\\\n", "").split("\n\n")]
+    lines = [listing.replace("\\\n", "") for listing in part.listings]
+    return [shlex.split(line) for line in lines]
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +100,7 @@ def test_layers_and_what_gives_way(finetune):
     assert layers.facts("Rule 2")[0].startswith("of --train.epochs and --train.max-steps, ")
     assert "__ stands for the dot" in page["environment"].lines[1]
     assert page["environment"].facts("FT_OPTIMIZER__BETAS") == [
-        "gives --optimizer.betas (adamw), --optimizer.betas (lion)"
+        "It gives --optimizer.betas (adamw), --optimizer.betas (lion)."
     ]
 
 
@@ -159,7 +160,7 @@ def test_required_under_a_guard_is_said_once(tmp_path):
     assert page["on-b"].lines[1:3] == ["Only if: o is b", "Required: yes, in that case"]
     assert page["sn"].facts("Default") == []
     assert "rules" not in page
-    assert page["synopsis"].listings == ["demo [OPTIONS] --o.n N\n"]
+    assert page["synopsis"].listings == ["python demo.py [OPTIONS] --o.n N\n"]
 
 
 def test_groups_inside_an_optional_section(tmp_path):
@@ -168,7 +169,7 @@ def test_groups_inside_an_optional_section(tmp_path):
     inner = section(OPTIONAL | groups, a=member, b=member, c={**INT, "x-group": "extra"})
     page = page_of(tmp_path, command(s=inner))
     assert page["rules"].lines[1:] == ["if s is on, give exactly one of --s.a and --s.b"]
-    assert page["synopsis"].listings == ["demo [OPTIONS]\n"]
+    assert page["synopsis"].listings == ["python demo.py [OPTIONS]\n"]
     assert {"sa", "sb", "sc"} <= page.keys()
 
 
@@ -228,7 +229,7 @@ def test_every_kind_of_example_runs_as_pasted(tmp_path):
         rows={"type": "array", "items": section(n=INT)},
     )
     page, module = page_of(tmp_path, schema), module_of(tmp_path, schema)
-    pasted = [module.parse_args(words[1:]) for words in example_lines(page["examples"])]
+    pasted = [module.parse_args(words[2:]) for words in example_lines(page["examples"])]
     assert pasted == [module.from_config(example) for example in examples]
     assert page["on-b"].facts("Example") == ["--o.name b --o.n x"]
 
@@ -330,8 +331,8 @@ def test_the_python_api_is_that_of_the_module(tmp_path, keywords):
     schema = command(keywords, s=section(n=INT))
     module = module_of(tmp_path, schema)
     listed = dict(line.split(": ", 1) for line in page_of(tmp_path, schema)["python-api"].lines[1:])
-    assert "each section, variant and subcommand has one too" in listed["Args"]
-    assert {"SArgs", *(text.partition("(")[0] for text in listed)} == set(module.__all__)
+    assert listed["SArgs"] == "the type for s"
+    assert {text.partition("(")[0] for text in listed} == set(module.__all__)
     for text in listed:
         name, bracket, _ = text.partition("(")
         if bracket:

@@ -142,6 +142,7 @@ class Command:
     description: str | None = None
     description_expr: Expr | None = None  # replaces `description` in --help alone
     examples: tuple[Json, ...] = ()  # flat objects of given values, as in a Rule; each is valid
+    example_scripts: tuple[str | None, ...] = ()  # for each example, the script that it names
     builtin_flags: tuple[BuiltinFlag, ...] = ()
     groups: tuple[Group, ...] = ()
     rules: tuple[Rule, ...] = ()

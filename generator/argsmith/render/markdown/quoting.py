@@ -30,7 +30,8 @@ _DEEPEST = 6  # parsers drop what is nested much further; the numbers still show
 @functools.cache
 def templates() -> jinja2.Environment:
     """Return the templates, with Markdown's quoting filters."""
-    return environment(**{f.__name__: f for f in (plain, inline, line, label, fenced, marker)})
+    filters = (plain, inline, line, label, cell, fenced, marker)
+    return environment(**{f.__name__: f for f in filters})
 
 
 def plain(text: str) -> str:
@@ -54,11 +55,17 @@ def label(span: Span) -> str:
     return line([span])
 
 
+def cell(text: Text) -> str:
+    """Return Markdown for a table, where a bar ends the cell even inside a code span."""
+    return inline(text).replace("|", "\\|")
+
+
 def fenced(listing: Listing) -> str:
     """Return a listing as a fenced block."""
     lines = [visible(text) for text in listing.lines]
     fence = _longer_than_any("\n".join(lines), least=3)
-    return "\n".join([f"{fence}text", *lines, fence])
+    language = "sh" if listing.is_example else "text"
+    return "\n".join([fence + language, *lines, fence])
 
 
 def marker(item: OutlineItem) -> str:

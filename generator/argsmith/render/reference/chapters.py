@@ -48,6 +48,8 @@ class Chapter:
         self.children: list[Chapter] = []
         self.entries: list[Entry] = []
         self.builtins: dict[BuiltinFlag, Heading] = {}
+        self.commands_heading: Heading | None = None  # of its list of subcommands
+        self.parameters_heading: Heading | None = None  # of the page's build-time variants
         self.presets: dict[str, Heading] = {}  # its own, by name
         self.yielding_rules: list[Fact] = []  # noted as the rules are described
         self._headings = headings
@@ -194,4 +196,8 @@ def chapters_of(module: Module, headings: Headings) -> list[Chapter]:
             chapter.heading = headings.claim(title, title, f"{title} reference")
         for preset in chapter.command.presets:
             chapter.presets[preset.name] = chapter.claim(f"Preset {preset.name}")
+    if any(chapter.command.parameters for chapter in chapters.values()):
+        heading = headings.claim("Build-time variants")
+        for chapter in chapters.values():
+            chapter.parameters_heading = heading
     return list(chapters.values())

@@ -25,6 +25,7 @@ from argsmith.render.reference.document import (
 from argsmith.render.reference.impacts import expressions_of
 from argsmith.render.reference.page_state import PageState
 from argsmith.render.reference.steps import Outliner
+from argsmith.render.reference.variables import VariableUser
 
 
 def rules_and_steps(state: PageState, chapter: Chapter) -> list[Section]:
@@ -65,10 +66,11 @@ def opening(state: PageState, chapter: Chapter) -> list[Block]:
 def sections(state: PageState, chapter: Chapter) -> Iterator[Section]:
     """Yield everything between a command's opening and its rules."""
     level = chapter.level
-    if lines := usage.examples(state.module, chapter.path):
-        yield Section(level, chapter.claim("Examples", "Example command lines"), [Listing(lines)])
+    if examples := list(usage.examples(state.module, chapter.path)):
+        yield Section(level, chapter.claim("Examples", "Example command lines"), examples)
     if chapter.children:
-        yield Section(level, chapter.claim("Commands", "List of commands"), _subcommands(chapter))
+        chapter.commands_heading = chapter.claim("Commands", "List of commands")
+        yield Section(level, chapter.commands_heading, _subcommands(chapter))
 
     entries = _sorted_entries(state, chapter)
     if entries.positionals:
@@ -160,7 +162,9 @@ def _entry(state: PageState, chapter: Chapter, entry: Entry) -> Section:
         else:
             functions += state.mention(expressions)
         who = [f"the {role} of ", *chapter.named(entry)]
-        state.note_variables(state.impacts.accesses_through_calls(expressions), who)
+        is_secret = role == "default" and argument.has_secret_default
+        user = VariableUser(who, () if is_secret else expressions)
+        state.variables.note(state.impacts.accesses_through_calls(expressions), user)
     items = facts.of_argument(chapter, argument)
     if functions:
         items.append(Fact("See", listed(dict.fromkeys(functions))))

@@ -19,6 +19,7 @@ class Code:
 
     text: str
     strong: bool = False
+    is_example: bool = False  # a reader may want to copy it
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,7 @@ class Listing:
 
     kind: ClassVar[str] = "listing"
     lines: Sequence[str]
+    is_example: bool = False  # it is one command, which runs as it stands
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,7 @@ class Fact:
 
     label: Span
     text: Text
+    variable: str | None = None  # the environment variable that it is about
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +90,35 @@ class Outline:
     items: Sequence[OutlineItem]
 
 
-Block = Paragraph | Listing | Facts | Outline
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One argument in a command's table."""
+
+    anchor: str  # of its entry; for the choice of a subcommand, of the command that has it
+    names: Text
+    default: Text
+    help: Text
+    is_required: bool = False  # so `default` only says that
+
+
+@dataclass(frozen=True, slots=True)
+class RowGroup:
+    """The rows of the entries under one heading."""
+
+    title: Link
+    rows: Sequence[Row]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A command's arguments at a glance."""
+
+    kind: ClassVar[str] = "table"
+    anchor: str  # of the command's heading
+    groups: Sequence[RowGroup]
+
+
+Block = Paragraph | Listing | Facts | Outline | Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +172,12 @@ class Page:
 def visible(text: str) -> str:
     r"""Return the text as one line, with `\n` and the like written out."""
     return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def as_text(text: Text) -> str:
+    """Return what a reader sees of the spans, on one line."""
+    labels = [span.label if isinstance(span, Link) else span for span in text]
+    return visible("".join(each.text if isinstance(each, Code) else each for each in labels))
 
 
 def one_line(text: str) -> str:

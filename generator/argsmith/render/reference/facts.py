@@ -1,7 +1,7 @@
 """What can be said of one argument from its own keywords."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from argsmith.analysis.spelling import spell_argument, spell_word
 from argsmith.analysis.wording import type_names
@@ -14,9 +14,9 @@ from argsmith.model.steps import Expr
 from argsmith.model.values import Json
 from argsmith.render.reference import guards, history, tree
 from argsmith.render.reference.chapters import Chapter
-from argsmith.render.reference.document import Code, Fact, Span, Text, listed, separated
+from argsmith.render.reference.document import Code, Fact, Link, Span, Text, listed, separated
 from argsmith.render.reference.limits import EACH_ITEM, EACH_VALUE, limits_of
-from argsmith.render.reference.usage import shell_word, shell_words
+from argsmith.render.reference.usage import shell_word, shell_words, words_form
 
 DEPRECATED = Fact("Deprecated", ["it still works, with a warning"])
 
@@ -32,13 +32,14 @@ _COUNTS: dict[r.Nargs, str] = {
 def of_argument(chapter: Chapter, argument: Argument) -> list[Fact]:
     """Return the facts of an argument's entry."""
     command = chapter.command
-    hidden = [Code(argument.hidden.code)] if isinstance(argument.hidden, Expr) else []
+    hidden = [argument.hidden] if isinstance(argument.hidden, Expr) else []
     texts: dict[str, Text] = {
         "Only if": guards.condition(chapter, argument.guards) if _stands_apart(argument) else [],
         "Required": _required(chapter, argument),
+        "Position": _position(chapter, argument),
         "Secret": _secret(argument),
-        "Only when": listed(Code(condition.code) for condition in command.conditions(argument)),
-        "Left out of the help when": hidden,
+        "Exists only if": _built_with(chapter, command.conditions(argument)),
+        "Left out of the help if": _built_with(chapter, hidden),
         **(tree.section_facts(argument) if argument.section else _of_value(chapter, argument)),
         "Example": listed(_examples(command, argument), "or"),
         "Environment": [Code(argument.env)] if argument.env else [],
@@ -81,6 +82,25 @@ def _required(chapter: Chapter, argument: Argument) -> Text:
     if argument.required_if_present:
         return ["yes, in that case"]
     return ["yes"] if argument.required else []
+
+
+def _position(chapter: Chapter, argument: Argument) -> Text:
+    if not (chapter.children and argument.flags and argument.stores):
+        return []
+    use = f"{argument.label} {words_form(argument)}".rstrip()
+    return ["before the subcommand, as in ", Code(f"{use} {chapter.children[0].command.name} ...")]
+
+
+def _built_with(chapter: Chapter, conditions: Sequence[Expr]) -> Text:
+    """Return conditions on the build-time parameters, which a user cannot give."""
+    if not conditions:
+        return []
+    codes = listed(Code(condition.code) for condition in conditions)
+    text: list[Span] = [*codes, " holds" if len(conditions) == 1 else " hold"]
+    text.append(" when the script builds its parser. No flag changes that")
+    if chapter.parameters_heading:
+        text += ["; see ", Link("Build-time variants", chapter.parameters_heading.anchor)]
+    return text
 
 
 def _formerly(chapter: Chapter, argument: Argument) -> Text:
@@ -212,12 +232,22 @@ def _named_words(reader: r.ValueReader | None) -> Text:
     if reader is None:
         return []
     readers = [reader, reader.parts[-1]] if isinstance(reader, r.ListReader) else [reader]
-    meanings: dict[Code, list[Code]] = {}
+    meanings: dict[tuple[Span, ...], list[Code]] = {}
     for each in readers:
         for word, value in each.named_words.items():
-            meanings.setdefault(literal(value), []).append(Code(shell_word(word)))
-    parts = [[*listed(words, "or"), " for ", value] for value, words in meanings.items()]
-    return [*separated(parts, "; "), " (in any case)"] if parts else []
+            meanings.setdefault(_meaning(each, value), []).append(Code(shell_word(word)))
+    parts = [
+        [*listed(words), " means " if len(words) == 1 else " each mean ", *meaning]
+        for meaning, words in meanings.items()
+    ]
+    return [*separated(parts, "; "), ". Capital letters work too"] if parts else []
+
+
+def _meaning(reader: r.ValueReader, value: Json) -> tuple[Span, ...]:
+    """Return the value of a named word. A number may stand for a truth, as in `strtobool`."""
+    if reader.types == ("boolean",) and type(value) is int:
+        return f"{'on' if value else 'off'} (the script gets ", literal(value), ")"
+    return (literal(value),)
 
 
 def _default(argument: Argument, *, modern: bool) -> Text:
@@ -257,7 +287,7 @@ def _examples(command: Command, argument: Argument) -> Iterator[Code]:
             continue
         words = spell_argument(argument, value, modern=command.modern) if argument.stores else None
         if words:
-            yield Code(shell_words([*tree.choosing(command, argument), *words]))
+            yield Code(shell_words([*tree.choosing(command, argument), *words]), is_example=True)
         else:
             yield literal(value)
 

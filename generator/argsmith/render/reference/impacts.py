@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from argsmith.analysis.effects import Access, Effects, Space, Verb, expressions_in
+from argsmith.analysis.effects import Access, Effects, Place, Space, Verb, expressions_in
 from argsmith.model import steps as s
 from argsmith.model.arguments import Argument
 from argsmith.model.readers import converters_of
@@ -57,6 +57,22 @@ class Impacts:
         expressions = list(expressions_in([step]))
         found = self._writes(expressions) + self.of_calls(expressions)
         return [impact for impact in found if impact.kind is not ImpactKind.CHECKS]
+
+    def following_from(self, step: Step, later: Iterable[Step]) -> list[str]:
+        """Return the attributes that a step writes, and those that later steps make from them."""
+        written = dict.fromkeys(self._written_by(step))
+        for other in later:
+            accesses = self._effects.accesses(expressions_in([other]))
+            if any(access.reads and access.place in written for access in accesses):
+                written |= dict.fromkeys(self._written_by(other))
+        return [place.name for place in written if place.space is Space.ATTRIBUTE and place.name]
+
+    def _written_by(self, step: Step) -> Iterator[Place]:
+        for access in self._effects.accesses(expressions_in([step])):
+            if access.writes:
+                yield access.place
+        for impact in self.of_hidden_step(step):
+            yield Place(Space.ATTRIBUTE, impact.attribute)
 
     def accesses_through_calls(self, expressions: Sequence[Expr]) -> Iterator[Access]:
         """Yield the accesses of these expressions, and of the shown steps that they lead to."""

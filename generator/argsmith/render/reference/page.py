@@ -1,7 +1,7 @@
 """The reference of a module, as one page."""
 
 from argsmith.model.commands import Module
-from argsmith.render.reference import commands, history, layers, python_api, sources
+from argsmith.render.reference import commands, history, layers, python_api, sources, table
 from argsmith.render.reference.document import (
     Code,
     Fact,
@@ -17,17 +17,25 @@ from argsmith.render.reference.page_state import PageState
 
 def describe(module: Module) -> Page:
     """Return the page, which Markdown, man and the site each print in their own way."""
-    state = PageState(module)
-    top = state.chapters[0]
+    return page_of(PageState(module))
+
+
+def page_of(state: PageState) -> Page:
+    """Return the page, and leave in the state what was said on it."""
+    module, top = state.module, state.chapters[0]
     heading = top.claim("Synopsis", "Command synopsis")
-    synopsis = Section(1, heading, [commands.synopsis(state, top)])
     rules_and_steps = {each: commands.rules_and_steps(state, each) for each in state.chapters}
 
     sections: list[Section] = []
     for chapter in state.chapters:
-        if chapter is not top:
-            sections.append(Section(1, chapter.heading, commands.opening(state, chapter)))
-        sections += commands.sections(state, chapter)
+        own = list(commands.sections(state, chapter))
+        overview = table.blocks(chapter, own)
+        if chapter is top:
+            synopsis = Section(1, heading, [commands.synopsis(state, top), *overview])
+        else:
+            opening = [*commands.opening(state, chapter), *overview]
+            sections.append(Section(1, chapter.heading, opening))
+        sections += own
         sections += rules_and_steps[chapter]
         sections += history.sections(chapter)
         sections += commands.notes(state, chapter)

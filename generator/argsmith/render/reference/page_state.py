@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 
-from argsmith.analysis.effects import Access, Effects, Place, Space, expressions_in
+from argsmith.analysis.effects import Effects, expressions_in
 from argsmith.model.commands import Module
 from argsmith.model.steps import Expr
 from argsmith.render.reference.chapters import chapters_of
@@ -11,6 +11,7 @@ from argsmith.render.reference.document import Code, Heading, Link, Text
 from argsmith.render.reference.headings import Headings
 from argsmith.render.reference.hidden import Hidden
 from argsmith.render.reference.impacts import Impacts, expressions_of
+from argsmith.render.reference.variables import Variables
 
 
 class PageState:
@@ -32,8 +33,7 @@ class PageState:
         self.outlined_at: dict[str, Text] = {}  # by function: the step that its steps are under
         self.function_headings: dict[str, Heading] = {}
         self.functions_to_describe: deque[str] = deque()  # linked to, but still without an entry
-        self.variable_readers: dict[Place, list[Text]] = {}
-        self.variable_writers: dict[Place, list[Text]] = {}
+        self.variables = Variables()
 
     def function_link(self, name: str) -> Link:
         """Return the link to a function's entry, which is thereby promised."""
@@ -62,16 +62,6 @@ class PageState:
     def is_shown(self, name: str) -> bool:
         """Return whether a name that the module declares is used by more than hidden things."""
         return name in self.mentioned or not self.uses[name]
-
-    def note_variables(self, accesses: Iterable[Access], who: Text) -> None:
-        """Note who reads or writes each environment variable that these accesses name."""
-        for access in accesses:
-            place = access.place
-            if place.space is Space.VARIABLE and (place.name or place.computed_by):
-                by_place = self.variable_readers if access.reads else self.variable_writers
-                users = by_place.setdefault(place, [])
-                if not users or users[-1] is not who:
-                    users.append(who)
 
 
 def _expressions(module: Module) -> Iterator[Expr]:

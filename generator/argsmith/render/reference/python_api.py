@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from argsmith.model import names
 from argsmith.model.commands import Command, Enum, ExportKind, HostImport
 from argsmith.model.steps import Function
+from argsmith.render.python.args_types import ArgsTypeWriter
+from argsmith.render.python.context import ModuleContext
 from argsmith.render.reference.chapters import Chapter
 from argsmith.render.reference.document import (
     Code,
@@ -18,8 +20,10 @@ from argsmith.render.reference.document import (
     separated,
 )
 from argsmith.render.reference.facts import literal
+from argsmith.render.reference.hidden import is_hidden
 from argsmith.render.reference.page_state import PageState
 from argsmith.render.reference.steps import Outliner
+from argsmith.render.reference.variables import VariableUser
 
 _DOES = {
     "parse": "parses a command line and returns the namespace",
@@ -70,6 +74,7 @@ def entry_points(state: PageState) -> list[Section]:
     for chapter in state.chapters:
         if chapter.parent is None:
             items += _entry_points(chapter, taken)
+            items += _inner_types(state, chapter.command, chapter.name)
     if "to_dict" not in taken and any(command.has_tree for command in module.commands):
         items.append(Fact(Code("to_dict(args)"), [_TO_DICT]))
     if "UsageError" not in taken and any(command.options.config for command in module.commands):
@@ -94,7 +99,8 @@ def host_imports(state: PageState) -> list[Section]:
 def _function_entry(state: PageState, function: Function) -> Section:
     chapter, heading = state.chapters[0], state.function_headings[function.name]
     defaults = [parameter.default for parameter in function.parameters if parameter.default]
-    state.note_variables(state.effects.accesses(defaults), [state.function_link(function.name)])
+    user = VariableUser([state.function_link(function.name)], defaults)
+    state.variables.note(state.effects.accesses(defaults), user)
     blocks = chapter.prose(function.description)
     if place := state.outlined_at.get(function.name):
         blocks.append(Paragraph(["Its steps are listed under ", *place, "."]))
@@ -119,10 +125,21 @@ def _entry_points(chapter: Chapter, taken: set[str]) -> Iterator[Fact]:
             yield Fact(Code(_call(name, first + keywords)), [does, *whose])
     if command.options.config:
         yield from _config_entry_points(chapter, taken, whose)
-    says = "the namespace's type, for type checkers"
-    if command.options.exact_types and (command.has_tree or command.subcommands):
-        says += "; each section, variant and subcommand has one too, named after its path"
-    yield Fact(Code(names.args_type(parser)), [says, *whose])
+    yield Fact(Code(names.args_type(parser)), ["the namespace's type, for type checkers", *whose])
+
+
+def _inner_types(state: PageState, command: Command, parser: str) -> Iterator[Fact]:
+    """Yield the type of each section, variant and subcommand, but for those that are hidden."""
+    if not (command.options.exact_types and (command.has_tree or command.subcommands)):
+        return
+    hidden = {path[-1].name for path in command.walk() if is_hidden(path[-1])}
+    hidden |= {a.key for path in command.walk() for a in path[-1].arguments if is_hidden(a)}
+    writer = ArgsTypeWriter(ModuleContext(state.module, None))
+    writer.add(command, names.args_type(parser))
+    for namespace, name in writer.names.items():
+        if namespace.words and hidden.isdisjoint(namespace.words):
+            places = separated(([Code(word)] for word in reversed(namespace.words)), " in ")
+            yield Fact(Code(name), ["the type for ", *places])
 
 
 def _standard_entry_points(command: Command, parser: str) -> Iterator[tuple[str, list[str], str]]:

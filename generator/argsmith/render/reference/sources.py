@@ -25,7 +25,7 @@ from argsmith.render.reference.page_state import PageState
 
 _MEANING = (
     "A variable that gives an argument holds the words that would follow its flag. "
-    "The flag wins over it, and an empty one counts as unset."
+    "The flag wins over it. One that is unset or empty gives nothing."
 )
 _EXTENDS: Text = [
     "The key ",
@@ -37,24 +37,19 @@ _EXTENDS: Text = [
 def environment(state: PageState) -> list[Section]:
     """Return the section of the variables that give arguments, or that code reads or sets."""
     arguments = _arguments_by_variable(state)
-    users = {
-        "gives ": arguments,
-        "read by ": state.variable_readers,
-        "set by ": state.variable_writers,
-    }
-    said: dict[Place, list[Text]] = {}
-    for verb, by_place in users.items():
-        for place, who in by_place.items():
-            said.setdefault(place, []).append([verb, *separated(who, ", ")])
-    if not said:
+    places = {*arguments, *state.variables.readers, *state.variables.writers}
+    if not places:
         return []
     items = []
-    for place in sorted(said, key=lambda place: (place.computed_by or "", place.name or "")):
-        text = separated(said[place], "; ")
+    for place in sorted(places, key=lambda place: (place.computed_by or "", place.name or "")):
+        sentences = list(state.variables.sentences(place))
+        if place in arguments:
+            sentences.insert(0, ["It gives ", *separated(arguments[place], ", "), "."])
+        text = separated(sentences, " ")
         if place.computed_by:
-            items.append(Fact("Named by", [Code(place.computed_by), ", ", *text]))
+            items.append(Fact("Named by", [Code(place.computed_by), ". ", *text]))
         else:
-            items.append(Fact(Code(place.name or ""), text))
+            items.append(Fact(Code(place.name or ""), text, variable=place.name))
     blocks: list[Block] = [Paragraph([_MEANING])] if arguments else []
     if nested := _nested_variable(state):
         blocks.append(Paragraph(nested))
@@ -97,10 +92,11 @@ def variants(state: PageState) -> list[Section]:
     for top in state.chapters:
         if top.command.parameters:
             items += _parameters(state, top)
-    if not items:
+    heading = state.chapters[0].parameters_heading
+    if heading is None:
         return []
-    note = Paragraph(["The program passes these when it builds the parser. They are not flags."])
-    return [Section(1, state.headings.claim("Build-time variants"), [note, Facts(items)])]
+    note = Paragraph(["The script passes these when it builds the parser. They are not flags."])
+    return [Section(1, heading, [note, Facts(items)])]
 
 
 def _nesting(arguments: list[Argument]) -> Text:

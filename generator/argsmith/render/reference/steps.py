@@ -1,12 +1,14 @@
 """Steps as a numbered outline, each noted under the arguments and variables that it touches."""
 
 import ast
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from argsmith.analysis.effects import Access
 from argsmith.model import steps as s
 from argsmith.model.steps import Expr, Function, Step
+from argsmith.render.reference import conditions
 from argsmith.render.reference.chapters import Chapter
 from argsmith.render.reference.clauses import Clauses
 from argsmith.render.reference.document import (
@@ -22,6 +24,7 @@ from argsmith.render.reference.document import (
 )
 from argsmith.render.reference.impacts import Impact, ImpactKind
 from argsmith.render.reference.page_state import PageState
+from argsmith.render.reference.variables import VariableUser, names_a_variable
 
 _DEEPEST_CALL = 5  # a function that is called further in is described on its own
 _REPEATED = 8  # a step with more impacts than this is not spelled out under each argument
@@ -34,6 +37,8 @@ class _Position:
     above: tuple[int, ...]  # the path of the item that they are under
     function: Function | None  # whose steps they are
     has_namespace: bool  # their `args` is that of the chapter's command
+    conditions: tuple[Text, ...] = ()  # under which they run
+    reason: Text = ()  # the nearest description of a step around them, within their function
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,9 @@ class _Line:
     inner: Sequence[Step] = ()
     callee: Function | None = None  # whose steps `inner` is
     passes_namespace: bool = True  # to `inner`
+    when: tuple[Text, ...] = ()  # the conditions of the item itself, which its text names
+    inner_when: tuple[Text, ...] = ()  # the further ones of `inner`
+    step: Step | None = None  # whose expressions the accesses are from
 
 
 class Outliner:
@@ -69,35 +77,49 @@ class Outliner:
         return Outline(list(self._items(steps, top)))
 
     def _items(self, steps: Sequence[Step], position: _Position) -> Iterator[OutlineItem]:
-        lines = (line for step in steps for line in self._lines(step, position))
-        for count, line in enumerate(lines, 1):
-            item = OutlineItem((*position.above, count), line.text)
-            yield item
-            self._note(item, line, position)
-            has_namespace = position.has_namespace and line.passes_namespace
-            below = _Position(item.path, line.callee or position.function, has_namespace)
-            yield from self._items(line.inner, below)
+        numbers = itertools.count(1)
+        for index, step in enumerate(steps):
+            for line in self._lines(step, position):
+                item = OutlineItem((*position.above, next(numbers)), line.text)
+                yield item
+                self._note(item, line, position, itertools.islice(steps, index + 1, None))
+                yield from self._items(line.inner, _inside(position, item, line))
+            if self._state.hidden.in_code(step.expressions):
+                continue
+            if further := conditions.going_on_after(step):
+                position = replace(position, conditions=position.conditions + further)
 
-    def _note(self, item: OutlineItem, line: _Line, position: _Position) -> None:
+    def _note(
+        self, item: OutlineItem, line: _Line, position: _Position, later: Iterable[Step]
+    ) -> None:
+        """Note an item under the variables and arguments that it touches."""
         link = Link(f"step {item.number}", self._anchor, item.number)
         owner = self._function.name if self._function else self._chapter.name
         from_afar: Text = [link, " of ", Code(owner)] if owner else [link]
-        self._state.note_variables(line.accesses, from_afar)
+        if line.step and any(map(names_a_variable, line.accesses)):
+            changes = self._changes(line.step, later) if position.has_namespace else []
+            user = VariableUser(from_afar, line.step.expressions, changes, line.gist)
+            self._state.variables.note(line.accesses, user)
         if line.callee:
             self._state.outlined_at[line.callee.name] = from_afar
         if not position.has_namespace:
             return
         impacts = dict.fromkeys(line.impacts)
-        gist = line.gist
-        if not gist and len(impacts) <= _REPEATED:
-            gist = line.text
+        when, why = position.conditions + line.when, line.gist or position.reason
+        if not line.gist and len(impacts) <= _REPEATED:
+            when, why = position.conditions, separated([why, line.text], " ")
         for impact in impacts:
             for entry in self._chapter.storing(impact.attribute):
                 is_own = bool(self._chapter.entries_of([entry.argument]))
                 is_derived = impact.kind is ImpactKind.CHANGES and entry.argument.read_only
                 label = "Set by" if is_derived else impact.kind.value
-                where = [link] if is_own else from_afar
-                entry.notes.append(Fact(label, separated([where, gist], ". ")))
+                where = [*([link] if is_own else from_afar), *conditions.clause(when)]
+                entry.notes.append(Fact(label, separated([where, why], ". ")))
+
+    def _changes(self, step: Step, later: Iterable[Step]) -> list[Link]:
+        """Return links to the arguments whose values may follow from what a step reads."""
+        attributes = self._state.impacts.following_from(step, later)
+        return [entry.link for name in attributes for entry in self._chapter.storing(name)[:1]]
 
     def _lines(
         self, step: Step, position: _Position, *, otherwise: bool = False
@@ -110,10 +132,15 @@ class Outliner:
         elif step.when and _has_second_block(step):
             # That block belongs under the `when` too, so it cannot be an item beside this one.
             self._state.mention(step.expressions)
-            text = separated(
-                [self._gist(step.description), ["If ", Code(step.when.code), ":"]], " "
+            gist = self._gist(step.description)
+            yield _Line(
+                text=separated([gist, ["If ", Code(step.when.code), ":"]], " "),
+                gist=gist,
+                accesses=list(self._state.effects.accesses([step.when])),
+                inner=[replace(step, when=None, description=None)],
+                when=conditions.holding(step.when),
+                step=step,
             )
-            yield _Line(text, inner=[replace(step, when=None, description=None)])
         else:
             yield self._line(step, position, otherwise=otherwise)
             yield from self._second_block(step, position)
@@ -130,8 +157,16 @@ class Outliner:
         inner = step.blocks[0] if step.blocks else ()
         sentence.append(":" if inner else ".")
         gist = self._gist(step.description)
-        accesses = list(state.effects.accesses(step.expressions))
-        return _Line(separated([gist, sentence], " "), gist, impacts, accesses, inner)
+        return _Line(
+            text=separated([gist, sentence], " "),
+            gist=gist,
+            impacts=impacts,
+            accesses=list(state.effects.accesses(step.expressions)),
+            inner=inner,
+            when=conditions.holding(step.when),
+            inner_when=conditions.holding(step.condition) if isinstance(step, s.If) else (),
+            step=step,
+        )
 
     def _call_line(self, step: Step, position: _Position, callee: Function) -> _Line:
         """Return the item of a call that has the function's steps under it."""
@@ -150,6 +185,8 @@ class Outliner:
             inner=callee.steps,
             callee=callee,
             passes_namespace=any(c.with_namespace for c in state.effects.calls(step.expressions)),
+            when=conditions.holding(step.when),
+            step=step,
         )
 
     def _second_block(self, step: Step, position: _Position) -> Iterator[_Line]:
@@ -158,15 +195,18 @@ class Outliner:
             case s.If(otherwise=(s.If(when=None) as chained,)) if not is_hidden(
                 chained.expressions
             ):
-                yield from self._lines(chained, position, otherwise=True)
+                for line in self._lines(chained, position, otherwise=True):
+                    yield replace(line, when=(conditions.failing(step.condition), *line.when))
             case s.If(otherwise=steps) if steps:
-                yield _Line(["Otherwise:"], inner=steps)
+                gist, when = self._gist(step.description), (conditions.failing(step.condition),)
+                yield _Line(["Otherwise:"], gist, inner=steps, when=when)
             case s.Try():
                 text: list[Span] = ["If that raises ", Code(step.exception.code)]
                 if step.name:
                     text += [" (as ", Code(step.name), ")"]
                 text.append(":" if step.handler else ", carry on.")
-                yield _Line(text, inner=step.handler)
+                raised: Text = ["a step before it raises ", Code(step.exception.code)]
+                yield _Line(text, self._gist(step.description), inner=step.handler, when=(raised,))
 
     def _sentence(self, step: Step, position: _Position, *, otherwise: bool = False) -> list[Span]:
         first, *rest = self._clauses.of(step, position.function)
@@ -198,6 +238,17 @@ class Outliner:
                 if is_alone and is_new and len(position.above) < _DEEPEST_CALL:
                     return state.effects.functions[name]
         return None
+
+
+def _inside(position: _Position, item: OutlineItem, line: _Line) -> _Position:
+    """Return the position of the steps under an item."""
+    return _Position(
+        above=item.path,
+        function=line.callee or position.function,
+        has_namespace=position.has_namespace and line.passes_namespace,
+        conditions=position.conditions + line.when + line.inner_when,
+        reason=() if line.callee else line.gist or position.reason,
+    )
 
 
 def _has_second_block(step: Step) -> bool:

@@ -3,17 +3,20 @@
 import itertools
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from argsmith.analysis.spelling import short_metavar, spell_command
+from argsmith.analysis.samples import argument_samples
+from argsmith.analysis.spelling import short_metavar, spell_argument, spell_command
 from argsmith.analysis.tree import present_arguments
+from argsmith.analysis.validation import accepts
 from argsmith.model import readers as r
 from argsmith.model.arguments import Argument
 from argsmith.model.commands import Command, Module
 from argsmith.model.secrets import holds_a_secret
 from argsmith.model.values import ANYTHING, Json
-from argsmith.render.reference.document import UNPRINTABLE, Signature
+from argsmith.render.reference import programs
+from argsmith.render.reference.document import UNPRINTABLE, Listing, Signature
 from argsmith.render.reference.hidden import gives_hidden, is_hidden
 
 _WIDTH = 72
@@ -35,16 +38,9 @@ def shell_words(words: Iterable[str]) -> str:
     return " ".join(map(shell_word, words))
 
 
-def program(module: Module, path: tuple[Command, ...]) -> str:
-    """Return what starts the command. A `prog` that is a phrase gives way to the module's name."""
-    prog = path[0].options.prog or ""
-    words = prog.split()
-    is_phrase = len(words) > 1 and words[0] != module.name and not re.search(r"\.| -", prog)
-    if not words or is_phrase:
-        return shell_word(module.name)
-    if words[0].endswith(".py"):
-        words.insert(0, "python")
-    return shell_words(words)
+def program(module: Module, path: tuple[Command, ...], script: str | None = None) -> str:
+    """Return what starts the command, for pasting into a shell."""
+    return shell_words(programs.program(module, path[0], script))
 
 
 def expanded(text: str, module: Module, path: tuple[Command, ...]) -> str:
@@ -99,23 +95,32 @@ def synopsis(module: Module, path: tuple[Command, ...]) -> list[str]:
     return _wrapped(parts, "")
 
 
-def examples(module: Module, path: tuple[Command, ...]) -> list[str]:
-    """Return the lines of every example that can be typed."""
-    start = [program(module, path)]
+def examples(module: Module, path: tuple[Command, ...]) -> Iterator[Listing]:
+    """Yield every example that can be typed."""
+    command = path[-1]
+    above: list[str] = []
     for outer, inner in itertools.pairwise(path):  # an example has no values for its parents
-        start += [_use(argument) for argument in _required(outer)]
-        start.append(shell_word(inner.name))
-    lines: list[str] = []
-    for given in path[-1].examples:
-        if gives_hidden(path[-1], given):
+        above += [_sample_use(outer, argument) for argument in _required(outer)]
+        above.append(shell_word(inner.name))
+    for given, script in zip(command.examples, command.example_scripts, strict=True):
+        if gives_hidden(command, given):
             continue
-        words = spell_command(*_without_secrets(path[-1], given))
-        if words is None:
-            continue
-        if lines:
-            lines.append("")
-        lines += _wrapped([*start, *_paired(map(shell_word, words))], " \\")
-    return lines
+        words = spell_command(*_without_secrets(command, given))
+        if words is not None:
+            parts = [program(module, path, script), *above, *_paired(map(shell_word, words))]
+            yield Listing(_wrapped(parts, " \\"), is_example=True)
+
+
+def _sample_use(command: Command, argument: Argument) -> str:
+    """Return a use of a required argument that the parser takes, if one is known."""
+    shown = [example[argument.name] for example in command.examples if argument.name in example]
+    placeholder = [_placeholder(argument)] if argument.value_reader else []
+    for value in [*shown, *argument.examples, *placeholder, *argument_samples(argument)]:
+        words = spell_argument(argument, value, modern=command.modern)
+        is_secret = holds_a_secret(value, argument.secrets)
+        if words and not is_secret and accepts(argument.schema, value):
+            return shell_words(words)
+    return _use(argument)
 
 
 def _without_secrets(command: Command, given: dict[str, Json]) -> tuple[Command, dict[str, Json]]:

@@ -14,8 +14,10 @@ from argsmith.diagnostics import refusal
 from argsmith.files import write_all
 from argsmith.model.commands import Module
 from argsmith.render.markdown.quoting import templates
-from argsmith.render.reference.document import Code, Link, Paragraph, Text
-from argsmith.render.reference.page import describe
+from argsmith.render.reference.chapters import chapters_of
+from argsmith.render.reference.document import Code, Span, Text, listed
+from argsmith.render.reference.headings import Headings
+from argsmith.render.reference.table import summary
 from argsmith.render.reference.usage import program
 
 _PACKAGES = {"sphinx": "sphinx", "myst_parser": "myst-parser", "furo": "furo"}
@@ -86,10 +88,9 @@ def _schema_path(module: Module) -> Path:
 
 
 def _card(name: str, module: Module) -> _Card:
-    page = describe(module)
-    lines: list[Text] = []
-    match page.introduction:
-        case [Paragraph(text), *_]:  # its links would lead nowhere from the index
-            lines.append([span.label if isinstance(span, Link) else span for span in text])
-    lines.append([Code(program(module, (module.command,)))])
-    return _Card(name, page.heading.title, lines)
+    top, *others = chapters_of(module, Headings())
+    use: list[Span] = [Code(program(module, top.path))]
+    if others:
+        use += [" with ", *listed((Code(chapter.name) for chapter in others), "or")]
+    lines: list[Text] = [[summary(module.command.description)], use]
+    return _Card(name, top.heading.title, [line for line in lines if any(line)])

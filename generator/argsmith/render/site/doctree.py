@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from docutils import nodes
 
+from argsmith.model.values import Json
 from argsmith.render.reference.document import (
     ADDRESS,
     Block,
@@ -22,11 +23,14 @@ from argsmith.render.reference.document import (
     Section,
     Signature,
     Span,
+    Table,
     Text,
     merged,
     visible,
 )
+from argsmith.render.site.quoting import script_data, templates
 
+_EXAMPLE = "argsmith-example"  # the class of what gets a copy button
 _DEEPEST = 6  # levels of an outline that are indented; the numbers show the rest
 
 
@@ -41,14 +45,14 @@ class PageTree:
         for section, node in self._sections:
             self._ids[section.heading.anchor] = _prefer_markdown_anchor(node)
 
-    def entries(self) -> Iterator[tuple[str, str, str]]:
-        """Yield the name, the kind and the anchor of each argument and function, for the search."""
-        for section, _ in self._sections:
-            if section.signature:
-                names = visible(", ".join(section.signature.names))
-                variants = visible(section.signature.variants)
-                name = f"{section.heading.command} {names}{variants}".lstrip()
-                yield name, section.signature.kind, self._ids[section.heading.anchor]
+    def id_of(self, anchor: str, item: str | None = None) -> str:
+        """Return the id of the section with this anchor, or of an item in it."""
+        return f"{self._ids[anchor]}.{item}" if item else self._ids[anchor]
+
+    def attach(self, name: str, data: Json) -> None:
+        """Put data for the page's scripts into an element with this class."""
+        element = f'<script type="application/json" class="{name}">{script_data(data)}</script>'
+        self._top.append(nodes.raw("", element, format="html"))
 
     def fill(self) -> None:
         """Put the blocks into the sections, under short titles for the table of contents."""
@@ -73,19 +77,23 @@ class PageTree:
                 node.replace(node[0], title)
 
     def _block(self, block: Block, section: Section | None) -> nodes.Element:
+        anchor = (section or self._page).heading.anchor
         match block:
             case Paragraph(text):
                 return self._paragraph(text)
-            case Listing(lines):
+            case Listing(lines, is_example):
                 text = "".join(f"{visible(line)}\n" for line in lines)
-                return nodes.literal_block(text, text, language="text")
+                classes = [_EXAMPLE] if is_example else []
+                return nodes.literal_block(text, text, language="text", classes=classes)
+            case Table():
+                template = templates().get_template("docs/site/table.html.j2")
+                return nodes.raw("", template.render(table=block, ids=self._ids), format="html")
             case Facts(items) if section and section.signature and not _lists_names(items):
                 return nodes.field_list("", *map(self._field, items))
             case Facts(items):
-                return nodes.bullet_list("", *map(self._bullet, items))
+                return nodes.bullet_list("", *(self._bullet(fact, anchor) for fact in items))
             case Outline():
-                heading = section.heading if section else self._page.heading
-                return self._outline(block, self._ids[heading.anchor])
+                return self._outline(block, anchor)
 
     def _paragraph(self, text: Text) -> nodes.paragraph:
         return nodes.paragraph("", "", *self._inline(text))
@@ -94,9 +102,10 @@ class PageTree:
         name = nodes.field_name("", "", *self._inline([fact.label]))
         return nodes.field("", name, nodes.field_body("", self._paragraph(fact.text)))
 
-    def _bullet(self, fact: Fact) -> nodes.list_item:
+    def _bullet(self, fact: Fact, anchor: str) -> nodes.list_item:
         text = [fact.label, ": ", *fact.text] if fact.text else [fact.label]
-        return nodes.list_item("", self._paragraph(text))
+        ids = [self.id_of(anchor, fact.variable)] if fact.variable else []
+        return nodes.list_item("", self._paragraph(text), ids=ids)
 
     def _outline(self, outline: Outline, anchor: str) -> nodes.enumerated_list:
         """Return nested lists, in which an inner item starts with its whole number."""
@@ -105,7 +114,7 @@ class PageTree:
         for item in outline.items:
             depth = min(len(item.path), _DEEPEST)
             paragraph = self._paragraph(item.text)
-            latest[depth] = nodes.list_item("", paragraph, ids=[f"{anchor}.{item.number}"])
+            latest[depth] = nodes.list_item("", paragraph, ids=[self.id_of(anchor, item.number)])
             if depth == 1:
                 top.append(latest[depth])
             else:
@@ -118,12 +127,11 @@ class PageTree:
 
     def _span(self, span: Span) -> Iterator[nodes.Node]:
         if isinstance(span, Link):
-            target = self._ids[span.anchor]
-            if span.item:
-                target += f".{span.item}"
+            target = self.id_of(span.anchor, span.item)
             yield nodes.reference("", "", *self._span(span.label), refid=target)
         elif isinstance(span, Code):
-            literal = nodes.literal("", visible(span.text) or " ")
+            classes = [_EXAMPLE] if span.is_example else []
+            literal = nodes.literal("", visible(span.text) or " ", classes=classes)
             yield nodes.strong("", "", literal) if span.strong else literal
         else:
             for index, part in enumerate(ADDRESS.split(span)):

@@ -1,16 +1,16 @@
-"""A Sphinx extension that lays out reference pages, and makes each flag a search result.
+"""A Sphinx extension that lays out reference pages, with their builder, sidebar and search.
 
 It describes each page anew from its schema. A page that `argsmith generate` wrote only tells it
 which schema that is.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.domains import Domain, ObjType
+from sphinx.domains import Domain
 from sphinx.errors import ExtensionError
 from sphinx.util import logging
 from sphinx.util.typing import ExtensionMetadata
@@ -19,66 +19,66 @@ from argsmith import __version__
 from argsmith.diagnostics import BadInput
 from argsmith.files import write_all
 from argsmith.render.markdown.quoting import templates
-from argsmith.render.reference.document import EntryKind
-from argsmith.render.reference.page import describe
+from argsmith.render.reference.page import page_of
+from argsmith.render.reference.page_state import PageState
+from argsmith.render.site import assets, quoting
+from argsmith.render.site.builder import commands as builder
+from argsmith.render.site.builder.data import as_json
+from argsmith.render.site.catalog import Catalog, catalog_of
 from argsmith.render.site.doctree import PageTree
 from argsmith.render.stamp import plain_name, stamp, stamped_name
-from argsmith.render.templating import environment
 from argsmith.schema.file_names import usual_schemas
 from argsmith.schema.loader import load
 
-_ASSETS = ("argsmith.css", "argsmith-search.js")
 _COLLECTORS = 500  # the priority at which Sphinx reads the headings for tables of contents
+_THEME = 500  # the priority at which Furo makes its sidebar
+_AFTER_THE_THEME = 700  # the priority of our styles
 # Keys of what Sphinx keeps while it reads one document.
+_STATE = "argsmith:state"
 _PAGE = "argsmith:page"
 _TREE = "argsmith:tree"
 
 _logger = logging.getLogger(__name__)
 
 
-class Entries(Domain):
-    """The arguments and functions of all pages. Sphinx's search lists every domain's objects."""
+class Catalogs(Domain):
+    """Keeps the catalog of each reference page, from one build to the next."""
 
     name = label = "argsmith"
-    object_types: ClassVar = {kind: ObjType(kind) for kind in get_args(EntryKind)}
     initial_data: ClassVar = {"pages": {}}
 
     def clear_doc(self, docname: str) -> None:
-        """Forget the entries of a page."""
+        """Forget the catalog of a page."""
         self.data["pages"].pop(docname, None)
 
     def merge_domaindata(self, docnames: Collection[str], otherdata: dict[str, Any]) -> None:
-        """Take over the entries of the pages that another process has read."""
-        for docname, entries in otherdata["pages"].items():
+        """Take over the catalogs of the pages that another process has read."""
+        for docname, catalog in otherdata["pages"].items():
             if docname in docnames:
-                self.data["pages"][docname] = entries
-
-    def get_type_name(self, type: ObjType, primary: bool = False) -> str:
-        """Return the kind of an entry, without the domain's name before it."""
-        return str(type.lname)
+                self.data["pages"][docname] = catalog
 
     def resolve_any_xref(self, *args: object) -> list[Any]:
         """Return no targets: pages link to an entry by its anchor."""
         return []
 
-    def get_objects(self) -> Iterator[tuple[str, str, str, str, str, int]]:
-        """Yield each entry as Sphinx describes an object."""
-        for docname, entries in self.data["pages"].items():
-            for name, kind, anchor in entries:
-                yield f"{docname}#{anchor}", name, kind, docname, anchor, 1
-
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Register the extension, and return what Sphinx needs to know of it."""
     app.add_config_value("argsmith_schemas", {}, "env")
-    app.add_domain(Entries)
-    app.connect("builder-inited", _write_assets)
+    app.add_config_value("argsmith_sidebar_everywhere", False, "html")
+    app.add_domain(Catalogs)
     app.connect("source-read", _replace_with_headings)
     app.connect("doctree-read", _fill, priority=_COLLECTORS - 1)
     app.connect("doctree-read", _show_signatures, priority=_COLLECTORS + 1)
-    app.connect("html-page-context", _add_search_script)
-    app.add_css_file("argsmith.css", priority=700)
-    return {"version": __version__, "parallel_read_safe": True, "parallel_write_safe": True}
+    app.connect("env-updated", _write_assets)
+    app.connect("html-page-context", _extend_page, priority=_THEME + 1)
+    app.add_css_file(assets.STYLES, priority=_AFTER_THE_THEME)
+    return {
+        "version": __version__,
+        "env_version": 2,
+        "parallel_read_safe": True,
+        "parallel_write_safe": True,
+    }
 
 
 def _replace_with_headings(app: Sphinx, docname: str, source: list[str]) -> None:
@@ -90,7 +90,8 @@ def _replace_with_headings(app: Sphinx, docname: str, source: list[str]) -> None
     except BadInput as bad:
         raise ExtensionError(f"the schema of {docname} is refused:\n{bad}") from None
     app.env.note_dependency(str(path))
-    page = app.env.temp_data[_PAGE] = describe(module)
+    state = app.env.temp_data[_STATE] = PageState(module)
+    page = app.env.temp_data[_PAGE] = page_of(state)
     template = templates().get_template("docs/site/headings.md.j2")
     source[0] = template.render(page=page, stamp=stamp(module))
 
@@ -112,10 +113,12 @@ def _schema_of(app: Sphinx, docname: str, text: str) -> Path | None:
 
 
 def _fill(app: Sphinx, document: nodes.document) -> None:
-    if page := app.env.temp_data.get(_PAGE):
+    if _PAGE in app.env.temp_data:
+        state, page = app.env.temp_data[_STATE], app.env.temp_data[_PAGE]
         tree = app.env.temp_data[_TREE] = PageTree(page, document)
         tree.fill()
-        app.env.get_domain(Entries.name).data["pages"][app.env.docname] = list(tree.entries())
+        tree.attach("argsmith-commands", as_json(builder.describe(state)))
+        _catalogs(app)[app.env.docname] = catalog_of(state, page, tree.id_of)
 
 
 def _show_signatures(app: Sphinx, document: nodes.document) -> None:
@@ -123,13 +126,31 @@ def _show_signatures(app: Sphinx, document: nodes.document) -> None:
         tree.show_signatures()
 
 
-def _write_assets(app: Sphinx) -> None:
+def _catalogs(app: Sphinx) -> dict[str, Catalog]:
+    catalogs: dict[str, Catalog] = app.env.get_domain(Catalogs.name).data["pages"]
+    return catalogs
+
+
+def _write_assets(app: Sphinx, *_: object) -> None:
     if app.builder.format == "html":
-        template = environment().get_template
+        pages = sorted(_catalogs(app).items())
+        by_address = {app.builder.get_target_uri(name): catalog for name, catalog in pages}
         static = Path(app.outdir, "_static")
-        write_all({static / name: template(f"docs/site/{name}.j2").render() for name in _ASSETS})
+        write_all({static / name: text for name, text in assets.assets(by_address).items()})
 
 
-def _add_search_script(app: Sphinx, page: str, *_: object) -> None:
-    if page == "search":
-        app.add_js_file("argsmith-search.js", loading_method="defer")
+def _extend_page(app: Sphinx, name: str, _: str, context: dict[str, Any], *__: object) -> None:
+    """Add the scripts that a page needs, and put the list of scripts into Furo's sidebar."""
+    catalog = _catalogs(app).get(name)
+    if catalog:
+        app.add_js_file(assets.PAGE_SCRIPT, loading_method="defer")
+    if name == "search":
+        app.add_js_file(assets.SEARCH_SCRIPT, loading_method="defer")
+    own_contents = context.get("furo_navigation_tree")
+    if own_contents is not None and (catalog or app.config.argsmith_sidebar_everywhere):
+        app.add_js_file(assets.SIDEBAR_SCRIPT, loading_method="defer")
+        app.add_css_file(assets.WIDE_LAYOUT, priority=_AFTER_THE_THEME)
+        context["furo_hide_toc"] = True
+        template = quoting.templates().get_template("docs/site/sidebar.html.j2")
+        home = context["pathto"](app.config.root_doc)
+        context["furo_navigation_tree"] = template.render(catalog=catalog, home=home) + own_contents
