@@ -438,6 +438,58 @@ KINDS = {
         """,
         ["--config config.json", "--config config.json --lr 2"],
     ),
+    "effect_after_parsing": (
+        """\
+        import argparse
+        import logging
+
+        # This one is optional,
+        # before the edit and after it.
+
+        try:
+            import accelerator
+        except ImportError:
+            accelerator = None
+
+
+        def get_args():
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--seed", type=int, default=1)
+            args = parser.parse_args()
+            args.seed += 1
+            logging.basicConfig(format="%(funcName)s %(message)s")
+            logging.getLogger().error(accelerator)
+            return args
+
+
+        if __name__ == "__main__":
+            print(get_args())
+        """,
+        """\
+        import logging
+        from effect_after_parsing_cli import parse_args
+
+        # This one is optional,
+        # before the edit and after it.
+
+        try:
+            import accelerator
+        except ImportError:
+            accelerator = None
+
+
+        def get_args():
+            args = parse_args()
+            logging.basicConfig(format="%(funcName)s %(message)s")
+            logging.getLogger().error(accelerator)
+            return args
+
+
+        if __name__ == "__main__":
+            print(get_args())
+        """,
+        ["--seed 2"],
+    ),
     "one_line": (
         """\
         import argparse; import sys

@@ -10,12 +10,17 @@ from support import adopting, scanning
 SHARED = """\
     parser.add_argument("--seed", type=int, default=0, help="Seed of the run.")
     parser.add_argument("--epochs", type=int, default={epochs})
-    parser.add_argument("--device", default="cuda")
+    parser.add_argument("--device", type=device, default="cuda", help="(default: %(default)s)")
+"""
+DEVICE = """
+def device(word):
+    return word.lower()
 """
 FILES = {
     "pretrain.py": f"""\
 import argparse
 
+{DEVICE}
 
 def get_args_parser():
     parser = argparse.ArgumentParser("pretrain", add_help=False)
@@ -32,6 +37,7 @@ if __name__ == "__main__":
     "finetune.py": f"""\
 import argparse
 
+{DEVICE}
 
 def get_args():
     parser = argparse.ArgumentParser()
@@ -164,7 +170,7 @@ def test_no_script_declares_an_argument_any_more(adopted):
 
 def test_a_parent_is_a_fragment_without_its_settings(adopted):
     reference = {"$ref": "common/pretrain.json"}
-    assert schema(adopted, "pretrain.schema")["allOf"] == [reference]
+    assert schema(adopted, "pretrain.schema")["allOf"][0] == reference
     assert schema(adopted, "submit.schema")["allOf"][0] == reference
     assert "x-parser" not in schema(adopted, "common/pretrain")
     assert schema(adopted, "common/pretrain")["required"] == ["data"]
@@ -174,6 +180,12 @@ def test_an_argument_that_is_declared_alike_is_said_once(adopted):
     texts = [path.read_text() for path in (adopted.after / "schemas").rglob("*.json")]
     assert sum(text.count("Seed of the run.") for text in texts) == 1
     assert list(schema(adopted, "common/arguments")["$defs"]) == ["seed", "device"]
+    assert sum(text.count("word.lower()") for text in texts) == 1
+    assert sum(text.count("cuda") for text in texts) == 1
+
+
+def test_an_import_that_is_only_for_other_files_says_so(adopted):
+    assert adopted.text("lib/options.py").endswith("import get_options as get_options\n")
 
 
 def test_only_the_modules_with_helpers_share_a_run_time(adopted):

@@ -48,11 +48,13 @@ class Places:
         for target in self._project.vendor:
             if target.runtime:
                 return target.runtime
-        if len(modules) < 2:
+        packages = dict.fromkeys(filter(None, map(_top_package, modules)))
+        folders = [_shared_folder(modules), *packages] if modules else []
+        sharing = {f: [m for m in modules if can_share(m, f / _RUNTIME)] for f in folders}
+        best = max(sharing, key=lambda folder: len(sharing[folder]), default=None)
+        if best is None or len(sharing[best]) < 2:
             return None
-        shared = os.path.commonpath([os.path.abspath(module.parent) for module in modules])
-        runtime = self._free(relative(Path(shared)), _RUNTIME, ".py")
-        return runtime if sum(can_share(each, runtime) for each in modules) > 1 else None
+        return self._free(relative(best), _RUNTIME, ".py")
 
     def release(self, paths: Iterable[Path]) -> None:
         """Take back paths that are not needed after all."""
@@ -73,12 +75,21 @@ class Places:
 
 def can_share(module: Path, runtime: Path) -> bool:
     """Return whether a module still finds the run time once its package is installed."""
+    package = _top_package(module)
+    return package is None or runtime.resolve().is_relative_to(package)
+
+
+def _shared_folder(files: Sequence[Path]) -> Path:
+    return Path(os.path.commonpath([file.resolve().parent for file in files]))
+
+
+def _top_package(module: Path) -> Path | None:
     package = None
     for folder in module.resolve().parents:
         if not (folder / "__init__.py").is_file():
             break
         package = folder
-    return package is None or runtime.resolve().is_relative_to(package)
+    return package
 
 
 def _identifier(name: str) -> str:

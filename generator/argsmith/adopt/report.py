@@ -14,6 +14,7 @@ _HEADS = ("Script", "Arguments", "Left behind", "Verdict", "Untested")
 _MOST_PLACES = 10  # of one kind, for one script
 _NEXT = """\
 Next:
+  argsmith generate    refreshes the modules after you edit a schema; keep formatters off *_cli.py
   argsmith scan        finds the command lines and config files that no longer work
   pre-commit hooks     argsmith-generate and argsmith-scan keep modules and lines current
   argsmith hook bash   turns on Tab, with `eval "$(argsmith hook bash)"`; also zsh and fish"""
@@ -113,6 +114,6 @@ def _row(outcome: Outcome) -> tuple[str, str, str, str, str]:
         return script, "-", "-", f"left alone: {verdict}", "-"
     untested = "all"
     if outcome.lines_tried:
-        verdict += f" on {counted(outcome.lines_tried, 'line')}"
+        verdict += f" on {counted(outcome.lines_tried, 'command line')}"
         untested = str(len(outcome.untested))
     return script, str(outcome.adopted.arguments), str(len(outcome.left)), verdict, untested

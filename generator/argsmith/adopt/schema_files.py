@@ -1,7 +1,8 @@
-"""The text of each schema and fragment. Sharing must not change a byte of any module."""
+"""The text of each schema and fragment, with a check that sharing changes no module."""
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from argsmith.adopt.outcomes import Adopted
@@ -46,8 +47,10 @@ def _text(document: Keywords, path: Path) -> str:
 
 
 def _module_source(schema: Path, stage: Stage) -> str | None:
-    """Return the module of a schema on the stage; None if the schema does not load."""
+    """Return the module of a schema on the stage, with its functions sorted; None if none loads."""
     try:
-        return renderer.draft(load(stage.path_of(schema)))
+        module = load(stage.path_of(schema))
     except BadInput:
         return None
+    functions = sorted(module.functions, key=lambda function: function.name)
+    return renderer.draft(replace(module, functions=tuple(functions)))

@@ -3,6 +3,7 @@
 Neighbouring arguments that come from the same lines of source, as through `parents=` or a helper,
 become a fragment in `allOf`. Any other argument that is declared alike in several places becomes
 an entry of `$defs` in one file. Either way, each command keeps the order of its arguments.
+A function that several schemas have alike becomes a fragment too.
 """
 
 import itertools
@@ -57,7 +58,8 @@ def share(
         lists.append(_PropertyList(path, files[path]["properties"]))
     for (path, command), of_command in zip(commands, runs, strict=True):
         lists += _refer_to_fragments(path, command, of_command, fragments)
-    return files | _define_alike_arguments(lists, new_path)
+    functions = _share_functions(files, new_path)
+    return files | functions | _define_alike_arguments(lists, new_path)
 
 
 def _copy(command: Traced) -> Traced:
@@ -67,6 +69,8 @@ def _copy(command: Traced) -> Traced:
         name: _copy(member) if "x-command" in member else member
         for name, member in command["properties"].items()
     }
+    if "x-functions" in command:
+        copy["x-functions"] = dict(command["x-functions"])
     if "x-parsers" in command:
         copy["x-parsers"] = {name: _copy(each) for name, each in command["x-parsers"].items()}
     return copy
@@ -144,6 +148,32 @@ def _refer_to_fragments(
     command.update(keywords)
     parts = [each for each in (own, *entries) if "properties" in each]
     return [_PropertyList(file, each["properties"]) for each in parts]
+
+
+def _share_functions(
+    files: Mapping[Path, Keywords], new_path: Callable[[str], Path]
+) -> dict[Path, Keywords]:
+    """Move each function that several schemas have into a fragment, and return those."""
+    holders: defaultdict[tuple[str, str], list[Path]] = defaultdict(list)
+    for path, document in files.items():
+        for name, function in document.get("x-functions", {}).items():
+            holders[name, dumps(function)].append(path)
+    fragments = {}
+    for (name, _), paths in holders.items():
+        if len(paths) > 1:
+            fragment = new_path(name)
+            function = files[paths[0]]["x-functions"][name]
+            fragments[fragment] = {"$schema": DIALECT, "x-functions": {name: function}}
+            for path in paths:
+                _take_function_from(fragment, name, path, files[path])
+    return fragments
+
+
+def _take_function_from(fragment: Path, name: str, file: Path, document: Keywords) -> None:
+    document["allOf"] = [*document.get("allOf", ()), {"$ref": _reference(file, fragment)}]
+    del document["x-functions"][name]
+    if not document["x-functions"]:
+        del document["x-functions"]
 
 
 def _define_alike_arguments(

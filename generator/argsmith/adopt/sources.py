@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from argsmith.adopt.editing.surroundings import Way
 from argsmith.diagnostics import BadInput
 from argsmith.render.stamp import has_stamp
 from argsmith.scan.repository import Repository
@@ -73,6 +74,14 @@ class Sources:
             files = self._mentioning(module)
             self._importers[module] = [p for p in files if any(_names_taken(self.tree(p), module))]
         return [path for path in self._importers[module] if path != script]
+
+    def ways_of_importing(self, script: Path) -> frozenset[Way]:
+        """Return how the other files import a script."""
+        ways: set[Way] = set()
+        for tree in map(self.tree, self.importers_of(script)):
+            is_bare = _module_name(script) in _modules_imported(tree)
+            ways.add("by its name alone" if is_bare else "from a package")
+        return frozenset(ways)
 
     def in_import_order(self, scripts: Sequence[Path]) -> list[Path]:
         """Return the scripts, each before those that import it."""

@@ -1,13 +1,13 @@
 """Find the first edit of a script that `verify` cannot tell from the script."""
 
-import ast
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from argsmith.adopt.editing.attempts import attempts, entries_to_prove
-from argsmith.adopt.editing.script_edit import ScriptEdit, Surroundings, edit_script
+from argsmith.adopt.editing.script_edit import ScriptEdit, edit_script
+from argsmith.adopt.editing.surroundings import Surroundings
 from argsmith.adopt.outcomes import Adopted, Outcome, Verdict, count_arguments, judged
 from argsmith.adopt.places import can_share
 from argsmith.adopt.workshop import Workshop
@@ -65,8 +65,12 @@ class Switch:
     def _possible_edits(self) -> Iterator[ScriptEdit]:
         """Yield each different edit, and note why an attempt gives none."""
         workshop = self._workshop
-        used_elsewhere = workshop.sources.names_used_from(self.path)
-        around = Surroundings(workshop.top, self.module_path.stem, used_elsewhere)
+        around = Surroundings(
+            workshop.top,
+            self.module_path.stem,
+            workshop.sources.names_used_from(self.path),
+            workshop.sources.ways_of_importing(self.path),
+        )
         try:
             choices = list(attempts(self._script))
         except BadInput as bad:
@@ -126,8 +130,9 @@ class Switch:
         names = [self.module_path.stem, f"{package}.{self.module_path.stem}"]
         return EditedScript(
             edit.tree,
+            {new.lineno: old.lineno for old, new in edit.moved_nodes.items()},
             {entry: edit.entry_now(entry) for entry in entries},
-            {stage.path_of(path): ast.unparse(other.tree) for path, other in others.items()},
+            {stage.path_of(path): other for path, other in others.items()},
             vendored=tuple(names),
         )
 

@@ -10,7 +10,9 @@ from argsmith.commands.progress import ProgressLine
 from argsmith.execution.environment import find_python
 from argsmith.scan.repository import Repository
 
-_NOTICE = "This executes each script and its imports up to the parse call, to prove its edit."
+_NOTICE = (
+    "This executes each script and its imports up to the parse call, to compare it with its edit."
+)
 
 
 def run(args: argparse.Namespace) -> int:

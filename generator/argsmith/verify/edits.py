@@ -8,6 +8,7 @@ from pathlib import Path
 from argsmith import scripts
 from argsmith.execution.observer.protocol import Rewritten, Subject
 from argsmith.scripts import Entry, Script
+from argsmith.verify.probing import rewritten
 
 
 @dataclass(frozen=True)
@@ -15,18 +16,25 @@ class EditedScript:
     """A new version of a script. The modules that it imports are on disk beside the old one."""
 
     tree: ast.Module
+    old_lines: Mapping[int, int]  # where the statement on each line was before, unless it is new
     entries: Mapping[Entry, Entry]  # each entry point of the old version, as it is in the new one
-    other_scripts: Mapping[Path, str]  # the new source of further scripts, which it may import
+    others: Mapping[Path, "EditedScript"]  # further scripts that are edited, which it may import
     vendored: tuple[str, ...]  # the names of the modules to which the parser code has moved
 
     def subject(self, script: Script, entry: Entry, original: Subject) -> Subject:
         """Return the new version of an entry point, in the surroundings of the old one."""
         program = scripts.program(replace(script, tree=self.tree), self.entries[entry])
-        others = [Rewritten(str(path), text, ()) for path, text in self.other_scripts.items()]
+        own = self._in_place_of(original.path, program)
+        others = [each._in_place_of(str(path), each.tree) for path, each in self.others.items()]
         return replace(
             original,
-            source=ast.unparse(program),
-            lines=(),
+            source=own.source,
+            lines=own.lines,
             helpers=tuple(others),
             aliases=(*original.aliases, *self.vendored),
         )
+
+    def _in_place_of(self, path: str, tree: ast.Module) -> Rewritten:
+        """Return code with the lines of the old file, which tell which imports are optional."""
+        code = rewritten(path, tree)
+        return replace(code, lines=tuple(self.old_lines.get(line, 1) for line in code.lines))

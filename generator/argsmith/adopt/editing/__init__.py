@@ -1,6 +1,7 @@
 """Take the parser code out of one script, and leave every other byte as it is.
 
 attempts         the ways to divide a script between its schema and itself, the fullest first
+surroundings     what an edit has to know of the repository
 script_edit      `edit_script`: one such way, as the new script and its schema
 entry_edit       what becomes of one entry point
 sites            where an entry point gets its parser, and where it parses

@@ -135,7 +135,9 @@ class _EntryEditor:
 
     def _leading_steps(self) -> list[ast.stmt]:
         leftovers = self._draft.leftovers
-        lines = leftovers.lines_of(each.origin for each in self._described.main.statements)
+        description, statements = self._draft.description, self._described.main.statements
+        provable = [s for s in statements if not narrowing.has_unseen_effect(s, description)]
+        lines = leftovers.lines_of(each.origin for each in provable)
         return leading_steps(self._site, lines, leftovers, self._unavailable)
 
     def _with_steps_of(self, going: list[ast.stmt]) -> EntryPoint:
@@ -205,7 +207,7 @@ class _EntryEditor:
         after = [each for each in self._site.after if each not in steps]
         after = [each for each in after if not isinstance(each, ast.Return)]
         for statement in (*building.staying, *after):
-            reason = "it keeps its place beside code that stays"
+            reason = "moving it would change the order, or could not be proved"
             if names := (self._unavailable & syntax.names_read(statement)) - {"self"}:
                 reason = f"it reads `{min(names)}`, which is known only in the script"
             self._draft.staying[statement] = reason

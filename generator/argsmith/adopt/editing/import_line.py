@@ -1,30 +1,38 @@
 """The import of a script's module: how it is spelled, and where it goes."""
 
 import ast
-from collections.abc import Mapping
 from pathlib import Path
+from typing import get_args
 
+from argsmith.adopt.editing.narrowing import is_program
+from argsmith.adopt.editing.surroundings import Surroundings, Way
 from argsmith.scripts import Script, syntax
 
 _WIDTH = 88
 
 
-def import_text(script: Script, module: str, names: Mapping[str, str], top: Path) -> str:
-    """Return code that imports from the module beside a script, however the script is started.
+def import_text(script: Script, names: list[str], around: Surroundings) -> str:
+    """Return code that imports from the module beside a script, however the script is started."""
+    module, ways = around.module, _ways_of_starting(script, around)
+    if len(ways) == 1:
+        return _statement(f".{module}" if "from a package" in ways else module, names)
+    within_package = _statement(f".{module}", names, indent="    ")
+    on_its_own = _statement(module, names, indent="    ")
+    return f"if __package__:\n{within_package}\nelse:\n{on_its_own}"
 
-    `names` gives what the script calls each name of the module. `top` is the repository's folder.
-    """
-    listed = sorted(name if own == name else f"{name} as {own}" for name, own in names.items())
+
+def _ways_of_starting(script: Script, around: Surroundings) -> frozenset[Way]:
+    """Return the ways in which a script works today, as far as the source tells."""
     imports = [each for each in script.tree.body if isinstance(each, ast.Import | ast.ImportFrom)]
     if any(isinstance(each, ast.ImportFrom) and each.level for each in imports):
-        return _statement(f".{module}", listed)
+        return frozenset(["from a package"])
     folder = script.path.resolve().parent
-    is_at_top = folder == top.resolve() and not (folder / "__init__.py").exists()
+    is_at_top = folder == around.top.resolve() and not (folder / "__init__.py").exists()
     if is_at_top or any(_imports_neighbour(each, script.path) for each in imports):
-        return _statement(module, listed)
-    within_package = _statement(f".{module}", listed, indent="    ")
-    on_its_own = _statement(module, listed, indent="    ")
-    return f"if __package__:\n{within_package}\nelse:\n{on_its_own}"
+        return frozenset(["by its name alone"])
+    if around.ways and not is_program(script):
+        return around.ways
+    return frozenset(get_args(Way))
 
 
 def last_import_before(line: int, tree: ast.Module) -> ast.stmt | None:

@@ -1,13 +1,14 @@
 """The description of a script, without what stays in the script."""
 
 import ast
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from argsmith.importers.description.code import declarations_used
+from argsmith.importers.description.code import codes_in, declarations_used
 from argsmith.importers.description.commands import Command, Description, EntryPoint
-from argsmith.importers.description.declarations import ImportDeclaration
+from argsmith.importers.description.declarations import FunctionDeclaration, ImportDeclaration
 from argsmith.importers.description.notes import Origin
+from argsmith.importers.description.steps import Call, Statement, Step, Warn
 from argsmith.scripts import Script, syntax
 
 
@@ -68,12 +69,35 @@ def passed_in(script: Script, description: Description, entry_point: EntryPoint)
 
 def is_program(script: Script) -> bool:
     """Return whether a script is made to be run, and not only to be imported."""
-    has_guard = any(map(syntax.is_main_guard, script.tree.body))
+    if any(entry.kind == "program" for entry in script.entries):
+        return True
+    acting = [each for each in script.tree.body if isinstance(each, ast.Expr | ast.For | ast.With)]
+    return any(map(syntax.is_main_guard, script.tree.body)) or bool(syntax.calls(acting))
+
+
+def has_unseen_effect(statement: Statement, description: Description) -> bool:
+    """Return whether steps log, or call imported code for its effect.
+
+    Either may depend on which file does it, and no comparison would show that.
+    """
+    functions = [description.declarations[name] for name in reached(statement, description)]
+    steps = list(_steps_with_effects([statement, functions]))
+    used = [description.declarations.get(name) for name in declarations_used(steps)]
     return (
-        has_guard
-        or any(isinstance(each, ast.Expr) and syntax.calls([each]) for each in script.tree.body)
-        or any(entry.kind == "program" for entry in script.entries)
+        any(isinstance(each, Warn) for each in steps)
+        or any(isinstance(each, ImportDeclaration) for each in used)
+        or any(code.names_read() & {"logging", "warnings"} for code in codes_in(steps))
     )
+
+
+def _steps_with_effects(data: object) -> Iterator[Call | Warn]:
+    if isinstance(data, Call | Warn):
+        yield data
+    elif isinstance(data, list | tuple):
+        for member in data:
+            yield from _steps_with_effects(member)
+    elif isinstance(data, Step | Statement | FunctionDeclaration):
+        yield from _steps_with_effects(list(vars(data).values()))
 
 
 def _constants_used(command: Command) -> list[str]:

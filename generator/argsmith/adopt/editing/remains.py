@@ -52,9 +52,13 @@ class Remains:
 
     def reads(self, scope: Scope, without: Iterable[ast.AST] = ()) -> set[str]:
         """Return the names that what remains of a scope reads, or that others use."""
+        return self.own_reads(scope, without) | self._kept.get(scope, set())
+
+    def own_reads(self, scope: Scope, without: Iterable[ast.AST] = ()) -> set[str]:
+        """Return the names that what remains of a scope reads."""
         gone = self.removed | set(without)
         changed = {ancestor for node in gone for ancestor in self._ancestors(node)}
-        names = set(self._kept.get(scope, ()))
+        names: set[str] = set()
         for statement in scope.body:
             names |= self._reads(statement, gone, changed)
         return names
@@ -89,11 +93,13 @@ class Remains:
         return sorted(lost)
 
     def copied_constants(self) -> list[str]:
-        """Return the globals that removed code has read, and that are still assigned."""
+        """Return the globals that removed code has read as data, and that are still there."""
         assigned = [each for each in self._tree.body if isinstance(each, ast.Assign)]
         whole = [each for each in assigned if self.removed.isdisjoint([each, each.value])]
         plain = [each for each in whole if not syntax.is_declaration(each.value)]
-        remaining = syntax.names_bound(plain)
+        imports = [each for each in self._tree.body if isinstance(each, ast.ImportFrom)]
+        constants = {name for name in syntax.names_bound(imports) if name.isupper()}
+        remaining = syntax.names_bound(plain) | constants
         read = {name for scope, name in self._formerly_read() if scope is self._tree}
         return sorted(read & remaining)
 

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from argsmith.adopt.editing import narrowing
 from argsmith.adopt.editing.entry_edit import Draft
 from argsmith.importers.description.commands import Description
 from argsmith.importers.description.notes import Notes, Origin
@@ -32,9 +33,10 @@ def remarks(draft: Draft, description: Description, notes: Notes) -> Iterator[st
         if lines.isdisjoint(definitions) and not any(map(draft.remains.has_line, lines)):
             yield from (f"{origin.path.name}:{origin.line}: {change}" for change in changes)
     passed = {each.name for entry in description.entry_points for each in entry.parameters}
+    imported = narrowing.reached(description.entry_points, description)
     for name in draft.remains.copied_constants():
-        if name not in passed:
-            yield f"the schema has its own copy of `{name}`"
+        if name not in passed and name not in imported:
+            yield f"changing `{name}` no longer changes the parser, as the schema has a copy"
 
 
 def _definition_lines(draft: Draft) -> set[int]:

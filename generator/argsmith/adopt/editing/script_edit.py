@@ -5,7 +5,6 @@ import itertools
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from argsmith.adopt.editing import import_line, narrowing
 from argsmith.adopt.editing.entry_edit import Draft, edit_entry
@@ -13,21 +12,13 @@ from argsmith.adopt.editing.leftovers import Leftovers
 from argsmith.adopt.editing.remains import Remains
 from argsmith.adopt.editing.remarks import left_behind, remarks
 from argsmith.adopt.editing.source_text import Node, Replacement, SourceText
+from argsmith.adopt.editing.surroundings import Surroundings
 from argsmith.diagnostics import refusal
 from argsmith.importers.description.commands import Description, EntryPoint
 from argsmith.importers.description.declarations import EnumDeclaration
 from argsmith.importers.description.notes import Origin
 from argsmith.importers.writer import WrittenSchema, write_schema
 from argsmith.scripts import Entry, Script, syntax
-
-
-@dataclass(frozen=True)
-class Surroundings:
-    """What an edit has to know of the repository."""
-
-    top: Path  # its folder
-    module: str  # the name of the module that goes beside the script
-    used_elsewhere: frozenset[str]  # the names of the script that other files use
 
 
 @dataclass(frozen=True)
@@ -137,7 +128,7 @@ def _with_arguments_that_go(draft: Draft, description: Description) -> Descripti
 def _replacements(draft: Draft, source: SourceText, around: Surroundings) -> Iterator[Replacement]:
     substitutes = dict(draft.substitutes)
     tree, remains = draft.script.tree, draft.remains
-    text = import_line.import_text(draft.script, around.module, draft.imported, around.top)
+    text = import_line.import_text(draft.script, _imported_names(draft), around)
     changed = [
         each for each in remains.removed if not isinstance(each, ast.Import | ast.ImportFrom)
     ]
@@ -162,6 +153,16 @@ def _replacements(draft: Draft, source: SourceText, around: Surroundings) -> Ite
                     yield source.removing(list(run), block)
     for node, new in substitutes.items():
         yield source.replacing(node, new)
+
+
+def _imported_names(draft: Draft) -> list[str]:
+    """Return what to import. `name as name` keeps a linter from removing one that is for others."""
+    read = draft.remains.own_reads(draft.script.tree)
+    listed = []
+    for name, own in sorted(draft.imported.items()):
+        is_for_others = own in syntax.names_bound(draft.script.tree.body) and own not in read
+        listed.append(f"{name} as {own}" if own != name or is_for_others else name)
+    return listed
 
 
 def _nodes(tree: ast.Module) -> list[Node]:

@@ -17,6 +17,8 @@ from argsmith.importers.from_argparse.steps.translation import Translation
 from argsmith.pysource import negated
 
 _FIELD = re.compile(r"%\((\w+)\)[-#0 +]*\d*(?:\.\d+)?[a-zA-Z]")  # such as `%(default)s`
+# The docs show the default anyway, and a copy in the text would go stale.
+_ASIDE_ON_DEFAULT = re.compile(r" ?[(\[]default[:=]? ?%\(default\)\w[)\]]", re.IGNORECASE)
 _GAP = "..."  # what the docs show for a part that is computed
 
 
@@ -70,7 +72,8 @@ def _with_fields(translation: Translation, argument: ArgumentRecord, text: str) 
         translation.notes.change(argument.origin, remark)
     elif _FIELD.search(unescaped):
         computed = PythonCode.parse(repr(text))
-    plain = _FIELD.sub(lambda field: _field_text(argument, field[1]), text)
+    lasting = _ASIDE_ON_DEFAULT.sub("", text) if computed else text
+    plain = _FIELD.sub(lambda field: _field_text(argument, field[1]), lasting)
     return Prose(plain.replace("%%", "%"), computed)
 
 
