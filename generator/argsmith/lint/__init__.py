@@ -14,7 +14,7 @@ from argsmith.model.commands import Module
     + "x-nolint": ["ignored-unknown-flags"]
 """)
 def unknown_nolint(subject: Subject) -> Iterator[Finding]:
-    """A name in `x-nolint` that is no lint rule silences nothing."""
+    """A name in `x-nolint` that is not a lint rule silences nothing."""
     command = subject.command
     lists = [(command.nolint, command.keywords.get("x-nolint", command.location))]
     for argument in command.arguments:

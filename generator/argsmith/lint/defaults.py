@@ -92,7 +92,7 @@ def required_with_default(subject: Subject) -> Iterator[Finding]:
 """)
 def nested_default(subject: Subject) -> Iterator[Finding]:
     """A `default` on an item or in an alternative is never filled in, nor is one on a member of an
-    object that is one JSON word: `--optimizer '{}'` gives an object with no `lr`. Format 2 does
+    object that is one JSON value: `--optimizer '{}'` gives an object with no `lr`. Format 2 does
     fill in the members of sections, and of objects in lists and maps.
     """
     for argument in subject.command.arguments:

@@ -71,7 +71,7 @@ def placeholder_in_description(subject: Subject) -> Iterator[Finding]:
       }}
 """)
 def percent_in_help(subject: Subject) -> Iterator[Finding]:
-    """argparse takes the result of `x-description` for a `%` template. A lone `%` garbles or
+    """argparse treats the result of `x-description` as a `%` template. A lone `%` garbles or
     crashes `--help`, and from Python 3.14 it can crash every run.
     """
     for argument in subject.command.arguments:

@@ -81,9 +81,9 @@ def dotted_name(subject: Subject) -> Iterator[Finding]:
       }
 """)
 def misleading_config_key(subject: Subject) -> Iterator[Finding]:
-    """The config key of a flag that stores a constant holds the value to store, not whether the
-    flag is given. So `no_cache: true` turns the cache on. In format 2, `true` means that the
-    flag is given.
+    """In format 1, the config key of a flag that stores a constant holds the value to store, not
+    whether the flag is passed. So `no_cache: true` turns the cache on. In format 2, `true` means
+    that the flag is passed.
     """
     if not subject.reads_config:
         return

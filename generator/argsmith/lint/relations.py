@@ -22,7 +22,7 @@ from argsmith.model.values import Json, ValueSchema
     + "dependentSchemas": {"scale": {"required": ["amp"], "properties": {"amp": {"const": true}}}}
 """)
 def presence_of_boolean(subject: Subject) -> Iterator[Finding]:
-    """`false` counts as given. A rule that only asks whether a boolean is there treats
+    """`false` counts as supplied. A rule that only asks whether a boolean is there treats
     `--amp=false`, `--no-amp` and `amp: false` in a config file like `--amp`.
     """
     for relation, argument in _arguments_in_rules(subject.command):
@@ -86,8 +86,8 @@ def if_on_default(subject: Subject) -> Iterator[Finding]:
       "then": {"required": ["period"]}
 """)
 def if_on_absent(subject: Subject) -> Iterator[Finding]:
-    """`properties` holds for an argument that is left out, so `then` applies to a command line
-    that never names it.
+    """An absent argument satisfies `properties`, so `then` applies to a command line that never
+    names it.
     """
     for relation, argument, test in _tests_of_optional_values(subject.command):
         has_default = argument.default_expr or (

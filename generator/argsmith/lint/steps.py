@@ -70,7 +70,7 @@ def read_before_set(subject: Subject) -> Iterator[Finding]:
     """A `readOnly` property with no default does not exist until a step sets it, and no attribute
     does after `unset`, so reading it raises `AttributeError`. A fragment's steps run after the
     command's own in format 1, and before them in format 2. A subcommand's run after its parent's.
-    The rule keeps quiet if any path may have set the attribute, or after a test with `hasattr` or
+    The rule does not warn if any path may have set the attribute, or after a test with `hasattr` or
     `getattr`.
     """
     if not subject.command.steps:
@@ -128,7 +128,7 @@ def unguarded_attribute(subject: Subject) -> Iterator[Finding]:
 """)
 def bare_built_in(subject: Subject) -> Iterator[Finding]:
     """The value of `to` or `return` is a Python expression, so `sum` is the built-in function and
-    not the word. In YAML, `to: 'sum'` is the same mistake, as those quotes are YAML's own. Write
+    not a string. In YAML, `to: 'sum'` is the same mistake, as those quotes are YAML's own. Write
     `to: "'sum'"`.
     """
     module = subject.module

@@ -24,7 +24,7 @@ _CONTAINER = re.compile(
       }}
 """)
 def bool_converter(subject: Subject) -> Iterator[Finding]:
-    """`bool` makes every word true except the empty one, so `--amp False` switches it on."""
+    """`bool` is true for every string except the empty one, so `--amp False` switches it on."""
     for argument in subject.command.arguments:
         if any(_callee(converter) == "bool" for converter in _converters(argument)):
             yield at(
@@ -42,7 +42,7 @@ def bool_converter(subject: Subject) -> Iterator[Finding]:
       }}
 """)
 def container_converter(subject: Subject) -> Iterator[Finding]:
-    """A converter gets one word. `list`, `tuple` and `set` split it into characters, and `dict`
+    """A converter gets one string. `list`, `tuple` and `set` split it into characters, and `dict`
     and the aliases of `typing` refuse it.
     """
     for argument in subject.command.arguments:
@@ -89,7 +89,7 @@ def bare_flag_false(subject: Subject) -> Iterator[Finding]:
       }}
 """)
 def stuck_switch(subject: Subject) -> Iterator[Finding]:
-    """A switch that stores its own default does nothing, and under stock there is no
+    """A boolean flag that stores its own default does nothing, and in the stock style there is no
     `--shuffle=false` to get the other value.
     """
     if subject.command.modern or subject.reads_config:
@@ -121,7 +121,7 @@ def stuck_switch(subject: Subject) -> Iterator[Finding]:
 """)
 def string_choices(subject: Subject) -> Iterator[Finding]:
     """Without a comma, `('Momentum')` is a string. Depending on the Python release, argparse then
-    accepts any part of it, or single letters and not the word itself.
+    accepts any part of it, or single letters and not the whole string.
     """
     for argument in subject.command.arguments:
         match argument.choices_expr and argument.choices_expr.tree:
@@ -141,7 +141,7 @@ def string_choices(subject: Subject) -> Iterator[Finding]:
       }
 """)
 def ignored_unknown_flags(subject: Subject) -> Iterator[Finding]:
-    """A misspelt flag is dropped without a word, and the run goes ahead on the default."""
+    """A misspelt flag is silently dropped, and the run uses the default."""
     command = subject.command
     if command.options.ignore_unknown:
         yield Finding(
