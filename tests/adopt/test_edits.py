@@ -490,6 +490,56 @@ KINDS = {
         """,
         ["--seed 2"],
     ),
+    "work_with_checks": (
+        """\
+        import argparse
+
+
+        def score(name):
+            print(len(name))
+
+
+        parser = argparse.ArgumentParser()
+        parser.add_argument("--names", nargs="+", default=["a"])
+        args = parser.parse_args()
+        assert len(args.names) < 3
+        for name in args.names:
+            assert name.islower()
+            score(name)
+        """,
+        """\
+        from work_with_checks_cli import parse_args
+
+
+        def score(name):
+            print(len(name))
+
+
+        args = parse_args()
+        for name in args.names:
+            assert name.islower()
+            score(name)
+        """,
+        ["--names ab c"],
+    ),
+    "only_checks": (
+        """\
+        import argparse
+
+        parser = argparse.ArgumentParser()
+        parser.add_argument("--size", type=int, default=1)
+        args = parser.parse_args()
+        assert args.size > 0, "too small"
+        print("fine")
+        """,
+        """\
+        from only_checks_cli import parse_args
+
+        args = parse_args()
+        print("fine")
+        """,
+        ["--size 0", ""],
+    ),
     "one_line": (
         """\
         import argparse; import sys

@@ -14,7 +14,8 @@ _HEADS = ("Script", "Arguments", "Left behind", "Verdict", "Untested")
 _MOST_PLACES = 10  # of one kind, for one script
 _NEXT = """\
 Next:
-  argsmith generate    refreshes the modules after you edit a schema; keep formatters off *_cli.py
+  argsmith generate    refreshes the modules after you edit a schema
+  your formatter       must leave *_cli.py and _cli_runtime.py alone
   argsmith scan        finds the command lines and config files that no longer work
   pre-commit hooks     argsmith-generate and argsmith-scan keep modules and lines current
   argsmith hook bash   turns on Tab, with `eval "$(argsmith hook bash)"`; also zsh and fish"""

@@ -7,7 +7,7 @@ from argsmith.adopt.editing import narrowing
 from argsmith.adopt.editing.building import Building, ParserCode, names_that_follow, parses
 from argsmith.adopt.editing.import_line import free_name
 from argsmith.adopt.editing.leftovers import Leftovers, covers_any
-from argsmith.adopt.editing.post_processing import leading_steps
+from argsmith.adopt.editing.post_processing import before_own_work, leading_steps
 from argsmith.adopt.editing.remains import Remains
 from argsmith.adopt.editing.sites import find_site
 from argsmith.diagnostics import refusal
@@ -28,7 +28,7 @@ class Draft:
     moves_steps: bool
     substitutes: dict[ast.stmt | ast.expr, str] = field(default_factory=dict)
     imported: dict[str, str] = field(default_factory=dict)  # the script's name for each
-    parsers: set[str] = field(default_factory=set)  # the variables that still get one
+    still_set: set[str] = field(default_factory=set)  # variables for a parser or a namespace
     staying: dict[ast.stmt, str] = field(default_factory=dict)  # why, unless a note says so
 
     def replace_by_import(self, definition: ast.FunctionDef | ast.ClassDef, name: str) -> None:
@@ -79,6 +79,9 @@ class _EntryEditor:
             self._draft.replace_by_import(self._entry.definition, self._entry.name)
             return described
         self._draft.remains.remove(going)
+        if (cut := self._site.cut) and cut.namespace:
+            self._draft.remains.keep([cut.namespace], cut.statement)
+            self._draft.still_set.add(cut.namespace)
         self._note_staying(building, steps)
         return self._edit_in_place(described, building, early, passed)
 
@@ -138,7 +141,9 @@ class _EntryEditor:
         description, statements = self._draft.description, self._described.main.statements
         provable = [s for s in statements if not narrowing.has_unseen_effect(s, description)]
         lines = leftovers.lines_of(each.origin for each in provable)
-        return leading_steps(self._site, lines, leftovers, self._unavailable)
+        is_program = self._entry.kind == "program" and self._entry.whole is None
+        site = before_own_work(self._site, self._draft.script.tree) if is_program else self._site
+        return leading_steps(site, lines, leftovers, self._unavailable)
 
     def _with_steps_of(self, going: list[ast.stmt]) -> EntryPoint:
         """Return the entry point with only the steps that these statements became."""
@@ -233,7 +238,7 @@ class _EntryEditor:
             parser = site.parser_name if not given else f"parser={site.parser_name}"
             draft.substitutes[place] = self._call(export, [parser, *keywords])
             draft.remains.keep([syntax.base_name(site.parser)], place)
-            draft.parsers.add(site.parser_name)
+            draft.still_set.add(site.parser_name)
         elif site.cut and self._can_do_without_parser(building, early):
             export = self._export("parse_args", "parse")
             call = self._call(export, [*self._words(early), *keywords])
@@ -273,7 +278,7 @@ class _EntryEditor:
         if isinstance(birth, ast.Assign | ast.AnnAssign):
             assert birth.value is not None
             draft.remains.removed.discard(birth)
-            draft.parsers |= syntax.names_bound([birth])
+            draft.still_set |= syntax.names_bound([birth])
             birth = birth.value
         self._substitute(birth, call)
         if early and site.cut:

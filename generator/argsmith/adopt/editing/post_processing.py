@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from dataclasses import replace
 
 from argsmith.adopt.editing.leftovers import Leftovers, covers_any
 from argsmith.adopt.editing.sites import Site
@@ -30,6 +31,23 @@ def leading_steps(
     while going and not _can_do_without(going, candidates, site, site.cut.namespace):
         going.pop()
     return going
+
+
+def before_own_work(site: Site, tree: ast.Module) -> Site:
+    """Return the site of a program with the post-processing that precedes its work.
+
+    That starts where it opens a file, or calls a function of its own without the namespace.
+    """
+    own = {each.name for each in tree.body if isinstance(each, syntax.Definition)}
+    namespace = site.cut.namespace or "" if site.cut else ""
+    after = []
+    for statement in site.after:
+        calls = syntax.calls([statement])
+        others = [call for call in calls if namespace not in map(ast.unparse, call.args)]
+        if any(getattr(call.func, "id", "") in {*own, "open"} for call in others):
+            break
+        after.append(statement)
+    return replace(site, after=tuple(after))
 
 
 def _can_do_without(

@@ -64,7 +64,7 @@ def edit_script(
     remains.remove_unused_helpers(leftovers)
     narrowed = _with_arguments_that_go(draft, narrowed)
     for name in remains.lost_names():
-        if name not in {*draft.imported.values(), *draft.parsers}:
+        if name not in {*draft.imported.values(), *draft.still_set}:
             raise refusal(f"other code uses `{name}`, which the parser code sets")
     schema = write_schema(narrowed)
     for reasons in schema.notes.left.values():
@@ -74,8 +74,7 @@ def edit_script(
     replacements = list(_replacements(draft, source, around))
     content = source.changed(replacements)
     new_source = SourceText(content)
-    with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(new_source.text)
+    tree = _tree_of(new_source)
     new_nodes = {(type(node), new_source.span(node)): node for node in _nodes(tree)}
     moved = {}
     for old in _nodes(script.tree):
@@ -163,6 +162,14 @@ def _imported_names(draft: Draft) -> list[str]:
         is_for_others = own in syntax.names_bound(draft.script.tree.body) and own not in read
         listed.append(f"{name} as {own}" if own != name or is_for_others else name)
     return listed
+
+
+def _tree_of(source: SourceText) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source.text)
+    except SyntaxError as error:
+        raise refusal(f"the edit would not be valid Python: {error.msg}") from None
 
 
 def _nodes(tree: ast.Module) -> list[Node]:
