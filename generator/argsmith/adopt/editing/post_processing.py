@@ -39,7 +39,8 @@ def before_own_work(site: Site, tree: ast.Module) -> Site:
     That starts where it opens a file, or calls a function of its own without the namespace.
     """
     own = {each.name for each in tree.body if isinstance(each, syntax.Definition)}
-    namespace = site.cut.namespace or "" if site.cut else ""
+    assert site.cut is not None
+    namespace = site.cut.namespace or ""
     after = []
     for statement in site.after:
         calls = syntax.calls([statement])

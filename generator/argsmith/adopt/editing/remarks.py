@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from argsmith.adopt.editing import narrowing
-from argsmith.adopt.editing.entry_edit import Draft
+from argsmith.adopt.editing.draft import Draft
 from argsmith.importers.description.commands import Description
 from argsmith.importers.description.notes import Notes, Origin
 from argsmith.scripts import syntax

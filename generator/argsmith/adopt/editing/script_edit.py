@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from argsmith.adopt.editing import import_line, narrowing
-from argsmith.adopt.editing.entry_edit import Draft, edit_entry
+from argsmith.adopt.editing.draft import Draft
+from argsmith.adopt.editing.entry_edit import edit_entry
 from argsmith.adopt.editing.leftovers import Leftovers
 from argsmith.adopt.editing.remains import Remains
 from argsmith.adopt.editing.remarks import left_behind, remarks
@@ -103,7 +104,7 @@ def _with_declarations(draft: Draft, entry_points: list[EntryPoint]) -> Descript
     enums = [name for name in used if isinstance(declarations[name], EnumDeclaration)]
     for statement in script.tree.body:
         if isinstance(statement, ast.ClassDef) and statement.name in enums:
-            draft.replace_by_import(statement, statement.name)
+            draft.replace_by_import(statement)
     return narrowed
 
 
