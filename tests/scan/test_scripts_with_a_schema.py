@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from argsmith.render import python
 from argsmith.schema.loader import load
 from support.project import import_file
-from support.scanning import VENDORED, found, run, scan, write
+from support.scanning import SCRIPT, VENDORED, found, run, scan, write
 
 RUN = "python train.py --data d"
 
@@ -215,3 +215,11 @@ def test_the_verdict_is_the_modules_and_unknown_values_add_no_finding(tmp_path):
         assert errors(blurred) == set()
 
     compare()
+
+
+def test_our_own_completion_files_hold_no_command_lines(tmp_path):
+    write(tmp_path, {"train.py": SCRIPT})
+    assert run(tmp_path, "init", "train")[0] == 0
+    assert run(tmp_path, "generate", "--only", "completions")[0] == 0
+    report = scan(tmp_path, {})
+    assert (report["checked"], report["skipped"]) == ([], [])

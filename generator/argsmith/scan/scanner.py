@@ -9,6 +9,7 @@ from pathlib import Path
 from argsmith.execution.shell.text import Text
 from argsmith.model.source import Location, Source
 from argsmith.project.settings import find_project
+from argsmith.render.stamp import has_stamp
 from argsmith.scan.calls import Call, Line, LineFinder, Target
 from argsmith.scan.config_keys import ConfigKeys
 from argsmith.scan.findings import Finding, Skip, Skipped
@@ -128,7 +129,9 @@ class Scanner:
             yield from self._sweep_lines(read_source(path))
         elif reader := reader_for(path):
             source = read_source(path)
-            yield from LineFinder(self._repository, source).lines_in(reader(source.text))
+            is_our_completion = path.suffix in (".bash", ".zsh") and has_stamp(source.text)
+            if not is_our_completion:
+                yield from LineFinder(self._repository, source).lines_in(reader(source.text))
 
     def _sweep_lines(self, source: Source) -> Iterator[Line]:
         if command := sweep_command(source.text):
