@@ -80,12 +80,22 @@ class LenientParser:
             stack.enter_context(surroundings(Invocation(env=own), self.variables))
             stack.enter_context(contextlib.redirect_stdout(io.StringIO()))
             try:
-                values, left_over = parser.parse_known_args(list(words))
+                values, left_over = parser.parse_known_args(list(map(self._as_flag, words)))
             except Stopped as stopped:
                 return Parsed(error=str(stopped))
             except SystemExit:  # such as after --help
                 return Parsed(hearing.chain[0].unknown)
         return Parsed(left_over, values)
+
+    def _as_flag(self, word: Word) -> Word:
+        """Return a word such as tyro's `optimizer:sgd` as a flag, since it may stand anywhere."""
+        for argument in self._arguments if ":" in word else ():
+            section = argument.section
+            if section and any(word == variant.value for variant in section.variants):
+                selectors = [each for each in self._arguments if each.name == section.selector]
+                if selectors[0].positional:
+                    return Word(f"{argument.label}={word}", word.position)
+        return word
 
     @cached_property
     def _listener(self) -> type[Listener]:

@@ -79,6 +79,7 @@ class Library:
             target = {name: _uncalled(each) for name, each in target.items()}
             whole = _union_of(tyro, target)
         passed = {name: keywords[name] for name in _OF_TYRO_PARSER if name in keywords}
+        tyro.cli(_warm_up, args=["--number", "1"])
 
         def result() -> object:
             found = parse(target, **keywords)
@@ -164,6 +165,10 @@ def _comparable(value: Any, package: str) -> Any:
     if isinstance(value, dict):
         return {key: _comparable(item, package) for key, item in value.items()}
     return value
+
+
+def _warm_up(number: int) -> None:
+    """Have tyro load once the modules that each case would load again."""
 
 
 def _uncalled(target: Any) -> Any:

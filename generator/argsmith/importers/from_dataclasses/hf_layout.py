@@ -23,6 +23,7 @@ from argsmith.importers.from_argparse.describing.arguments import (
 from argsmith.importers.from_argparse.evaluator import declaring, statements
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.symbols import Frame
+from argsmith.importers.from_argparse.evaluator.trees import reference
 from argsmith.importers.from_argparse.marks import PROGRAM
 from argsmith.importers.from_argparse.parser_records import record_parser
 from argsmith.importers.from_dataclasses import shapes, words
@@ -178,11 +179,22 @@ class HfLayout(Layout):
                 return words.choice_word(list(members.values()))
             case shapes.Pairs():
                 return WordType("object", PythonCode.parse("dict"))
-            case shapes.Enumeration(tree) | shapes.Opaque(ast.Constant() as tree, None):
-                with or_left_behind(self.notes, option.field.origin, "its type"):
-                    return WordType(None, self.source.code(tree))
-                return WordType()
-        self.note_unknown_type(option, "any word")
+            case shapes.Scalar("Any"):  # which refuses every word
+                return self._calling(option, reference(sym.Imported("typing", "Any")))
+            case shapes.Enumeration(tree) | shapes.Nested(_, ast.Constant() as tree):
+                return self._calling(option, tree)
+            case shapes.Opaque(ast.Constant() as tree, None):
+                return self._calling(option, tree)
+        unread = shape.unread if isinstance(shape, shapes.Opaque) else None
+        reason = (
+            unread.within("its type") if unread else Reason("its type; the schema takes any word")
+        )
+        self.notes.leave(option.field.origin, reason)
+        return WordType()
+
+    def _calling(self, option: Option, kind: ast.expr) -> WordType:
+        with or_left_behind(self.notes, option.field.origin, "its type"):
+            return WordType(None, self.source.code(kind))
         return WordType()
 
     def _with_choices(self, option: Option, word: WordType) -> WordType:

@@ -77,6 +77,7 @@ class Nested(Shape):
     """A dataclass, or a function whose parameters are options."""
 
     kind: sym.Class | sym.Function
+    tree: ast.expr | None = field(default=None, compare=False)  # how the script names it
 
 
 @dataclass(frozen=True)
@@ -252,7 +253,7 @@ class ShapeReader:
             return Nested(function)
         kind = self.source.class_of(tree)
         if kind and is_dataclass_like(kind):
-            return Nested(kind)
+            return Nested(kind, tree)
         return Opaque(tree, self.source.why_unread(tree))
 
 

@@ -54,7 +54,7 @@ def _repairs(runner: Runner, line: Line, seen: Observation) -> Iterator[Line]:
         yield replace(line, start=replace(line.start, files=files))
     for place in seen.traceback:
         for site in runner.sides.bench.coverage.sites_at(*place):
-            yield from _lines_for(site, line, seen)
+            yield from _lines_for(runner, site, line)
 
 
 def cover(runner: Runner, bases: list[Line]) -> None:
@@ -81,7 +81,7 @@ def _vary(runner: Runner, site: Site, base: Line) -> None:
         if not starts:
             return
         start = starts.popleft()
-        for line in (start, *_lines_for(site, start, runner.run(start))):
+        for line in (start, *_lines_for(runner, site, start)):
             seen = runner.run(line)
             if seen.accepted and not reached.issuperset(runner.probes_hit(line)):
                 reached.update(runner.probes_hit(line))
@@ -101,7 +101,7 @@ def _texts(trees: list[ast.AST]) -> set[str]:
     return {node.value for node in constants if isinstance(node.value, str)}
 
 
-def _lines_for(site: Site, base: Line, seen: Observation) -> Iterator[Line]:
+def _lines_for(runner: Runner, site: Site, base: Line) -> Iterator[Line]:
     """Yield a line for each use of each flag that a statement hangs on, and then for several."""
     trees = _with_locals(site)
     nodes = [node for tree in trees for node in ast.walk(tree)]
@@ -110,9 +110,13 @@ def _lines_for(site: Site, base: Line, seen: Observation) -> Iterator[Line]:
     flags = [flag for flag in base.route.flags if flag.attribute in names]
     words = [word for tree in trees for word in constant_words(tree, site.scope.constants)]
     compared = {number for each in (site, *site.guards) for number in each.comparisons}
-    operands = [pair for number, pairs in seen.operands if number in compared for pair in pairs]
+    seen = runner.check(base.case())
+    by_number = dict([*seen.script.operands, *seen.module.operands])
+    operands = [pair for number in sorted(compared) for pair in by_number.get(number, ())]
     words += _words_of(operands)
-    uses = [_uses(flag, [*_solutions(flag, seen, operands), *words]) for flag in flags]
+    if "{" in words:  # the code takes such a word for JSON
+        words.insert(0, '{"a": "1"}')
+    uses = [_uses(flag, [*_solutions(flag, seen.script, operands), *words]) for flag in flags]
     for flag, own in zip(flags, uses, strict=True):
         yield from (base.plus({flag: use}) for use in own)
     for picked in _some_combinations([[(), *own] for own in uses]):

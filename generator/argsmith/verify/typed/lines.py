@@ -27,7 +27,7 @@ class Line:
         """Return the case. Positionals come first and lists next, so that no list takes a word."""
         words = [*self.start.argv, *self.route.selection]
         for depth in range(len(self.route.commands) + 1):
-            flags = [flag for flag in self.uses if flag.depth == depth]
+            flags = [flag for flag in self.route.flags if flag.depth == depth and flag in self.uses]
             for flag in sorted(
                 flags, key=lambda each: (bool(each.flags), each.nargs not in ("*", "+"))
             ):

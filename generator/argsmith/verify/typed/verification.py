@@ -85,8 +85,10 @@ def _described(sides: SideBySide, python: str) -> Json:
     request = Request(Case(kwargs={"describe": True}))
     seen = sides.bench.pool.submit(sides.script, request).result()
     if not seen.accepted:
-        missing = f"{python} lacks {', '.join(seen.missing)}" if seen.missing else None
-        raise refusal(f"{sides.entry} {seen.summary}, before it reads its words", help=missing)
+        causes = [f"{python} lacks {', '.join(seen.missing)}"] if seen.missing else []
+        causes += [f"{file}:{line} failed with {error}" for file, line, error in seen.skipped[-1:]]
+        message = f"before it reads its words, {sides.entry} {seen.summary}"
+        raise refusal(message, help="; ".join(causes) or None)
     described = json.loads(ast.literal_eval(seen.texts["parser"]))
     for name in described["stood_in"]:
         message = f"{sides.entry} needs the base class `{name}`, which {python} does not have"

@@ -1,0 +1,15 @@
+"""Each kind of script imports whole, and the real library gives the same values."""
+
+import pytest
+
+from typed.kinds import KINDS
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_library_agrees(imported, kind):
+    result = imported(KINDS[kind])
+    assert result.left() == {}
+    assert result.notes.changed == {}
+    report = result.verify()
+    assert report.difference is None, report.as_text()
+    assert report.gaps == [], report.as_text()
