@@ -216,7 +216,7 @@ KINDS["__post_init__"] = """
     @dataclass
     class Base:
         batch: int = 32
-        micro: int = 8
+        micro: int = 1
 
         def __post_init__(self):
             assert self.batch % self.micro == 0, "the batch does not divide"
@@ -231,7 +231,7 @@ KINDS["__post_init__"] = """
 
         @property
         def tokens(self):
-            return self.batch * 16
+            return self.batch + 17
 
         def check(self):
             if self.tokens > LIMIT:

@@ -188,6 +188,8 @@ def test_nothing_after_an_unusual_return_is_carried(imported):
         ("a: int = (n := 3)", "tyro.cli(Args)", "its default"),
         ("a: 'Optional[Args]' = None", "draccus.parse(Args)", "holds itself"),
         ("a: int = 1", "draccus.parse(Args, config_path='a.yaml')", "config_path"),
+        ("a: int = field(default=1, metadata=print())", "tyro.cli(Args)", "its metadata"),
+        ("a: int = field(default=1, gt=0)", "tyro.cli(Args)", "the `gt` of its field"),
         ("a: int = 1", "tyro.cli(Args, registry=print)", "its `registry`"),
         (
             "a: int = field(default=1, metadata={'action': 'count'})",
@@ -247,3 +249,21 @@ def test_a_launcher_is_followed_to_the_function_that_parses(tmp_path):
 def test_what_is_no_dataclass_is_refused(imported):
     with pytest.raises(BadInput, match=r"train\.py:8: `Plain` is not a dataclass"):
         imported("import tyro\nclass Plain: pass\ntyro.cli(Plain)", python=sys.executable)
+
+
+def test_a_parser_that_makes_flags_itself_is_reported(imported):
+    own = "class OwnParser(transformers.HfArgumentParser):\n    def add_argument(self): pass"
+    text = script(["a: int = 1"], "transformers.X", before=own)
+    result = imported(
+        text.replace("transformers.X", "OwnParser(Args).parse_args_into_dataclasses()")
+    )
+    assert list(result.left()) == ["def add_argument(self): pass"]
+    assert result.notes.missing
+
+
+def test_a_decorator_of_the_repository_counts_as_the_one_it_builds_on(imported):
+    main = "\n@wrapping.wrap()\ndef main(args: Args): pass"
+    text = script(["a: int = 1"], "wrapping.wrap") + main
+    result = imported({"train.py": text, "wrapping.py": "import draccus\ndef wrap(): pass"})
+    assert result.properties["a"]["default"] == 1
+    assert "adds to draccus's own" in result.left()["@wrapping.wrap()"]

@@ -33,13 +33,23 @@ FIELDS = """
         mode: Literal["a", "b"] = "a"
         seed: Optional[int] = None
         tags: List[str] = field(default_factory=list)
+        names: Optional[List[str]] = None
         {more}
 
     {call}
 """
 COMMON = [
     *("", "--batch_size 8", "--batch_size=8", "--batch_size 1e3", "--batch_size x", "--bach 8"),
-    *("--clip inf", "--clip x", "--mode b", "--mode c", "--seed 3", "stray", "--tags a b"),
+    *(
+        "--batch_size 2.5",
+        "--clip inf",
+        "--clip x",
+        "--mode b",
+        "--mode c",
+        "--seed 3",
+        "stray",
+        "--tags a b",
+    ),
     *("--use_amp", "--use_amp False", "--use_amp maybe", "--no_use_amp", "--no-use-amp"),
     *("--seed None", "--seed null", "--batch 8", "--config_path run.yaml"),
 ]
@@ -63,7 +73,11 @@ SCRIPTS = {
             *("--tags a first:sgd", "first:adam --first.momentum 0"),
         ],
     ),
-    "draccus": ("draccus.parse(Args)", "", [*DASHED, "--tags [a,b]", "--config_path typo.yaml"]),
+    "draccus": (
+        "draccus.parse(Args)",
+        "",
+        [*DASHED, "--tags [a,b]", "--names [a,b]", "--config_path typo.yaml"],
+    ),
     "draccus with a section": (
         "draccus.parse(Args)",
         SECTION,

@@ -3,17 +3,21 @@
 import ast
 from collections.abc import Callable
 
+from argsmith.importers.from_dataclasses.draccus_layout import TRUNCATING_INT
 from argsmith.scan.listening import ANYTHING
 
 _TYPES: dict[str, Callable[[str], object]] = {"int": int, "float": float, "str": str}
+_TYPES[TRUNCATING_INT] = lambda word: int(float(word) if "." in word else word)
 _TEXT_METHODS = ("lower", "upper", "strip", "lstrip", "rstrip", "replace", "removeprefix")
 
 
 def stand_in_for(code: str) -> Callable[[object], object]:
     """Return what stands in for a converter. For most, it gives a value that fits anything."""
+    tree = ast.parse(code, mode="eval").body
+    code = ast.unparse(tree)
     if code in _TYPES:
         return _TYPES[code]  # type: ignore[return-value]
-    match ast.parse(code, mode="eval").body:
+    match tree:
         case ast.Lambda(args=ast.arguments(args=[ast.arg(arg=name)]), body=body):
             return lambda word: _text_after(body, name, word)
     return lambda word: ANYTHING

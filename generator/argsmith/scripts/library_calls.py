@@ -22,6 +22,7 @@ _TYRO_FUNCTIONS = {
 FILE_METHODS = frozenset({"parse_json_file", "parse_yaml_file"})
 _VALUE_METHODS = FILE_METHODS | {"parse_dict"}
 _OTHER_METHODS = _VALUE_METHODS | {"print_help", *syntax.DECLARING_METHODS}
+_OWN_PARSE_METHODS = ("parse_args_into_dataclasses", "parse_args_and_config")
 _YAML_PACKAGES: dict[str, Package] = {"draccus": "draccus", "pyrallis": "pyrallis"}
 
 
@@ -164,4 +165,7 @@ def _methods_called_on(made: ast.Call, tree: ast.Module) -> list[ast.Call]:
         match node:
             case ast.Call(ast.Attribute(owner)) if owner is made or ast.unparse(owner) in holders:
                 methods.append(node)
+    if not methods:  # the parser is returned, and its caller parses
+        calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+        methods = [call for call in calls if syntax.last_name(call.func) in _OWN_PARSE_METHODS]
     return sorted(methods, key=lambda call: call.lineno)

@@ -30,6 +30,9 @@ _TRUTHS: dict[str, Json] = {
     **dict.fromkeys(("false", "no", "off"), False),
 }
 _DIGITS_AS_TRUTHS: dict[str, Json] = {"1": True, "0": False}  # pyrallis takes these too
+_FIRST_WITH_STRICT_INTS = (0, 9, 1)  # earlier releases, like pyrallis, read `2.5` as 2
+_FIRST_WITHOUT_ABBREVIATIONS = (0, 11, 6)
+TRUNCATING_INT = "lambda word: int(float(word) if '.' in word else word)"
 _WORD = ast.Name("word", ast.Load())
 
 
@@ -67,7 +70,9 @@ class DraccusLayout(Layout):
             command,
             prog=self.keyword("prog"),
             is_modern=is_modern,
-            allow_abbrev=is_modern or self._is_pyrallis,
+            allow_abbrev=is_modern
+            or self._is_pyrallis
+            or self.is_older_than(*_FIRST_WITHOUT_ABBREVIATIONS),
             config_flag="--config_path",
         )
         return Stage(command, tuple(self.statements))
@@ -194,6 +199,10 @@ class DraccusLayout(Layout):
         match words.reachable(shape):
             case [shapes.Scalar("Path")]:
                 return words.PATH_WORD
+            case [shapes.Scalar("int")] if self._is_pyrallis or self.is_older_than(
+                *_FIRST_WITH_STRICT_INTS
+            ):
+                return replace(word, converter=PythonCode.parse(TRUNCATING_INT))
             case [shapes.Scalar("bool")]:
                 further = _DIGITS_AS_TRUTHS if self._is_pyrallis else {}
                 return replace(word, named_words=_TRUTHS | further)

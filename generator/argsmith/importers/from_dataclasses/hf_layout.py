@@ -1,7 +1,6 @@
 """The flags that `HfArgumentParser` makes. It is argparse underneath, so the style is stock."""
 
 import ast
-import re
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -43,6 +42,10 @@ _TRUTHS: dict[str, Json] = {
 _FIRST_WITH_DASHES = (4, 46)  # from this release on, `--a-b` is taken beside `--a_b`
 _READ_METADATA = ("aliases", "choices", "nargs", "const", "metavar", "required", "type", "default")
 _PLAIN_METHODS = ("parse_args_into_dataclasses", "parse_args", "parse_known_args", "print_help")
+_SHAPING_METHODS = (
+    *("_parse_dataclass_field", "_add_dataclass_arguments", "add_argument"),
+    *("parse_args_into_dataclasses", "parse_known_args"),
+)
 _FILE_KEYWORDS = ("args_filename", "args_file_flag")
 
 
@@ -59,6 +62,7 @@ class HfLayout(Layout):
             sections.append(HelpSection(record.name, record.description or None))
             arguments += [replace(each, section=sections[-1]) for each in own.arguments]
             constants |= own.constants
+        self._note_overrides()
         self.note_keywords("prog", "description", "allow_abbrev", "formatter_class")
         command = Command(
             origin=self.source.origin,
@@ -75,6 +79,7 @@ class HfLayout(Layout):
 
     def _given_records(self) -> list[Record]:
         source, records = self.source, []
+        unread: Shape = shapes.ANY
         target = self.call.target
         nodes = target.elts if isinstance(target, ast.Tuple | ast.List) else [target]
         for tree in (source.followed(source.tree(node, source.frame)) for node in nodes):
@@ -88,8 +93,25 @@ class HfLayout(Layout):
                 else:
                     raise self.unreadable(shape)
         if not records:
-            raise self.unreadable(unread if nodes else shapes.ANY)
+            raise self.unreadable(unread)
         return records
+
+    def _note_overrides(self) -> None:
+        """Report the methods with which a subclass of the parser makes or reads flags itself."""
+        written, source = self.call.parser_class, self.source
+        kind = (
+            source.value(source.followed(source.tree(written, source.frame))) if written else None
+        )
+        for base in kind.readable_lineage() if isinstance(kind, sym.Class) else ():
+            for method in (
+                each for each in base.members.values() if isinstance(each, sym.Function)
+            ):
+                adds = method.name == "__init__" and any(
+                    map(syntax.adds_arguments, syntax.calls(method.body))
+                )
+                if adds or method.name in _SHAPING_METHODS:
+                    reason = Reason(f"what `{base.name}.{method.name}` does to the flags")
+                    self.lose(method.frame.origin(method.node), reason)
 
     def add(self, option: Option, members: Members) -> None:
         """Add the flag of a field, and for a truth value that is on by default its opposite."""
@@ -111,12 +133,9 @@ class HfLayout(Layout):
             members.arguments.append(replace(opposite, action="store_false", help=text))
 
     def _spellings(self, name: str) -> list[str]:
-        version = self.source.environment.look_up("transformers").version
-        release = tuple(map(int, re.findall(r"\d+", version or "")[:2]))
-        has_dashes = not release or release >= _FIRST_WITH_DASHES
-        return list(
-            dict.fromkeys([f"--{name}", f"--{name.replace('_', '-') if has_dashes else name}"])
-        )
+        if "_" not in name or self.is_older_than(*_FIRST_WITH_DASHES):
+            return [f"--{name}"]
+        return [f"--{name}", f"--{name.replace('_', '-')}"]
 
     def _with_metadata(self, option: Option, argument: Argument) -> Argument:
         """Return an argument with the keywords that `metadata` passes on to argparse."""

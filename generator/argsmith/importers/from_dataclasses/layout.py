@@ -2,6 +2,7 @@
 
 import abc
 import ast
+import re
 from dataclasses import dataclass, field, replace
 
 from argsmith.diagnostics import BadInput, refusal
@@ -112,6 +113,11 @@ class Layout(abc.ABC):
                 self.lose(option.field.origin, shape.unread.within("its type"))
                 return
         self.notes.leave(option.field.origin, Reason(f"its type; the schema takes {instead}"))
+
+    def is_older_than(self, *release: int) -> bool:
+        """Return whether the environment has an earlier release of the library than this."""
+        version = self.source.environment.look_up(self.call.package).version
+        return bool(version) and tuple(map(int, re.findall(r"\d+", version or ""))) < release
 
     def keyword(self, name: str, otherwise: sym.Value = None) -> sym.Value:
         """Return the data that the script passes to the library under a name."""

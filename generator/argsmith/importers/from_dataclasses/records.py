@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass, field, replace
 
-from argsmith.importers.description.notes import Origin, Reason
+from argsmith.importers.description.notes import Origin, Reason, only_running_shows
 from argsmith.importers.from_argparse.evaluator import expressions
 from argsmith.importers.from_argparse.evaluator import symbols as sym
 from argsmith.importers.from_argparse.evaluator.attributes import named
@@ -15,7 +15,11 @@ from argsmith.importers.from_dataclasses.source import Source
 from argsmith.scripts import syntax
 from argsmith.scripts.typed import is_dataclass
 
-_FIELD_MAKERS = ("field", "HfArg")
+_FIELD_MAKERS = ("field", "HfArg", "Field")
+_KNOWN_KEYWORDS = frozenset(
+    {"default", "default_factory", "metadata", "init", "help", "aliases"}
+    | {"repr", "compare", "hash", "kw_only", "is_mutable"}  # these change no flag
+)
 _NO_FIELDS = ("ClassVar", "KW_ONLY")
 
 
@@ -119,7 +123,10 @@ class Records:
     def _with_keywords(self, found: Field, call: ast.Call, frame: Frame) -> Field:
         """Return a field with what the call of `dataclasses.field` says."""
         source = self.source
-        keywords = {keyword.arg: keyword.value for keyword in call.keywords}
+        keywords = dict(zip(["default"], call.args, strict=False))
+        keywords |= {keyword.arg or "**": keyword.value for keyword in call.keywords}
+        for key in sorted(keywords.keys() - _KNOWN_KEYWORDS):
+            source.notes.leave(found.origin, Reason(f"the `{key}` of its field"))
         metadata = self._metadata(keywords["metadata"], frame) if "metadata" in keywords else {}
         for key in {"help", "aliases"} & keywords.keys():
             metadata[key] = source.tree(keywords[key], frame)
@@ -145,7 +152,11 @@ class Records:
         if isinstance(node, ast.Dict) and all(isinstance(key, ast.Constant) for key in node.keys):
             values = [source.tree(value, frame) for value in node.values]
             return table_of(source, ast.Dict(node.keys, values))
-        return table_of(source, source.tree(node, frame))
+        tree = source.tree(node, frame)
+        entries = table_of(source, tree)
+        if not entries and source.data_or(tree, ...) not in ({}, None):
+            source.notes.leave(frame.origin(node), only_running_shows("its metadata"))
+        return entries
 
     def _text(self, tree: ast.expr | None) -> str:
         """Return a help text. A part that only running gives is left out."""

@@ -140,16 +140,19 @@ def _with_locals(site: Site) -> list[ast.AST]:
 
 
 def _solutions(flag: Flag, seen: Observation, operands: list[Json]) -> Iterator[str]:
-    """Yield values that make both sides of a comparison equal, if one is a multiple of it."""
+    """Yield values that make both sides of a comparison equal, by scaling or by adding."""
     texts = [text for name, text in seen.texts.items() if name.rpartition(".")[2] == flag.attribute]
     if not (texts and texts[0].isdecimal()):
         return
+    value = int(texts[0])
     for pair in operands:
         match pair:
             case [int() as left, int() as right] if left and right:
                 for now, wanted in (left, right), (right, left):
-                    if int(texts[0]) and now % int(texts[0]) == 0:
-                        yield from words_around(int(texts[0]) * wanted // now)
+                    if value and now % value == 0:
+                        yield from words_around(value * wanted // now)
+                    elif value < now:
+                        yield from words_around(value + wanted - now)
 
 
 def _words_of(operands: object) -> list[str]:

@@ -50,6 +50,11 @@ class Flag:
         name = self.dest.removesuffix(" (positional)")
         return name.rpartition(".")[2].replace("-", "_")
 
+    @property
+    def takes_all_words(self) -> bool:
+        """Whether it takes each word up to the next flag."""
+        return self.nargs in ("*", "+")
+
     def has(self, trait: str) -> bool:
         """Return whether its type is, or holds, an `int`, a `float`, `text` and so on."""
         return bool(re.search(_TRAITS[trait], self.kind.lower()))

@@ -28,12 +28,18 @@ class Line:
         words = [*self.start.argv, *self.route.selection]
         for depth in range(len(self.route.commands) + 1):
             flags = [flag for flag in self.route.flags if flag.depth == depth and flag in self.uses]
-            for flag in sorted(
-                flags, key=lambda each: (bool(each.flags), each.nargs not in ("*", "+"))
-            ):
+            flags.sort(key=lambda flag: (bool(flag.flags), not flag.takes_all_words))
+            for flag in flags:
                 words += self.uses[flag]
+            if flags and flags[-1].takes_all_words and depth < len(self.route.commands):
+                words += self._end_of_list(depth)
             words += self.route.commands[depth : depth + 1]
         return replace(self.start, argv=(*words, *further))
+
+    def _end_of_list(self, depth: int) -> Words:
+        """Return a further flag, as in a module a list would take the word that picks a variant."""
+        flags = [flag for flag in self.route.flags if flag.depth == depth and flag.flags]
+        return next((flag.uses()[0] for flag in flags if not flag.takes_all_words), ())
 
 
 class Runner:
