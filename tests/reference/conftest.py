@@ -50,7 +50,7 @@ def browser():
     with needs.package("playwright.sync_api").sync_playwright() as playwright:
         needs.package("playwright.sync_api").expect.set_options(timeout=30_000)  # for busy machines
         offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=chromium, args=[offline])
+        yield playwright.chromium.launch(executable_path=chromium, args=[offline, "--disable-gpu"])
 
 
 @pytest.fixture

@@ -80,7 +80,15 @@ _COMMANDS = {
             },
             "required": ["source", "jobs"],
         },
-        "push": {"x-command": {}, "properties": {"force": SWITCH}},
+        "idle": SWITCH,
+        "push": {
+            "x-command": {},
+            "properties": {
+                "rest": {"type": "array", "items": TEXT, "x-positional": True, "x-nargs": "..."},
+                "force": SWITCH,
+                "id": INTEGER,
+            },
+        },
     },
     "dependentSchemas": {"here": {"properties": {"push": {"not": {"required": ["force"]}}}}},
 }
@@ -111,6 +119,7 @@ LAYERS = {
         "gpus": {**INTEGER, "default": 1},
         "mix": {"type": "object", "additionalProperties": {**NUMBER, "minimum": 0}},
         "decay": _DECAY,
+        "home": {"type": ["string", "null"], "x-default": "os.getcwd()"},
     },
     "dependentSchemas": {"scale": {"required": ["amp"], "properties": {"amp": {"const": True}}}},
     "not": {"required": ["cpu", "gpus"]},

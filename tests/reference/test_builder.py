@@ -51,6 +51,7 @@ def test_only_what_differs_from_the_defaults_is_written(open_table):
     for row, text in {"epochs": "90", "lr": "2.56e-1", "image-shape": "4, 224, 224"}.items():
         table.set(row, text)
     table.set("data-layout", "NCHW")
+    table.set("show-config", "true")
     assert table.line == "python train.py"
     table.set("epochs", "91")
     table.control("amp").check()
@@ -64,6 +65,10 @@ def test_a_default_that_a_rule_needs_stays(open_table):
     assert table.verdict == ["error: --rate needs --size"]
     table.set("size", "8")
     assert (table.line, table.verdict) == ("python modern.py --size 8 --rate 0.5", PASSES)
+
+
+def test_a_value_stays_if_the_default_is_computed(open_table):
+    assert open_table("layers.html?set.home=null").line == "python layers.py --home null"
 
 
 def test_a_refused_value_is_marked_in_its_row(open_table, page):
@@ -83,6 +88,11 @@ def test_flags_go_before_and_after_the_subcommand(open_table, page):
     assert top.line == Table(page, 3).line == "python trainer.py --seed 7 export 'my run.pt'"
     top.set("image-classifier", "train")
     assert top.line == "python trainer.py --seed 7 train"
+
+
+def test_a_remainder_comes_last(open_table):
+    table = open_table("stock_commands.html?set.push-rest=a+b&set.push-force=on", 2)
+    assert table.line == "python stock_commands.py push --force a b"
 
 
 def test_another_parser_gets_the_flag_that_picks_it(open_table):
@@ -120,6 +130,8 @@ def test_the_config_file_and_its_line_can_be_copied(open_table, page):
         ("hbfp.html?set.cnn-lr_lars=maybe", 2, "only the script can run its converter, str2bool"),
         ("nvidia_rn50.html?set.device=1", 0, "builds its parser with including_trt"),
         ("train.html?set.loss-scale-window=1", 0, "an argument that this page does not show"),
+        ("train.html?set.preset=quiet", 0, "the preset quiet sets what this page does not show"),
+        ("stock_commands.html?set.here=on&set.push-id=1", 2, "an ambiguous abbreviation"),
         ("modern.html?set.extra={}", 0, "does not check JSON"),
         ("stock.html?set.resume=--", 0, "not every parser can be given that word"),
         ("modern.html?set.fast=maybe", 0, "is none of its choices, and is left out"),

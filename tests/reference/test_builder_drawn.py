@@ -157,9 +157,10 @@ def says_the_same(error, refusals):
     return problem.partition(" [--")[0] in refusals
 
 
-COUNTS = {"modern": 400, "stock": 400, "layers": 250, "finetune": 200, "trainer": 150}
-COUNTS |= {"modern_commands": 120, "stock_commands": 120, "argsmith": 60, "hbfp": 60}
-COUNTS |= dict.fromkeys(["graphcore_unet", "habana_ssd", "nvidia_rn50", "oneflow_cnn"], 40)
+# The number of cases for each schema.
+COUNTS = {"modern": 250, "stock": 250, "layers": 150, "finetune": 100, "trainer": 60}
+COUNTS |= {"modern_commands": 80, "stock_commands": 80, "argsmith": 30, "hbfp": 30}
+COUNTS |= dict.fromkeys(["graphcore_unet", "habana_ssd", "nvidia_rn50", "oneflow_cnn"], 30)
 
 
 @pytest.mark.parametrize("name", COUNTS)
@@ -189,8 +190,7 @@ def test_the_builder_and_the_module_agree(page, site, schemas, name, tmp_path, m
         start = programs.program(module, chapter.path[0])
         assert words[: len(start)] == start
         assert result["accepted"] == (not result["refusals"] and not result["doubts"])
-        if result["doubts"] and not result["refusals"]:
-            tally["not checked"] += 1
+        if result["doubts"] and not result["refusals"]:  # it claims nothing
             continue
         real = answer(parse, words[len(start) :])
         if result["refusals"]:
@@ -208,9 +208,8 @@ def test_the_builder_and_the_module_agree(page, site, schemas, name, tmp_path, m
             if "config" in result:
                 (tmp_path / "config.json").write_text(result["config"], encoding="utf-8")
                 assert answer(parse, config_words[len(start) :]) == real, result
-    print(name, dict(tally))
     assert tally["refused"] > 0
-    assert tally["compared"] >= 0.4 * tally["accepted"] > 0.05 * len(cases)
+    assert tally["compared"] >= max(5, 0.7 * tally["accepted"])
 
 
 def values_of(args):

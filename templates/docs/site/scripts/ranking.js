@@ -1,13 +1,24 @@
 // Ranks the targets of all pages for a query such as `rn50 --lr` or `mixed precision`.
 
 // What a word of the query earns for the best way in which it fits a target.
-const POINTS = { asTyped: 100, name: 70, command: 50, script: 40, partOfName: 15, help: 10, title: 5 };
+const POINTS = {
+  asTyped: 100,
+  name: 70,
+  command: 50,
+  script: 40,
+  partOfName: 15,
+  help: 10,
+  title: 5,
+};
 const PHRASE_POINTS = 30;
 const SHORTEST_STEM = 3;
 
 // `--loss-scale=2`, `args.loss_scale` and `$LOSS_SCALE` are all the same name.
 function plainName(text) {
-  return text.toLowerCase().replace(/^(-+|args\.|\$)|=.*/g, "").replaceAll("_", "-");
+  return text
+    .toLowerCase()
+    .replace(/^(-+|args\.|\$)|=.*/g, "")
+    .replaceAll("_", "-");
 }
 
 function wordsOf(text) {
@@ -16,19 +27,24 @@ function wordsOf(text) {
 
 function startsAWord(word, words) {
   const stem = word.replace(/(?<=...)s$/, "");
-  return words.some((each) => (stem.length < SHORTEST_STEM ? each === stem : each.startsWith(stem)));
+  return words.some((each) =>
+    stem.length < SHORTEST_STEM ? each === stem : each.startsWith(stem),
+  );
 }
 
 function isNamed(name, target) {
   const names = target.names.map(plainName);
-  return names.some((each) => name === each || (target.kind === "map" && name.startsWith(`${each}.`)));
+  return names.some(
+    (each) => name === each || (target.kind === "map" && name.startsWith(`${each}.`)),
+  );
 }
 
 // Returns the key of POINTS for how the word fits; nothing if it does not.
 function fitOf(word, target, page) {
   const name = plainName(word);
   const parts = wordsOf(name);
-  const isIn = (text) => parts.length > 0 && parts.every((part) => startsAWord(part, wordsOf(text)));
+  const isIn = (text) =>
+    parts.length > 0 && parts.every((part) => startsAWord(part, wordsOf(text)));
   if (word.startsWith("-") && target.names.includes(word)) return "asTyped";
   if (isNamed(name, target)) return "name";
   if (!word.startsWith("-")) {

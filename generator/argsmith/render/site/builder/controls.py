@@ -108,6 +108,10 @@ def _choice(command: Command, argument: Argument) -> Check | None:
 def _offers(reader: r.ValueReader) -> list[str]:
     """Return a word for each value, if the reader has only a few."""
     values = list(reader.schema.choices or ())
+    meanings = set(map(v.identity, reader.named_words.values()))
+    is_a_truth = reader.types == ("boolean",) and len(meanings) == 2
+    if is_a_truth and {"true", "false"} <= reader.named_words.keys():
+        return ["true", "false"]  # also where they give 1 and 0
     if not values and "boolean" in reader.types and set(reader.types) <= {"boolean", "null"}:
         values = [] if reader.named_words else [True, False]
         values += [None] if "null" in reader.types else []

@@ -10,6 +10,8 @@ from argsmith.model.values import Json, ValueSchema
 
 # The parts of a message. The value at fault goes between them; a single part does not show it.
 Message = Sequence[str]
+# Where words go on the line. A greedy flag takes the plain words after it, and a remainder all.
+Place = Literal["positional", "plain", "greedy", "remainder"]
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class Field:
     path: Sequence[str]
     label: str
     is_positional: bool
-    is_greedy: bool  # it takes the words after its own
+    place: Place
     is_section: bool
     is_selector: bool
     is_secret: bool
@@ -147,6 +149,7 @@ class Preset:
     values: Sequence[tuple[str, Reading]]
     subcommands: Sequence[str]  # that it picks
     needs: Sequence[Sequence[str]]  # of each of these sets of fields, one must exist
+    is_partly_hidden: bool  # it gives a hidden argument that may clash with others
 
 
 @dataclass(frozen=True)

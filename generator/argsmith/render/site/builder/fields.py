@@ -8,12 +8,13 @@ from argsmith.analysis.wording import requirements
 from argsmith.model import readers as r
 from argsmith.model import values as v
 from argsmith.model.arguments import Argument
+from argsmith.model.commands import Command
 from argsmith.model.values import ValueSchema
 from argsmith.render.python.converters import Converters
 from argsmith.render.python.shapes import checks_early
 from argsmith.render.reference.chapters import Chapter, Entry
 from argsmith.render.site.builder import controls, messages
-from argsmith.render.site.builder.data import Check, Field, Reading, Variant
+from argsmith.render.site.builder.data import Check, Field, Place, Reading, Variant
 from argsmith.render.site.builder.readers import reading
 
 
@@ -49,7 +50,7 @@ class Fields:
             path=argument.path,
             label=argument.label,
             is_positional=argument.positional,
-            is_greedy=argument.nargs in ("*", "+", "..."),
+            place=_place(argument),
             is_section=argument.section is not None,
             is_selector=argument.name in self._selectors,
             is_secret=bool(argument.secrets),
@@ -99,6 +100,9 @@ class Fields:
             return "it counts from a default that the script computes"
         if argument.positional and self._follows_a_list(argument):
             return "the list before it may take its words"
+        above = self._chapter.path[:-1]
+        if argument.flags and any(_is_ambiguous(argument.label, each) for each in above):
+            return "a command above may refuse it as an ambiguous abbreviation"
         return None
 
     def _follows_a_list(self, argument: Argument) -> bool:
@@ -107,12 +111,30 @@ class Fields:
         return any(each.nargs in ("*", "+", "...") for each in earlier)
 
 
+def _place(argument: Argument) -> Place:
+    if argument.nargs == "...":
+        return "remainder"
+    if argument.positional:
+        return "positional"
+    return "greedy" if argument.nargs in ("*", "+") else "plain"
+
+
+def _is_ambiguous(flag: str, command: Command) -> bool:
+    """Return whether the command would take the flag for the start of several of its own."""
+    flags = [each for argument in command.arguments for each in argument.flags]
+    longer = [each for each in flags if each.startswith(flag)]
+    return command.options.allow_abbrev and flag not in flags and len(longer) > 1
+
+
 def _default(argument: Argument) -> Reading | None:
     if argument.section:
         return reading({} if argument.is_on_by_default else None)
     if argument.default_expr or argument.has_secret_default:
         return None
-    return reading(argument.default.value if argument.default else None)
+    value = argument.default.value if argument.default else None
+    named = argument.value_reader.named_words.values() if argument.value_reader else ()
+    # The word for a default of true may give 1, which is the same to Python.
+    return reading(next((each for each in named if each == value), value))
 
 
 def _checks(argument: Argument) -> Iterator[Check]:

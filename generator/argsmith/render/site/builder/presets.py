@@ -11,6 +11,7 @@ from argsmith.model.arguments import Argument
 from argsmith.model.secrets import holds_a_secret
 from argsmith.model.values import Json
 from argsmith.render.reference.chapters import Chapter
+from argsmith.render.reference.hidden import is_hidden
 from argsmith.render.site.builder.data import Preset, Reading
 from argsmith.render.site.builder.readers import reading
 
@@ -22,7 +23,9 @@ def describe(chapter: Chapter, preset: commands.Preset) -> Preset:
     collector = _Collector()
     collector.add(chapter, flattened(chapter.command, preset.values))
     values = list(collector.values.items())
-    return Preset(preset.name, values, collector.subcommands, collector.needs)
+    return Preset(
+        preset.name, values, collector.subcommands, collector.needs, collector.is_partly_hidden
+    )
 
 
 class _Collector:
@@ -30,6 +33,7 @@ class _Collector:
         self.values: dict[str, Reading] = {}
         self.subcommands: list[str] = []
         self.needs: list[list[str]] = []
+        self.is_partly_hidden = False
 
     def add(self, chapter: Chapter, given: Mapping[str, Json]) -> None:
         """Add the flat values for one command."""
@@ -44,6 +48,9 @@ class _Collector:
                 arguments = list(chapter.command.namesakes[name])
             for argument in arguments:
                 self._add_value(chapter, argument, value)
+                self.is_partly_hidden |= is_hidden(argument) and _may_clash(
+                    chapter.command, argument
+                )
             if any(guard.selector not in given for each in arguments for guard in each.variants):
                 self.needs.append([each.heading.anchor for each in chapter.entries_of(arguments)])
 
@@ -54,6 +61,12 @@ class _Collector:
                 self.values[entry.heading.anchor] = found
         if holder := chapter.command.holder_of(argument):
             self._add_value(chapter, holder, {})
+
+
+def _may_clash(command: commands.Command, argument: Argument) -> bool:
+    group = command.group_of(argument)
+    is_in_a_rule = any(argument.name in rule.names for rule in command.rules)
+    return is_in_a_rule or bool(argument.variants) or (group is not None and group.exclusive)
 
 
 def _reading(argument: Argument, value: Json) -> Reading | None:

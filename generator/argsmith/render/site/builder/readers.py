@@ -16,9 +16,9 @@ from argsmith.render.site.builder.data import Check, Reader, Reading
 _TAKE_ANY_TEXT = ("str", "pathlib.Path")  # converters that refuse nothing
 
 
-def reading(value: Json, written: Json = ...) -> Reading:
-    """Return a known value. A config file may have `written` in its place."""
-    text = json.dumps(value if written is ... else written, ensure_ascii=False)
+def reading(value: Json, written: Json = None) -> Reading:
+    """Return a known value. A config file has `written` in its place, if that is given."""
+    text = json.dumps(value if written is None else written, ensure_ascii=False)
     return Reading(value, messages.shown(value), text)
 
 

@@ -33,7 +33,9 @@ function identity(value) {
 }
 
 function compares(number, { operator, limit }) {
-  return { ">=": number >= limit, ">": number > limit, "<=": number <= limit, "<": number < limit }[operator];
+  return { ">=": number >= limit, ">": number > limit, "<=": number <= limit, "<": number < limit }[
+    operator
+  ];
 }
 
 function isMultiple(number, factor) {
@@ -82,13 +84,18 @@ const TESTS = {
   object: {
     Size: (size, object) => size.of !== "object" || compares(Object.keys(object).length, size),
     HasKey: ({ name }, object) => Object.hasOwn(object, name),
-    Member: ({ name, schema }, object) => !Object.hasOwn(object, name) || accepts(schema, object[name]),
+    Member: ({ name, schema }, object) =>
+      !Object.hasOwn(object, name) || accepts(schema, object[name]),
     Dependent: ({ name, then }, object) => !Object.hasOwn(object, name) || accepts(then, object),
     Keys: ({ schema }, object) => Object.keys(object).every((key) => accepts(schema, key)),
     MatchingMembers: ({ pattern, schema }, object) =>
       membersMeet(schema, object, (key) => matches(pattern, key)),
     OtherMembers: ({ names, patterns, schema }, object) =>
-      membersMeet(schema, object, (key) => !names.includes(key) && !patterns.some((each) => matches(each, key))),
+      membersMeet(
+        schema,
+        object,
+        (key) => !names.includes(key) && !patterns.some((each) => matches(each, key)),
+      ),
   },
 };
 

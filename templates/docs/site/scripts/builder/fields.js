@@ -26,7 +26,9 @@ function splitWords(text) {
 function readItem({ readers, prefix, choice }, word, index = 0, key = "") {
   let reading = readWord(readerAt(readers, index), word);
   if (choice && !reading.refusal) reading = checked(reading, [choice]);
-  return reading.refusal ? { json: reading.json, refusal: prefix.join(key) + reading.refusal } : reading;
+  return reading.refusal
+    ? { json: reading.json, refusal: prefix.join(key) + reading.refusal }
+    : reading;
 }
 
 // Returns the reading with one use of the flag, or of the positional.
@@ -37,7 +39,11 @@ function used(reading, field, words, flag = field.label) {
   }
   const line = field.is_positional ? words : [flag, ...words];
   if (dashed.every((word) => PLAIN_NEGATIVE.test(word))) return { ...reading, words: line };
-  return { words: line, json: reading.json, doubt: "a word that starts with a dash may pass for a flag" };
+  return {
+    words: line,
+    json: reading.json,
+    doubt: "a word that starts with a dash may pass for a flag",
+  };
 }
 
 function readOne(field, text) {
@@ -61,16 +67,20 @@ function readMany(field, text) {
   if (!words.length) return;
   const whole = words.length === 1 && readWhole(typing, words[0]);
   if (whole) return used(whole, field, words);
-  const list = listReading(words.slice(0, typing.count).map((word, index) => readItem(typing, word, index)));
+  const list = listReading(
+    words.slice(0, typing.count).map((word, index) => readItem(typing, word, index)),
+  );
   // The parser misses a word before it reads any, and meets a further one after it has read them.
-  const isMiscounted = words.length < typing.count || (words.length > typing.count && !list.refusal);
+  const isMiscounted =
+    words.length < typing.count || (words.length > typing.count && !list.refusal);
   return used(isMiscounted ? { json: list.json, ...wrongCount(field, words) } : list, field, words);
 }
 
 function wrongCount({ typing, is_positional }, words) {
   const further = words.slice(typing.count);
   if (!further.length && !is_positional) return { refusal: typing.too_few };
-  if (further.length && typing.too_many.length) return { refusal: typing.too_many.join(further.join(" ")) };
+  if (further.length && typing.too_many.length)
+    return { refusal: typing.too_many.join(further.join(" ")) };
   return { doubt: `it takes ${typing.count} words` };
 }
 
@@ -78,17 +88,21 @@ function readEach(field, text) {
   const { typing } = field;
   const words = listWords(typing, text);
   if (words.length === 1 && readWhole(typing, words[0])) return readMany(field, text);
-  const read = (word) => (readWhole(typing, word) ? { doubt: `${word} is a whole list` } : readItem(typing, word));
+  const read = (word) =>
+    readWhole(typing, word) ? { doubt: `${word} is a whole list` } : readItem(typing, word);
   const uses = words.map((word) => used(read(word), field, [word]));
   if (uses.length) return { ...listReading(uses), words: uses.flatMap((use) => use.words) };
 }
 
 function readKeys(field, text) {
   const pairs = splitWords(text).map((word) => /^([^=\s]+)=(.*)$/s.exec(word));
-  if (pairs.includes(null)) return { words: [], doubt: "write key=value; until then it is left out" };
+  if (pairs.includes(null))
+    return { words: [], doubt: "write key=value; until then it is left out" };
   const entries = new Map();
   for (const [, key, word] of pairs) {
-    const item = ["null", "None"].includes(word) ? NULL_READING : readItem(field.typing, word, 0, key);
+    const item = ["null", "None"].includes(word)
+      ? NULL_READING
+      : readItem(field.typing, word, 0, key);
     entries.set(key, used(item, field, [word], `${field.label}.${key}`));
   }
   const words = [...entries.values()].flatMap((use) => use.words);

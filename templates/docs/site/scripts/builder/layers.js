@@ -9,7 +9,9 @@ function openFields(command, typed, preset) {
   const chosen = new Map();
   const open = [];
   for (const field of command.fields) {
-    const isInVariant = field.variants.every(({ selector, value }) => chosen.get(selector) === value);
+    const isInVariant = field.variants.every(
+      ({ selector, value }) => chosen.get(selector) === value,
+    );
     if (isInVariant && !field.sections.some((id) => typed.get(id)?.value === null)) {
       open.push(field);
       chosen.set(field.id, (typed.get(field.id) ?? preset.get(field.id) ?? field.default)?.value);
@@ -49,7 +51,9 @@ function over(upper, lower) {
 // Returns the object that rules speak of. `below` is that of the subcommand, under its name.
 function givenValues({ present, given }, below) {
   const valueOf = ({ value, is_unknown }) => (value === undefined || is_unknown ? UNKNOWN : value);
-  const own = present.filter(({ id }) => given.has(id)).map(({ id, name }) => [name, valueOf(given.get(id))]);
+  const own = present
+    .filter(({ id }) => given.has(id))
+    .map(({ id, name }) => [name, valueOf(given.get(id))]);
   return { ...Object.fromEntries(own), ...below };
 }
 
@@ -58,7 +62,9 @@ function merged(command, typed, preset, below) {
   const level = layered(command, typed, preset);
   const loser = command.gives_way && displaced(level, below);
   if (!loser || !preset.has(loser)) return level;
-  const kept = command.fields.filter(({ id, sections }) => id !== loser && !sections.includes(loser));
+  const kept = command.fields.filter(
+    ({ id, sections }) => id !== loser && !sections.includes(loser),
+  );
   const rest = kept.filter(({ id }) => preset.has(id)).map(({ id }) => [id, preset.get(id)]);
   return merged(command, typed, new Map(rest), below);
 }

@@ -23,15 +23,18 @@ function commandLine(levels) {
   let doubt;
   for (const level of levels) {
     const { command, present, flags } = level;
-    const usesOf = (test) => present.filter(test).map(({ id }) => flags.get(id)?.words ?? []).filter((words) => words.length);
-    const plain = [...presetUses(level), ...usesOf((field) => !field.is_positional && !field.is_greedy)];
-    const greedy = usesOf((field) => !field.is_positional && field.is_greedy);
-    uses.push(command.start, ...usesOf((field) => field.is_positional));
-    if (level === levels.at(-1)) {
-      uses.push(...plain, ...greedy);
-    } else {
-      uses.push(...greedy, ...plain);
-      if (greedy.length && !plain.length) doubt = `${greedy.at(-1)[0]} may take the name of the subcommand`;
+    const usesAt = (place) =>
+      present
+        .filter((field) => field.place === place)
+        .map(({ id }) => flags.get(id)?.words ?? [])
+        .filter((words) => words.length);
+    const plain = [...presetUses(level), ...usesAt("plain")];
+    const greedy = usesAt("greedy");
+    const isLast = level === levels.at(-1);
+    const flagUses = isLast ? [...plain, ...greedy] : [...greedy, ...plain];
+    uses.push(command.start, ...usesAt("positional"), ...flagUses, ...usesAt("remainder"));
+    if (!isLast && greedy.length && !plain.length) {
+      doubt = `${greedy.at(-1)[0]} may take the name of the subcommand`;
     }
   }
   return { uses, doubt };
@@ -63,6 +66,8 @@ function configFile(levels) {
 function jsonText(tree, indent) {
   if (!(tree instanceof Map)) return tree;
   const inner = `${indent}  `;
-  const lines = [...tree].map(([key, part]) => `${inner}${JSON.stringify(key)}: ${jsonText(part, inner)}`);
+  const lines = [...tree].map(
+    ([key, part]) => `${inner}${JSON.stringify(key)}: ${jsonText(part, inner)}`,
+  );
   return lines.length ? `{\n${lines.join(",\n")}\n${indent}}` : "{}";
 }

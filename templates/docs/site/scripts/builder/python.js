@@ -6,7 +6,10 @@
 const LONGEST_SHOWN = 80;
 const DIGITS = String.raw`\d+(?:_\d+)*`;
 const INTEGER = new RegExp(`^[+-]?${DIGITS}$`);
-const DECIMAL = new RegExp(`^[+-]?(?:${DIGITS}\\.?|(?:${DIGITS})?\\.${DIGITS})(?:e[+-]?${DIGITS})?$`, "i");
+const DECIMAL = new RegExp(
+  `^[+-]?(?:${DIGITS}\\.?|(?:${DIGITS})?\\.${DIGITS})(?:e[+-]?${DIGITS})?$`,
+  "i",
+);
 const NOT_FINITE = /^[+-]?(inf|infinity|nan)$/i;
 
 function textReading(text) {
@@ -26,14 +29,16 @@ function pythonEscape(character) {
 function integerReading(digits) {
   const text = digits.toString();
   const value = Number(digits);
-  if (!Number.isSafeInteger(value)) return { doubt: "the number is too large to check", json: text };
+  if (!Number.isSafeInteger(value))
+    return { doubt: "the number is too large to check", json: text };
   return { value, shown: text, json: text };
 }
 
 function floatReading(value) {
   const [mantissa, exponent] = value.toExponential().split("e");
   let text = Object.is(value, -0) ? "-0" : String(value);
-  if (exponent < -4 || exponent >= 16) text = `${mantissa}e${exponent[0]}${exponent.slice(1).padStart(2, "0")}`;
+  if (exponent < -4 || exponent >= 16)
+    text = `${mantissa}e${exponent[0]}${exponent.slice(1).padStart(2, "0")}`;
   else if (Number.isInteger(value)) text += ".0";
   return { value, shown: text, json: text };
 }
@@ -52,7 +57,12 @@ function wholeReading(items, value, shown, json) {
 
 function listReading(items) {
   const joined = (key) => `[${items.map((item) => item[key]).join(", ")}]`;
-  return wholeReading(items, items.map((item) => item.value), joined("shown"), joined("json"));
+  return wholeReading(
+    items,
+    items.map((item) => item.value),
+    joined("shown"),
+    joined("json"),
+  );
 }
 
 function mapReading(entries) {
@@ -65,7 +75,8 @@ function mapReading(entries) {
 
 // Returns a decimal numeral as `digits` times ten to the `power`, exactly.
 function exactDecimal(numeral) {
-  const [, sign, whole, fraction = "", exponent = "0"] = /^([+-]?)(\d*)(?:\.(\d*))?(?:e(.*))?$/i.exec(numeral);
+  const [, sign, whole, fraction = "", exponent = "0"] =
+    /^([+-]?)(\d*)(?:\.(\d*))?(?:e(.*))?$/i.exec(numeral);
   const significant = (whole + fraction).replace(/0+$/, "");
   const power = significant ? Number(exponent) + whole.length - significant.length : 0;
   return { digits: BigInt(`${sign}0${significant}`), power };

@@ -8,7 +8,9 @@ class State {
     this.commands = new Map(commands.map((command) => [command.id, command]));
     const fields = commands.flatMap((command) => command.fields);
     this.secrets = new Set(fields.filter((field) => field.is_secret).map((field) => field.id));
-    const ours = [...new URLSearchParams(location.search)].filter(([key]) => key.startsWith(PARAMETER));
+    const ours = [...new URLSearchParams(location.search)].filter(([key]) =>
+      key.startsWith(PARAMETER),
+    );
     this.texts = new Map(ours.map(([key, text]) => [key.slice(PARAMETER.length), text]));
   }
 
@@ -29,8 +31,11 @@ class State {
 
   // Writes all but the secrets into the address.
   save() {
-    const query = [...new URLSearchParams(location.search)].filter(([key]) => !key.startsWith(PARAMETER));
-    for (const [id, text] of this.texts) if (!this.secrets.has(id)) query.push([PARAMETER + id, text]);
+    const query = [...new URLSearchParams(location.search)].filter(
+      ([key]) => !key.startsWith(PARAMETER),
+    );
+    for (const [id, text] of this.texts)
+      if (!this.secrets.has(id)) query.push([PARAMETER + id, text]);
     const address = new URL(location);
     address.search = new URLSearchParams(query);
     history.replaceState(null, "", address);
@@ -42,7 +47,9 @@ class State {
   }
 
   pathTo(command) {
-    return command.parent ? [...this.pathTo(this.commands.get(command.parent)), command] : [command];
+    return command.parent
+      ? [...this.pathTo(this.commands.get(command.parent)), command]
+      : [command];
   }
 
   presetOf(command) {
@@ -69,7 +76,12 @@ class State {
     const leftOut = chain.flatMap((each) => this.read(each, typed));
     const { levels, findings } = judgedShortest(chain, typed, presets);
     for (const level of levels) level.preset = this.presetOf(level.command);
-    return { levels, findings: [...findings, ...leftOut], preset, open: openFields(command, typed, preset) };
+    return {
+      levels,
+      findings: [...findings, ...leftOut],
+      preset,
+      open: openFields(command, typed, preset),
+    };
   }
 
   // Reads a command's fields into `typed`, and returns a finding for each text that is left out.
@@ -87,7 +99,10 @@ class State {
     }
     const name = this.get(command.preset_id);
     if (name && !this.presetOf(command)) {
-      leftOut.push({ doubt: `there is no preset ${name}, so it is left out`, ids: [command.preset_id] });
+      leftOut.push({
+        doubt: `there is no preset ${name}, so it is left out`,
+        ids: [command.preset_id],
+      });
     }
     return leftOut;
   }

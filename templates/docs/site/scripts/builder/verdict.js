@@ -23,9 +23,16 @@ function* groupFindings({ command, present, given }) {
     const used = members.filter(({ id }) => given.has(id));
     const [first, second] = used.filter(({ id }) => !given.get(id).is_off);
     if (second) {
-      const refusal = command.clash.replace(/{(\w+)}/g, (_, slot) => ({ first, second })[slot].label);
+      const refusal = command.clash.replace(
+        /{(\w+)}/g,
+        (_, slot) => ({ first, second })[slot].label,
+      );
       yield { refusal, ids: [first.id, second.id] };
-    } else if (missing && !used.length && present.some(({ id }) => members.some((each) => each.id === id))) {
+    } else if (
+      missing &&
+      !used.length &&
+      present.some(({ id }) => members.some((each) => each.id === id))
+    ) {
       yield { refusal: missing, ids: [] };
     }
   }
@@ -33,7 +40,9 @@ function* groupFindings({ command, present, given }) {
 
 function* ruleFindings({ command, present, flags }, values) {
   for (const { test, message, names } of command.rules) {
-    const ids = present.filter(({ id, name }) => flags.has(id) && names.includes(name)).map(({ id }) => id);
+    const ids = present
+      .filter(({ id, name }) => flags.has(id) && names.includes(name))
+      .map(({ id }) => id);
     if (!test && !names.some((name) => Object.hasOwn(values, name))) continue;
     const verdict = test && verdictOn(test, values);
     if (verdict === false) yield { refusal: message, ids };
@@ -67,8 +76,12 @@ function* presetFindings(levels, presets) {
   const known = new Set(levels.flatMap(({ command }) => command.fields.map(({ id }) => id)));
   const present = new Set(levels.flatMap((level) => level.present.map(({ id }) => id)));
   if (presets.length > 1) yield { doubt: "the builder does not combine presets", ids: [] };
-  for (const { name, needs } of presets) {
-    if (needs.some((ids) => ids.some((id) => known.has(id)) && !ids.some((id) => present.has(id)))) {
+  for (const { name, needs, is_partly_hidden } of presets) {
+    if (is_partly_hidden)
+      yield { doubt: `the preset ${name} sets what this page does not show`, ids: [] };
+    if (
+      needs.some((ids) => ids.some((id) => known.has(id)) && !ids.some((id) => present.has(id)))
+    ) {
       yield { doubt: `the preset ${name} sets an option of another variant`, ids: [] };
     }
   }
@@ -76,8 +89,14 @@ function* presetFindings(levels, presets) {
 
 // Returns a text that is the same for two lines if the script gets the same values from both.
 function resultOf({ levels }) {
-  const valueOf = (field, reading = field.default) => [field.id, reading?.value, reading?.is_unknown];
-  return identity(levels.map(({ present, given }) => present.map((f) => valueOf(f, given.get(f.id)))));
+  const valueOf = (field, reading = field.default) => [
+    field.id,
+    !reading || reading.is_unknown,
+    reading?.value,
+  ];
+  return identity(
+    levels.map(({ present, given }) => present.map((f) => valueOf(f, given.get(f.id)))),
+  );
 }
 
 // Returns the verdict on the shortest line that gives the script the same values.

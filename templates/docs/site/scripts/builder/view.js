@@ -15,7 +15,9 @@ class Builder {
       if (control) this.addControl(row, control, fields.get(id), onChange);
     }
     for (const source of this.panel.querySelectorAll("pre")) {
-      source.after(copyButton(source, `Copy the ${source.getAttribute("aria-label").toLowerCase()}`));
+      source.after(
+        copyButton(source, `Copy the ${source.getAttribute("aria-label").toLowerCase()}`),
+      );
     }
     this.asConfig.parentElement.hidden = !this.command.config_flag;
     this.asConfig.addEventListener("input", () => this.show());
@@ -23,20 +25,39 @@ class Builder {
       this.reset();
       onChange();
     });
-    for (const part of table.querySelectorAll(".argsmith-value, .argsmith-builder")) part.hidden = false;
+    for (const part of table.querySelectorAll(".argsmith-value, .argsmith-builder"))
+      part.hidden = false;
     for (const title of table.querySelectorAll(".argsmith-group th")) title.colSpan = 4;
   }
 
   controlFor(id, field) {
     const { command, state } = this;
-    if (id === command.id) return menu(command.children.map((each) => state.commands.get(each).name), state.get(id));
-    if (id === command.preset_id) return menu(command.presets.map(({ name }) => name), state.get(id));
-    if (field?.options.length === 1) return element("input", { type: "checkbox", value: field.options[0].text });
-    if (field?.options.length) return menu(field.options.map(({ text }) => text), state.get(id));
+    if (id === command.id)
+      return menu(
+        command.children.map((each) => state.commands.get(each).name),
+        state.get(id),
+      );
+    if (id === command.preset_id)
+      return menu(
+        command.presets.map(({ name }) => name),
+        state.get(id),
+      );
+    if (field?.options.length === 1)
+      return element("input", { type: "checkbox", value: field.options[0].text });
+    if (field?.options.length)
+      return menu(
+        field.options.map(({ text }) => text),
+        state.get(id),
+      );
     if (field?.typing?.offers.length) return menu(field.typing.offers, state.get(id));
     if (!field?.typing) return;
     const type = field.is_secret ? "password" : "text";
-    return element("input", { type, autocomplete: "off", autocapitalize: "off", spellcheck: false });
+    return element("input", {
+      type,
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: false,
+    });
   }
 
   addControl(row, control, field, onChange) {
@@ -68,12 +89,21 @@ class Builder {
     const openFields = new Set(open);
     for (const [id, each] of this.rows) {
       const own = findings.filter(({ ids }) => ids.includes(id));
-      showRow(each, this.state.get(id), own, preset.get(id), !each.field || openFields.has(each.field));
+      showRow(
+        each,
+        this.state.get(id),
+        own,
+        preset.get(id),
+        !each.field || openFields.has(each.field),
+      );
     }
     const config = this.panel.querySelector(".argsmith-config");
     config.hidden = !this.asConfig.checked;
     config.querySelector("pre").textContent = this.asConfig.checked ? configFile(levels) : "";
-    showLine(this.panel.querySelector(".argsmith-line pre"), this.asConfig.checked ? configLine(levels) : line.uses);
+    showLine(
+      this.panel.querySelector(".argsmith-line pre"),
+      this.asConfig.checked ? configLine(levels) : line.uses,
+    );
     showVerdict(this.panel.querySelector(".argsmith-verdict"), findings);
   }
 }
@@ -87,15 +117,25 @@ function menu(choices, current) {
 function showRow({ row, control, note, field }, text, findings, fromPreset, isOpen) {
   if (control.type === "checkbox") control.checked = Boolean(text);
   else if (control.value !== text) control.value = text;
-  const presetText = fromPreset && !field.is_section ? `preset: ${fromPreset.json || "a secret"}` : "";
+  const presetText =
+    fromPreset && !field.is_section ? `preset: ${fromPreset.json || "a secret"}` : "";
   if (control.options) control.options[0].text = presetText;
   else control.placeholder = presetText || (field.typing?.hint ?? "");
   control.disabled = !isOpen;
 
   const refused = findings.find(({ refusal }) => refusal);
   control.setAttribute("aria-invalid", Boolean(refused));
-  row.dataset.state = !isOpen ? "closed" : refused ? "refused" : findings.length ? "doubtful" : text ? "set" : "";
-  note.textContent = refused?.refusal ?? (findings.length ? `Not checked: ${findings[0].doubt}` : "");
+  row.dataset.state = !isOpen
+    ? "closed"
+    : refused
+      ? "refused"
+      : findings.length
+        ? "doubtful"
+        : text
+          ? "set"
+          : "";
+  note.textContent =
+    refused?.refusal ?? (findings.length ? `Not checked: ${findings[0].doubt}` : "");
 }
 
 // A line may break between two uses, but not inside one.
@@ -115,7 +155,8 @@ function showVerdict(list, findings) {
   ];
   if (!items.length) items.push(item("argsmith-accepted", "The parser's checks pass."));
   // A screen reader reads the list out whenever it changes.
-  if (list.textContent !== items.map((each) => each.textContent).join("")) list.replaceChildren(...items);
+  if (list.textContent !== items.map((each) => each.textContent).join(""))
+    list.replaceChildren(...items);
 }
 
 const pageState = new State(JSON.parse(document.querySelector(".argsmith-commands").textContent));

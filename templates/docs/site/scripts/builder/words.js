@@ -20,7 +20,9 @@ function readLiteral(word, doubt) {
 }
 
 function readListLiteral(word) {
-  return /^\s*[[(]/.test(word) && readLiteral(word, "the builder does not check a list in brackets");
+  return (
+    /^\s*[[(]/.test(word) && readLiteral(word, "the builder does not check a list in brackets")
+  );
 }
 
 function readerAt(readers, index) {
@@ -31,7 +33,9 @@ function readList(reader, word) {
   const literal = reader.takes_literal && readListLiteral(word);
   if (literal) return literal;
   const items = reader.is_modern && !word.trim() ? [] : word.split(reader.separator);
-  return listReading(items.map((item, index) => readWord(readerAt(reader.parts, index), item.trim(), word)));
+  return listReading(
+    items.map((item, index) => readWord(readerAt(reader.parts, index), item.trim(), word)),
+  );
 }
 
 function readScalar(reader, word, wholeWord) {
@@ -40,9 +44,12 @@ function readScalar(reader, word, wholeWord) {
   const number = (has("integer") || has("number")) && readNumber(reader, word);
   if (number) return number;
   if (has("string")) return textReading(word);
-  if (reader.blames_whole_word) return { refusal: reader.refusal.join(textReading(wholeWord).shown) };
+  if (reader.blames_whole_word)
+    return { refusal: reader.refusal.join(textReading(wholeWord).shown) };
   const isTooLarge = has("number") && (NOT_FINITE.test(word.trim()) || DECIMAL.test(word.trim()));
-  return { refusal: worded(isTooLarge ? reader.not_finite : reader.refusal, textReading(word).shown) };
+  return {
+    refusal: worded(isTooLarge ? reader.not_finite : reader.refusal, textReading(word).shown),
+  };
 }
 
 // Returns nothing if the word is no number of the reader's types.
@@ -50,7 +57,9 @@ function readNumber(reader, word) {
   const text = word.trim();
   const numeral = text.replaceAll("_", "");
   // Python also knows other scripts' digits, and has two rules for where an underscore may stand.
-  const isUnusual = /[^ -~]/.test(word) ? /^[\P{L}e]*$/iu.test(text) : DECIMAL.test(numeral) && !DECIMAL.test(text);
+  const isUnusual = /[^ -~]/.test(word)
+    ? /^[\P{L}e]*$/iu.test(text)
+    : DECIMAL.test(numeral) && !DECIMAL.test(text);
   if (isUnusual) return { doubt: "the builder reads only plain digits" };
   if (reader.types.includes("integer")) {
     if (INTEGER.test(text)) return integerReading(BigInt(numeral));
@@ -69,5 +78,8 @@ const READERS = {
   list: readList,
   json: (reader, word) => readLiteral(word, reader.doubt),
   // Checks and rules see the word itself, if the converter takes text.
-  code: (reader, word) => ({ ...(reader.types.length ? textReading(word) : {}), doubt: reader.doubt }),
+  code: (reader, word) => ({
+    ...(reader.types.length ? textReading(word) : {}),
+    doubt: reader.doubt,
+  }),
 };
