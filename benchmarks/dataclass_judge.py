@@ -71,21 +71,25 @@ def catch_draccus(package: Any) -> None:
     package.parse = package.argparsing.parse = parse
 
 
-def catch_transformers(transformers: Any) -> None:
-    """Have `HfArgumentParser` raise itself."""
-    real = transformers.HfArgumentParser.parse_args_into_dataclasses
+def catch_transformers() -> None:
+    """Have an `HfArgumentParser`, or a repository's copy of that class, raise itself."""
     importlib.import_module("transformers.training_args")  # before any stand-in exists
+    real = argparse.ArgumentParser.parse_known_args
 
-    def parse(parser: Any, *given: Any, **keywords: Any) -> None:
-        raise Library("transformers", parser, lambda words: list(real(parser, list(words))))
+    def parse(parser: Any, *given: Any, **keywords: Any) -> Any:
+        if not hasattr(parser, "dataclass_types"):
+            return real(parser, *given, **keywords)
+        setattr(argparse.ArgumentParser, "parse_known_args", real)  # noqa: B010
+        into_dataclasses = parser.parse_args_into_dataclasses
+        raise Library("transformers", parser, lambda words: list(into_dataclasses(list(words))))
 
-    transformers.HfArgumentParser.parse_args_into_dataclasses = parse
+    setattr(argparse.ArgumentParser, "parse_known_args", parse)  # noqa: B010
 
 
 def library_of(execution: str, root: str, script: str) -> Library:
     """Run the script until it calls its library."""
     catch_tyro(importlib.import_module("tyro"))
-    catch_transformers(importlib.import_module("transformers"))
+    catch_transformers()
     for name in filter(importlib.util.find_spec, ("draccus", "pyrallis")):
         catch_draccus(importlib.import_module(name))
     package = sys.modules["_execution"] = types.ModuleType("_execution")
@@ -110,7 +114,8 @@ def without_post_init(kind: type) -> None:
     """Empty the `__post_init__` of a dataclass and of its subclasses."""
     if "__post_init__" in vars(kind):
         setattr(kind, "__post_init__", lambda *given: None)  # noqa: B010
-    for subclass in type.__subclasses__(kind):
+    subclasses: list[type] = type.__subclasses__(kind)
+    for subclass in subclasses:
         without_post_init(subclass)
 
 
@@ -204,7 +209,7 @@ def main() -> None:
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
         library = library_of(execution, root, script)
         library.parse = functools.cache(library.parse)
-        known = set()
+        known: set[str] = set()
         for before, action in actions(library.parser, []):
             known.update(action.option_strings)
             commands = [word for word in before if not word.startswith("-") and word != "1"]

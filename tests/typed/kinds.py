@@ -93,11 +93,13 @@ KINDS["tyro: unions"] = """
     @dataclass
     class AdamW:
         eps: float = 1e-8
+        fused: bool = True
 
     @dataclass
     class SGDOptimizer:
         momentum: float = 0.9
         nesterov: bool = False
+        fused: bool = False
 
         def __post_init__(self):
             if self.nesterov and self.momentum <= 0:
@@ -152,11 +154,20 @@ KINDS["tyro: a table of objects"] = """
     import tyro
 
     @dataclass
+    class Fast:
+        skip: int = 2
+
+    @dataclass
+    class Slow:
+        repeat: int = 2
+
+    @dataclass
     class Config:
         lr: float
         seed: int = 0
+        pace: Fast | Slow = field(default_factory=Fast)
 
-    TABLE = {"small": ("Small.", Config(0.1)), "large": ("Large.", Config(tyro.MISSING, seed=3))}
+    TABLE = {"small": ("Small.", Config(0.1)), "large": ("", Config(tyro.MISSING, 3, Slow(5)))}
     config = tyro.extras.overridable_config_cli(TABLE)
 """
 
@@ -371,8 +382,8 @@ KINDS["transformers: types"] = {
                 if self.steps is not None and self.steps < 10:
                     raise ValueError("too few steps")
 
-        def main():
-            parser = OurParser((Model, Run))
+        def main(name="train"):
+            parser = OurParser((Model, Run), prog=name)
             parser.add_argument("--dry-run", action="store_true")
             parser.set_defaults(alpha=32.0)
             model, run, rest = parser.parse_args_into_dataclasses()

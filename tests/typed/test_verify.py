@@ -6,6 +6,7 @@ import dataclasses
 import pytest
 
 from typed.importing import import_script
+from typed.kinds import KINDS
 
 SCRIPT = """
     import {package}
@@ -70,3 +71,9 @@ def test_a_planted_fault_is_found(tmp_path, package, fault):
     report = wrong.verify()
     assert report.difference
     assert shown in report.as_text()
+
+
+def test_a_variant_that_only_the_schema_has_is_found(imported):
+    result = imported(KINDS["tyro: an optional section"])
+    result.properties["lora"]["oneOf"].append({"properties": {"subcommand": {"const": "lora:new"}}})
+    assert "train.py lora:new" in result.verify().as_text()

@@ -74,7 +74,7 @@ class TypedScript:
             if needed & (syntax.names_bound([statement]) | changed):
                 kept.insert(0, statement)
                 needed |= syntax.names_read(statement)
-        return kept
+        return [*_parameter_defaults(holder, needed), *kept]
 
 
 def find_typed(path: Path, root: Path | None = None, name: str = "") -> TypedScript | None:
@@ -173,6 +173,19 @@ def is_dataclass(node: ast.ClassDef) -> bool:
 
 def _holds(statement: ast.stmt, node: ast.AST) -> bool:
     return any(inner is node for inner in ast.walk(statement))
+
+
+def _parameter_defaults(holder: ast.stmt, names: set[str]) -> list[ast.stmt]:
+    """Return an assignment of its default to each of these parameters of a function."""
+    defaults = syntax.parameters(holder) if isinstance(holder, ast.FunctionDef) else {}
+    assignments: list[ast.stmt] = []
+    for name, default in defaults.items():
+        if default and name in names:
+            assignment = ast.copy_location(
+                ast.Assign([ast.Name(name, ast.Store())], default), default
+            )
+            assignments.append(ast.fix_missing_locations(assignment))
+    return assignments
 
 
 def _undecorated(definition: syntax.Definition, call: LibraryCall) -> ast.stmt:

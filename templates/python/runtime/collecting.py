@@ -96,10 +96,10 @@ def _withdraw(parser: Any, variant: str) -> argparse.Action:
 
 def _add_shared(parser: Any, withdrawn: list[argparse.Action]) -> None:
     """Add one flag for each option that several variants have."""
-    by_attribute: dict[str, list[Any]] = {}
-    for action in withdrawn:
-        by_attribute.setdefault(action.dest, []).append(action)
-    for dest, actions in by_attribute.items():
+    by_option: dict[tuple[str, bool], list[Any]] = {}
+    for action in withdrawn:  # a flag that turns an attribute off is another option
+        by_option.setdefault((action.dest, action.const is False), []).append(action)
+    for (dest, _), actions in by_option.items():
         flags = dict.fromkeys(flag for each in actions for flag in each.option_strings)
         hidden = {"default": argparse.SUPPRESS, "help": argparse.SUPPRESS}
         shared = parser.add_argument(*flags, dest=dest, action=_Collect, **hidden)

@@ -79,6 +79,8 @@ class Library:
             target = {name: _uncalled(each) for name, each in target.items()}
             whole = _union_of(tyro, target)
         passed = {name: keywords[name] for name in _OF_TYRO_PARSER if name in keywords}
+        if function == "overridable_config_cli":
+            passed["config"] = (tyro.conf.AvoidSubcommands, *(passed.get("config") or ()))
         tyro.cli(_warm_up, args=["--number", "1"])
 
         def result() -> object:

@@ -33,7 +33,7 @@ from argsmith.importers.from_dataclasses.shapes import Shape, ShapeReader
 from argsmith.importers.from_dataclasses.source import Member
 from argsmith.model.values import Json, JsonLiteral
 from argsmith.scripts import syntax
-from argsmith.scripts.library_calls import TRL_PARSER
+from argsmith.scripts.library_calls import HF_PARSER, TRL_PARSER
 
 _TRUTHS: dict[str, Json] = {
     **dict.fromkeys(("true", "yes", "t", "y", "1"), True),
@@ -102,7 +102,8 @@ class HfLayout(Layout):
         kind = (
             source.value(source.followed(source.tree(written, source.frame))) if written else None
         )
-        for base in kind.readable_lineage() if isinstance(kind, sym.Class) else ():
+        lineage = kind.readable_lineage() if isinstance(kind, sym.Class) else []
+        for base in (each for each in lineage if each.name not in (HF_PARSER, TRL_PARSER)):
             for method in (
                 each for each in base.members.values() if isinstance(each, sym.Function)
             ):

@@ -65,6 +65,8 @@ class TyroLayout(Layout):
         shape = self._target()
         config = getattr(source.followed(given["config"]), "elts", []) if "config" in given else []
         markers = Markers((shape.markers | read_markers(source, config)).names)
+        if self.call.function == "overridable_config_cli":
+            markers |= Markers(frozenset(["AvoidSubcommands"]))
         position = Position(markers=markers)
         default = instance_of(self.records, given.get("default"))
         if "default" in given and default is None:

@@ -74,7 +74,11 @@ def cover(runner: Runner, bases: list[Line]) -> None:
 
 def _vary(runner: Runner, site: Site, base: Line) -> None:
     """Try one statement. A line that gets somewhere new is varied in its turn."""
-    texts = _texts(_with_locals(site))
+    trees = _with_locals(site)
+    texts = _texts(trees)
+    has_constants = any(any(constant_words(tree, site.scope.constants)) for tree in trees)
+    if not has_constants and len(_flags_read(trees, base)) < 2:
+        return  # one flag has had all its uses by now, as with a step that only makes a tuple
     reached = set(runner.probes_hit(base))
     starts = deque([base])
     for _ in range(_MOST_STARTS):
@@ -104,10 +108,7 @@ def _texts(trees: list[ast.AST]) -> set[str]:
 def _lines_for(runner: Runner, site: Site, base: Line) -> Iterator[Line]:
     """Yield a line for each use of each flag that a statement hangs on, and then for several."""
     trees = _with_locals(site)
-    nodes = [node for tree in trees for node in ast.walk(tree)]
-    names = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-    names |= _texts(trees)
-    flags = [flag for flag in base.route.flags if flag.attribute in names]
+    flags = _flags_read(trees, base)
     words = [word for tree in trees for word in constant_words(tree, site.scope.constants)]
     compared = {number for each in (site, *site.guards) for number in each.comparisons}
     seen = runner.check(base.case())
@@ -121,6 +122,12 @@ def _lines_for(runner: Runner, site: Site, base: Line) -> Iterator[Line]:
         yield from (base.plus({flag: use}) for use in own)
     for picked in _some_combinations([[(), *own] for own in uses]):
         yield base.plus({flag: use for flag, use in zip(flags, picked, strict=True) if use})
+
+
+def _flags_read(trees: list[ast.AST], line: Line) -> list[Flag]:
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    names = {node.attr for node in nodes if isinstance(node, ast.Attribute)} | _texts(trees)
+    return [flag for flag in line.route.flags if flag.attribute in names]
 
 
 def _with_locals(site: Site) -> list[ast.AST]:

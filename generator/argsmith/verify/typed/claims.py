@@ -22,6 +22,9 @@ def check_claims(runner: Runner, top: Command, base: Line, routes: list[Route]) 
     for argument in command.arguments:
         if argument.section is None and argument.stores:
             _check_flags(runner, argument, base, known)
+    words = {name for route in routes for name in route.commands}
+    for variant in sorted(_variants_picked_by_a_word(command) - words):
+        runner.must_not_take_more(base.case(variant))
     by_flag = {_plain(name): each for each in command.arguments for name in each.flags}
     for flag in base.route.own:
         if flag.required and flag in base.uses:
@@ -38,6 +41,13 @@ def check_commands(runner: Runner, top: Command, routes: list[Route]) -> None:
     for command in top.subcommands:
         if command.name not in known:
             runner.must_not_take_more(Line(Route((command.name,))).case())
+
+
+def _variants_picked_by_a_word(command: Command) -> set[str]:
+    positionals = {each.name for each in command.arguments if each.positional}
+    sections = [each.section for each in command.arguments if each.section]
+    picked = [section for section in sections if section.selector in positionals]
+    return {plain_word(variant.value) for section in picked for variant in section.variants}
 
 
 def _check_flags(runner: Runner, argument: Argument, base: Line, known: set[str]) -> None:
