@@ -90,6 +90,7 @@ if __name__ == "__main__":
             return parser.parse_args()
         """,
     "run.py": "from lib.options import get_options\n\nprint(get_options())\n",
+    "other/main.py": "import run  # a namesake\nrun.main()\n",
     "base_options.py": """\
         import argparse
         import importlib
@@ -211,6 +212,11 @@ def test_scan_finds_the_same_stale_lines(adopted):
 
 def test_a_script_that_leaves_parsing_to_another_gets_its_table(adopted):
     assert "--name" in adopted.text(".run.py.completions")
+
+
+def test_each_schema_names_the_script_to_run(adopted):
+    assert schema(adopted, "export.schema")["x-parser"]["script"] == "tools/export.py"
+    assert schema(adopted, "options.schema")["x-parser"]["script"] == "run.py"
 
 
 def test_a_second_run_changes_nothing(adopted):

@@ -106,7 +106,7 @@ def test_sphinx_finds_the_yaml_schema_of_a_page(tmp_path):
     (tmp_path / "generated/docs/conf.py").write_text(conf)
     command = [sys.executable, "-m", "sphinx", "-q", "generated/docs", "html"]
     subprocess.run(command, cwd=tmp_path, check=True)
-    assert '"--lr"' in (tmp_path / "html/searchindex.js").read_text()
+    assert '"--lr"' in (tmp_path / "html/_static/argsmith-search.js").read_text()
 
 
 def test_the_check_hook_runs_for_yaml_files():

@@ -22,7 +22,6 @@ SCRIPTS = {
     "graphcore_unet": {"main.py": "parse_params()"},
     "habana_ssd": {
         "ssd.py": "SSDArgParser(is_demo=False).parse_args()",
-        "demo_ssd.py": "SSDArgParser(is_demo=True).parse_args()",
     },
     "hbfp": {
         "main.py": "dict(getting_started=tutorial_args, cnn=get_cnn_args, lstm=get_lstm_args)"
@@ -120,23 +119,19 @@ def test_with_no_name_the_script_is_called_after_the_schema(tmp_path):
     assert page["examples"].listings == ["python demo.py\n"]
 
 
-def test_the_first_script_of_the_examples_wins_over_prog(tmp_path):
-    examples = [{}, {"$script": "tools/my run.py"}, {"$script": "./launch.sh"}]
-    page = page_of(tmp_path, {"x-parser": {"prog": "Trainer"}, "examples": examples})
-    usual = "python 'tools/my run.py'\n"
-    assert page["synopsis"].listings == [usual]
-    assert page["examples"].listings == [usual, usual, "./launch.sh\n"]
+@pytest.mark.parametrize(
+    ("script", "line"),
+    [("tools/my run.py", "python 'tools/my run.py'\n"), ("./launch.sh", "./launch.sh\n")],
+)
+def test_the_script_wins_over_prog(tmp_path, script, line):
+    page = page_of(tmp_path, {"x-parser": {"prog": "Trainer", "script": script}, "examples": [{}]})
+    assert page["synopsis"].listings == page["examples"].listings == [line]
 
 
-@pytest.mark.parametrize("script", ["", 1, None])
+@pytest.mark.parametrize("script", ["", " ", 1])
 def test_a_script_must_be_a_name(tmp_path, script):
-    with pytest.raises(BadInput, match=r"`\$script` must name a script"):
-        model_of(tmp_path, {"examples": [{"$script": script}]})
-
-
-def test_an_argument_called_script_is_still_an_argument(tmp_path):
-    schema = {"properties": {"$script": {"type": "integer"}}, "examples": [{"$script": 1}]}
-    assert model_of(tmp_path, schema).command.examples == ({"$script": 1},)
+    with pytest.raises(BadInput, match="/x-parser/script"):
+        model_of(tmp_path, {"x-parser": {"script": script}})
 
 
 def test_an_example_of_a_subcommand_has_what_the_command_above_requires(tmp_path):

@@ -48,7 +48,7 @@ FIRST_RESULTS = {
     "loss_scale_window": "train.html#loss-scale-window",
     "ssd.py -b": "habana_ssd.html#batch_size",
     "python ssd.py --epochs": "habana_ssd.html#epochs",
-    "demo_ssd.py --hvd_workers=8": "habana_ssd.html#hvd_workers",
+    "ssd.py --hvd_workers=8": "habana_ssd.html#hvd_workers",
     "fit --lr": "trainer.html#train-lr",
     "train --lr": "trainer.html#train-lr",
     "trainer eval --batch-size": "trainer.html#evaluate-batch-size",

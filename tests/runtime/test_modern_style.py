@@ -62,13 +62,19 @@ WORDS = """
 """
 
 
-@everywhere
-@pytest.mark.parametrize("name", RANDOM_SCHEMAS)
-def test_random_command_lines_give_what_the_oldest_python_gives(name, version, tmp_path):
-    path = write_module(tmp_path, RANDOM_SCHEMAS[name])
-    rng = random.Random(name)
+@pytest.fixture(scope="module", params=RANDOM_SCHEMAS)
+def on_the_oldest(request, tmp_path_factory):
+    """A module, random command lines, and what Python 3.8 makes of them."""
+    path = write_module(tmp_path_factory.mktemp(request.param), RANDOM_SCHEMAS[request.param])
+    rng = random.Random(request.param)
     lines = [rng.choices(WORDS.split(), k=rng.randint(0, 5)) for _ in range(700)]
-    oldest, other = parse_each("3.8", path, lines), parse_each(version, path, lines)
+    return path, lines, parse_each("3.8", path, lines)
+
+
+@pytest.mark.parametrize("version", needs.VERSIONS[1:])
+def test_random_command_lines_give_what_the_oldest_python_gives(on_the_oldest, version):
+    path, lines, oldest = on_the_oldest
+    other = parse_each(version, path, lines)
     assert sum(result["status"] == 0 for result in oldest) > 50
     assert [(line, a, b) for line, a, b in zip(lines, oldest, other, strict=True) if a != b] == []
 

@@ -118,7 +118,7 @@ def _changes(
         script = each.target.script
         if script and each.content is not None:
             changes.append(FileChange(script, workshop.sources.contents[script], each.content))
-    for path, text in schema_files(adopted, places, stage).items():
+    for path, text in schema_files(adopted, targets, places, stage).items():
         changes.append(FileChange(path, None, text.encode()))
     settings = pyproject.with_targets(places.pyproject, targets, only_vendors=not project.schemas)
     stage.write(places.pyproject, settings)

@@ -24,15 +24,17 @@ def targets_of_callers(
         if target.script is None or target.file is None:
             continue
         for path in sources.importers_of(target.script):
-            if path in others and _is_program(path, sources):
+            if path in others and _is_program(path, target.script, sources):
                 parsing = _file_that_parses(path, sources, repository)
                 if parsing == real_path(target.script):
                     yield VendorTarget(target.schema, file=None, script=path)
 
 
-def _is_program(path: Path, sources: Sources) -> bool:
-    has_guard = any(map(syntax.is_main_guard, sources.tree(path).body))
-    return has_guard or not sources.importers_of(path)
+def _is_program(path: Path, script: Path, sources: Sources) -> bool:
+    """Return whether a file has a main guard, or calls the script from its top level."""
+    body = sources.tree(path).body
+    called = {syntax.last_name(call.func) for call in syntax.calls(body)}
+    return any(map(syntax.is_main_guard, body)) or bool(called & sources.names_used_from(script))
 
 
 def _file_that_parses(path: Path, sources: Sources, repository: Repository) -> Path | None:

@@ -33,6 +33,7 @@ class Adopted:
     document: Traced  # its schema, before any of that is shared
     arguments: int
     content: bytes | None = None  # None: it keeps its library, and is not edited
+    is_program: bool = True  # it is run, and not only imported
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The text of each schema and fragment, with a check that sharing changes no module."""
 
 import json
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,15 +12,18 @@ from argsmith.adopt.sharing import share
 from argsmith.adopt.stage import Stage
 from argsmith.diagnostics import BadInput
 from argsmith.importers.writer import yaml_text
-from argsmith.importers.writer.json_tree import Keywords, dumps
+from argsmith.importers.writer.json_tree import Keywords, Traced, dumps
+from argsmith.project.settings import VendorTarget
 from argsmith.render import python as renderer
 from argsmith.schema.file_names import is_yaml
 from argsmith.schema.loader import load
 
 
-def schema_files(adopted: Sequence[Adopted], places: Places, stage: Stage) -> dict[Path, str]:
+def schema_files(
+    adopted: Sequence[Adopted], targets: Sequence[VendorTarget], places: Places, stage: Stage
+) -> dict[Path, str]:
     """Return the files, and stage them. A schema that sharing would change stays whole."""
-    documents = {each.target.schema: each.document for each in adopted}
+    documents = {each.target.schema: _naming_script(each, targets, places) for each in adopted}
     whole = _staged(documents, stage)
     proved = {path: _module_source(path, stage) for path in documents}
     while True:
@@ -32,6 +36,17 @@ def schema_files(adopted: Sequence[Adopted], places: Places, stage: Stage) -> di
             del documents[path]
             stage.write(path, whole[path])
     return whole | texts
+
+
+def _naming_script(adopted: Adopted, targets: Sequence[VendorTarget], places: Places) -> Traced:
+    """Return the schema with what to run: its script, or the first program that uses a library."""
+    own, document = adopted.target, adopted.document
+    callers = [each for each in targets if each.schema == own.schema and each != own]
+    script = (callers[0] if callers and not adopted.is_program else own).script
+    assert script is not None
+    name = Path(os.path.relpath(script, places.folder)).as_posix()
+    settings = document.get("x-parser", {}) | {"script": name}
+    return Traced(document.origin, document | {"x-parser": settings})
 
 
 def _staged(documents: Mapping[Path, Keywords], stage: Stage) -> dict[Path, str]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from argsmith.adopt.editing.attempts import attempts, entries_to_prove
+from argsmith.adopt.editing.narrowing import is_program
 from argsmith.adopt.editing.script_edit import ScriptEdit, edit_script
 from argsmith.adopt.editing.surroundings import Surroundings
 from argsmith.adopt.outcomes import Adopted, Outcome, Verdict, count_arguments, judged
@@ -115,7 +116,8 @@ class Switch:
         except BadInput as bad:
             reason = workshop.stage.without_own_paths(bad.diagnostics[0].message)
             return Outcome(self.path, Verdict.NO_EVIDENCE, reason=reason)
-        adopted = Adopted(target, edit.schema.document, count_arguments(module), edit.content)
+        arguments, runs = count_arguments(module), is_program(self._script)
+        adopted = Adopted(target, edit.schema.document, arguments, edit.content, is_program=runs)
         if_same = Outcome(self.path, Verdict.SAME, adopted, left=edit.left, remarks=edit.remarks)
         outcome = judged(report, if_same, workshop.stage.without_own_paths)
         if outcome.adopted and workshop.sources.importers_of(self.path):

@@ -82,6 +82,7 @@ class Options:
 
     style: Literal["stock", "modern"] = "modern"
     prog: str | None = None
+    script: str | None = None  # what the docs tell people to run
     usage: str | None = None
     epilog: str | None = None
     version: str | None = None
@@ -142,7 +143,6 @@ class Command:
     description: str | None = None
     description_expr: Expr | None = None  # replaces `description` in --help alone
     examples: tuple[Json, ...] = ()  # flat objects of given values, as in a Rule; each is valid
-    example_scripts: tuple[str | None, ...] = ()  # for each example, the script that it names
     builtin_flags: tuple[BuiltinFlag, ...] = ()
     groups: tuple[Group, ...] = ()
     rules: tuple[Rule, ...] = ()

@@ -170,9 +170,8 @@ class Listener:
             return self._real()._get_values(action, list(map(plain, words)))
         except argparse.ArgumentError as error:
             shown = [word for word in words if repr(word) in error.message] or words
-            is_of_stand_in = (
-                ascii(UNKNOWN)[1:-1] in error.message
-            )  # a converter's result was checked
+            # A converter that is not run gives a stand-in, which no check can judge.
+            is_of_stand_in = ascii(UNKNOWN)[1:-1] in error.message
             if not is_of_stand_in and not (shown and self._is_placeholder(shown[0], action)):
                 word = shown[0] if shown and isinstance(shown[0], Word) else flag
                 self._note("bad-value", str(error), word, action)

@@ -11,7 +11,7 @@ from argsmith.model.steps import Step
 from argsmith.schema.arguments import ArgumentLoader, expression_of, text_of
 from argsmith.schema.clashes import check_command, check_variables
 from argsmith.schema.constraints import Constraints
-from argsmith.schema.examples import check_presets, read_presets, with_examples
+from argsmith.schema.examples import check_presets, read_examples, read_presets
 from argsmith.schema.expressions import ANY_MEMBER, OF_SECTION, ExpressionScope
 from argsmith.schema.literals import LiteralLoader
 from argsmith.schema.names import Naming, variable_name
@@ -208,7 +208,8 @@ class CommandLoader:
         if damage.objects or damage.fragment or self.documents.has_cycle:
             return command
         check_presets(self.errors, command)
-        return with_examples(self.errors, command, examples, own.at("examples"))
+        flat = read_examples(self.errors, command, examples, own.at("examples"))
+        return replace(command, examples=flat)
 
 
 def _as_parent(name: str, options: Options, dest: str | None, above: Parent | None) -> Parent:

@@ -1,7 +1,6 @@
 """Objects of values that a schema itself gives to a command: its examples and its presets."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from argsmith.analysis.tree import UnknownKey, candidates, flattened
 from argsmith.analysis.validation import clash_in, given_problem
@@ -14,37 +13,27 @@ from argsmith.schema.errors import ErrorLog
 from argsmith.schema.plausibility import value_problem
 from argsmith.schema.stack import SchemaStack
 
-_SCRIPT = "$script"  # the key of an example that names the script to run
 
-
-def with_examples(
+def read_examples(
     errors: ErrorLog, command: Command, examples: Sequence[Json], place: Location
-) -> Command:
-    """Return the command with each example as a flat object. Report those that it would refuse."""
-    found, scripts = [], []
+) -> tuple[Json, ...]:
+    """Return each example as a flat object, and report those that would be refused."""
+    found = []
     for index, example in enumerate(examples):
         if not isinstance(example, dict):
             hint = 'write the given values, such as {"lr": 0.1}'
             errors.add("an example of a command must be an object", place.child(index), hint)
             continue
-        values, script = dict(example), None
-        if _SCRIPT in values and _SCRIPT not in command.members:
-            script = values.pop(_SCRIPT)
-            if not isinstance(script, str) or not script.strip():
-                message = f"`{_SCRIPT}` must name a script"
-                errors.add(message, place.child(index, _SCRIPT), 'write a path, such as "train.py"')
-                continue
         try:
-            given = flattened(command, values)
+            given = flattened(command, example)
         except UnknownKey as unknown:
             problem: str | None = f"`{unknown.name}`: is not an argument that can be given"
         else:
             problem = given_problem(command, given)
             found.append(given)
-            scripts.append(script)
         if problem:
             errors.add(f"this example would be refused: {problem}", place.child(index))
-    return replace(command, examples=tuple(found), example_scripts=tuple(scripts))
+    return tuple(found)
 
 
 def read_presets(stack: SchemaStack) -> tuple[Preset, ...]:

@@ -12,8 +12,8 @@ from argsmith.schema.expressions import ExpressionScope
 from argsmith.schema.names import Naming
 from argsmith.schema.stack import Entry, SchemaStack
 
-_AS_WRITTEN = ("style", "prog", "usage", "epilog", "version", "add_help", "spelling")
-_WHOLE_COMMAND_LINE = ("unknown", "env_prefix", "config", "print_config", "explain")
+_AS_WRITTEN = ("style", "prog", "script", "usage", "epilog", "version", "add_help", "spelling")
+_WHOLE_COMMAND_LINE = ("script", "unknown", "env_prefix", "config", "print_config", "explain")
 
 
 def read_options(

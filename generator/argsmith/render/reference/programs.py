@@ -7,10 +7,9 @@ from argsmith.model.commands import Command, Module
 from argsmith.render.reference.hidden import is_hidden
 
 
-def program(module: Module, top: Command, script: str | None = None) -> list[str]:
-    """Return the words before the arguments of an independent command, with this script if any."""
-    named = script or _named_by_examples(module, top)
-    words = [named] if named else _named_by_prog(module, top)
+def program(module: Module, top: Command) -> list[str]:
+    """Return the words before the arguments of an independent command."""
+    words = [top.options.script] if top.options.script else _named_by_prog(module, top)
     if words[0].endswith(".py"):
         words.insert(0, "python")
     return [*words, *_picking(module, top)]
@@ -18,15 +17,7 @@ def program(module: Module, top: Command, script: str | None = None) -> list[str
 
 def script_name(module: Module, top: Command) -> str:
     """Return what people call the command's script, such as `train.py`."""
-    return _named_by_examples(module, top) or " ".join(_named_by_prog(module, top))
-
-
-def _named_by_examples(module: Module, top: Command) -> str | None:
-    """Return the first script of its examples. Another parser may share the module's own."""
-    owners = [path[-1] for path in top.walk()]
-    if top.options.prog == module.command.options.prog:
-        owners.append(module.command)
-    return next((script for owner in owners for script in owner.example_scripts if script), None)
+    return top.options.script or " ".join(_named_by_prog(module, top))
 
 
 def _named_by_prog(module: Module, top: Command) -> list[str]:

@@ -38,9 +38,9 @@ def shell_words(words: Iterable[str]) -> str:
     return " ".join(map(shell_word, words))
 
 
-def program(module: Module, path: tuple[Command, ...], script: str | None = None) -> str:
+def program(module: Module, path: tuple[Command, ...]) -> str:
     """Return what starts the command, for pasting into a shell."""
-    return shell_words(programs.program(module, path[0], script))
+    return shell_words(programs.program(module, path[0]))
 
 
 def expanded(text: str, module: Module, path: tuple[Command, ...]) -> str:
@@ -102,12 +102,12 @@ def examples(module: Module, path: tuple[Command, ...]) -> Iterator[Listing]:
     for outer, inner in itertools.pairwise(path):  # an example has no values for its parents
         above += [_sample_use(outer, argument) for argument in _required(outer)]
         above.append(shell_word(inner.name))
-    for given, script in zip(command.examples, command.example_scripts, strict=True):
+    for given in command.examples:
         if gives_hidden(command, given):
             continue
         words = spell_command(*_without_secrets(command, given))
         if words is not None:
-            parts = [program(module, path, script), *above, *_paired(map(shell_word, words))]
+            parts = [program(module, path), *above, *_paired(map(shell_word, words))]
             yield Listing(_wrapped(parts, " \\"), is_example=True)
 
 

@@ -81,7 +81,6 @@ def _commands(state: PageState, script: Script, id_of: Callable[..., str]) -> It
             yield Target(anchor, "command", chapter.name, text, names, scope=_scope(chapter.parent))
         else:
             names = [script.name, script.module, *re.split(r"[_-]", script.module)]
-            names += filter(None, command.example_scripts)
             yield Target(anchor, "script", script.name, text, names)
 
 
