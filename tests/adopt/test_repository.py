@@ -234,3 +234,30 @@ def test_the_report_warns_first_and_ends_with_what_to_do_next(adopted):
     assert (arguments, left, verdict.split()[0], untested) == ("6", "0", "same", "0")
     ending = adopted.printed.partition("Next:")[2]
     assert all(word in ending for word in ("argsmith scan", "pre-commit", "Tab"))
+
+
+def test_subcommands_with_a_parent_share_it_within_and_between_scripts(tmp_path):
+    commands = """\
+        import argparse
+
+
+        def make_parser():
+            common = argparse.ArgumentParser(add_help=False)
+            common.add_argument("--seed", type=int, help="Seed of the run.")
+            parser = argparse.ArgumentParser()
+            commands = parser.add_subparsers(dest="command")
+            commands.add_parser("fit", parents=[common]).add_argument("--lr", type=float)
+            commands.add_parser("test", parents=[common])
+            return parser
+        """
+    tool = """\
+        from commands import make_parser
+
+        parser = make_parser()
+        parser.add_argument("--quiet", action="store_true")
+        print(parser.parse_args())
+        """
+    adopted = adopting.adopt(tmp_path, {"commands.py": commands, "tool.py": tool})
+    texts = [path.read_text() for path in (adopted.after / "schemas").rglob("*.json")]
+    assert sum(text.count("Seed of the run.") for text in texts) == 1
+    assert adopted.same_run("tool.py", "fit", "--help")

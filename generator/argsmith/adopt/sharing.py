@@ -49,9 +49,8 @@ def share(
     commands = [(path, command) for path in documents for command in _commands(files[path])]
     runs = _runs([_arguments(command) for _, command in commands])
     counts = Counter(run for of_command in runs for run in of_command)
-    fragments = {
-        run: new_path(run[0].origin.path.stem) for run, count in counts.items() if count > 1
-    }
+    shared = [run for run in counts if counts[run] > 1 and _can_be_shared(run[0].keywords)]
+    fragments = {run: new_path(run[0].origin.path.stem) for run in shared}
     lists = []
     for run, path in fragments.items():
         files[path] = {"$schema": DIALECT, **_part(run, with_groups=True)}
