@@ -1,4 +1,4 @@
-// Ranks the targets of all pages for a query such as `rn50 --lr` or `mixed precision`.
+// Ranks the targets of all pages for a query such as `train --lr` or `mixed precision`.
 
 // What a word of the query earns for the best way in which it fits a target.
 const POINTS = {
