@@ -14,6 +14,7 @@ from argsmith.render import python
 from argsmith.schema.loader import load
 from argsmith.scripts import Script, resolve
 from importer.kinds import HEAD
+from support.importing import left_behind
 from support.project import import_file
 
 
@@ -30,12 +31,7 @@ class Imported:
         return self.schema["properties"]
 
     def left(self):
-        """The text of each line that was left behind -> why."""
-        found = {}
-        for origin, reasons in sorted(self.notes.left.items()):
-            line = origin.path.read_text(encoding="utf-8").split("\n")[origin.line - 1]
-            found[line.strip()] = "; ".join(reason.text for reason in reasons)
-        return found
+        return left_behind(self.notes)
 
     def parse(self, *words):
         path = self.folder / "generated.py"

@@ -13,6 +13,7 @@ from argsmith.schema.loader import load
 from argsmith.scripts import TypedScript, find_typed
 from argsmith.verify import verify_typed
 from support import needs
+from support.importing import left_behind
 from support.project import import_file, write_module
 
 HEAD = """\
@@ -36,12 +37,7 @@ class Imported:
         return self.schema["properties"]
 
     def left(self):
-        """The text of each line that was left behind -> why."""
-        found = {}
-        for origin, reasons in sorted(self.notes.left.items()):
-            line = origin.path.read_text(encoding="utf-8").split("\n")[origin.line - 1]
-            found[line.strip()] = "; ".join(reason.text for reason in reasons)
-        return found
+        return left_behind(self.notes)
 
     def save(self):
         path = self.folder / "train.schema.json"

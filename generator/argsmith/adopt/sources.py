@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from argsmith.adopt.editing.import_line import has_module
 from argsmith.adopt.editing.surroundings import Way
 from argsmith.diagnostics import BadInput
 from argsmith.render.stamp import has_stamp
@@ -108,10 +109,12 @@ class Sources:
         root = outside_package[0] if outside_package else folders[-1]
         names = {name.partition(".")[0] for name in _modules_imported(self.tree(script))}
         missing = [
-            name for name in names if not _holds(folders[0], name) and not _holds(root, name)
+            name
+            for name in names
+            if not has_module(folders[0], name) and not has_module(root, name)
         ]
         for folder in folders:
-            if any(_holds(folder, name) for name in missing):
+            if any(has_module(folder, name) for name in missing):
                 return folder
         has_relative_import = any(getattr(node, "level", 0) for node in self.tree(script).body)
         return folders[-1] if has_relative_import and root == folders[0] else root
@@ -130,10 +133,6 @@ def _is_python(path: Path) -> bool:
 
 def _module_name(script: Path) -> str:
     return script.resolve().parent.name if script.stem == "__init__" else script.stem
-
-
-def _holds(folder: Path, module: str) -> bool:
-    return (folder / f"{module}.py").is_file() or any((folder / module).glob("*.py"))
 
 
 def _modules_imported(tree: ast.Module) -> Iterator[str]:

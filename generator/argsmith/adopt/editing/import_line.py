@@ -69,10 +69,11 @@ def _imports_neighbour(statement: ast.Import | ast.ImportFrom, script: Path) -> 
         modules = [statement.module or ""]
     for module in modules:
         name = module.partition(".")[0]
-        if name != script.stem and _has_module(script.parent, name):
-            return not any(_has_module(each, name) for each in script.resolve().parents[1:3])
+        if name != script.stem and has_module(script.parent, name):
+            return not any(has_module(each, name) for each in script.resolve().parents[1:3])
     return False
 
 
-def _has_module(folder: Path, name: str) -> bool:
+def has_module(folder: Path, name: str) -> bool:
+    """Return whether a folder has a module or a package of this name."""
     return (folder / f"{name}.py").is_file() or any((folder / name).glob("*.py"))

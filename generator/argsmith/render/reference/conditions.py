@@ -1,6 +1,5 @@
 """The conditions under which a step runs, for the entries of the arguments that it touches."""
 
-import ast
 from collections.abc import Sequence
 
 from argsmith import pysource
@@ -10,14 +9,6 @@ from argsmith.render.reference.document import Code, Span, Text, separated
 
 _JUMPS = (s.Return, s.Break, s.Continue)
 _MOST = 3  # of a step with more conditions, only the innermost are spelled out
-_OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
-    ast.Is: ast.IsNot,
-    ast.IsNot: ast.Is,
-    ast.In: ast.NotIn,
-    ast.NotIn: ast.In,
-    ast.Eq: ast.NotEq,
-    ast.NotEq: ast.Eq,
-}
 
 
 def holding(*tests: Expr | None) -> tuple[Text, ...]:
@@ -27,15 +18,7 @@ def holding(*tests: Expr | None) -> tuple[Text, ...]:
 
 def failing(test: Expr) -> Text:
     """Return the clause that a test does not hold."""
-    opposite: ast.expr
-    match test.tree:
-        case ast.UnaryOp(ast.Not(), operand):
-            opposite = operand
-        case ast.Compare(left, [operator], others) if type(operator) in _OPPOSITES:
-            opposite = ast.Compare(left, [_OPPOSITES[type(operator)]()], others)
-        case tree:
-            opposite = ast.UnaryOp(ast.Not(), tree)
-    return [Code(pysource.unparse(opposite))]
+    return [Code(pysource.unparse(pysource.negated(test.tree)))]
 
 
 def going_on_after(step: Step) -> tuple[Text, ...]:
