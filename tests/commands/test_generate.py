@@ -8,7 +8,7 @@ import pytest
 from argsmith import __version__
 from argsmith.project.changes import UNREADABLE
 from support import needs
-from support.project import argsmith, write_schema
+from support.project import argsmith, argsmith_process, write_schema
 from support.repositories import commit_all, git, run
 
 SCHEMA = {"properties": {"lr": {"type": "number", "default": 0.1}}}
@@ -220,7 +220,7 @@ def test_two_schemas_cannot_share_a_name(tmp_path):
 
 def test_the_bytes_do_not_depend_on_the_machine_or_the_day(project):
     other = {**os.environ, "PYTHONHASHSEED": "7", "TZ": "JST-9", "LC_ALL": "C", "COLUMNS": "20"}
-    assert argsmith("generate", "--check", cwd=project, env=other).returncode == 0
+    assert argsmith_process("generate", "--check", cwd=project, env=other).returncode == 0
 
 
 def test_init_writes_a_starter_that_works_and_never_overwrites(tmp_path):

@@ -12,7 +12,7 @@ from reference import awkward
 from reference.readers import require_sphinx
 from reference.sites import TEXTS
 from support import needs
-from support.project import argsmith, write_schema
+from support.project import argsmith, argsmith_process, write_schema
 
 
 def expect(locator):
@@ -255,7 +255,7 @@ def test_a_rebuild_and_a_failed_build(tmp_path):
     broken = tmp_path / "broken"
     broken.mkdir()
     (broken / "myst_parser.py").write_text("raise RuntimeError('out of order')", encoding="utf-8")
-    failed = argsmith(
+    failed = argsmith_process(
         "site", "--out", out, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(broken)}
     )
     assert failed.returncode == 2

@@ -1,11 +1,15 @@
 """Make schemas, modules and runs of the real command."""
 
+import contextlib
+import io
 import json
 import subprocess
 import sys
 import types
 from pathlib import Path
+from unittest import mock
 
+from argsmith import cli
 from argsmith.render import python
 from argsmith.schema.loader import load
 
@@ -42,11 +46,29 @@ def module_of(folder, schema, name="demo"):
     return import_file(write_module(folder, schema, name))
 
 
-def argsmith(*words, cwd=None, **options):
+def argsmith(*words, cwd="."):
+    """Run the command in this process, which spares half a second of imports."""
+    words = list(map(str, words))
+    stdout, stderr = io.StringIO(), io.StringIO()
+    with (
+        contextlib.chdir(cwd),
+        contextlib.redirect_stdout(stdout),
+        contextlib.redirect_stderr(stderr),
+        mock.patch.object(cli, "_prepare_process"),
+        mock.patch.object(cli, "_collect_garbage_less"),
+    ):
+        try:
+            status = cli.main(words)
+        except SystemExit as stop:
+            status = stop.code
+    return subprocess.CompletedProcess(words, status, stdout.getvalue(), stderr.getvalue())
+
+
+def argsmith_process(*words, cwd=None, env=None):
     """Run the command in a process of its own. It must never print a traceback."""
     command = [sys.executable, "-P", "-m", "argsmith", *map(str, words)]
     done = subprocess.run(
-        command, cwd=cwd, capture_output=True, encoding="utf-8", check=False, **options
+        command, cwd=cwd, env=env, capture_output=True, encoding="utf-8", check=False
     )
     assert "Traceback (most recent call last)" not in done.stderr, done.stderr
     return done

@@ -1,12 +1,10 @@
 """Small repositories to scan, and scans in this process."""
 
-import contextlib
-import io
 import json
+import sys
 from pathlib import Path
-from unittest import mock
 
-from argsmith import cli
+from support.project import argsmith
 
 SCRIPT = """\
 import argparse
@@ -72,13 +70,9 @@ def write(folder, files):
 
 def run(folder, *words):
     """Run a command in a folder, and return its status and what it printed."""
-    printed = io.StringIO()
-    with contextlib.ExitStack() as stack:
-        stack.enter_context(contextlib.chdir(folder))
-        stack.enter_context(contextlib.redirect_stdout(printed))
-        for name in "_prepare_process", "_collect_garbage_less":
-            stack.enter_context(mock.patch.object(cli, name))
-        return cli.main(list(words)), printed.getvalue()
+    done = argsmith(*words, cwd=folder)
+    print(done.stderr, end="", file=sys.stderr)
+    return done.returncode, done.stdout
 
 
 def scan(folder, files, *words):

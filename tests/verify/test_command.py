@@ -9,7 +9,7 @@ import pytest
 
 from argsmith.diagnostics import BadInput
 from argsmith.verify.cases import Case, read_cases
-from support.project import argsmith, write_schema
+from support.project import argsmith, argsmith_process, write_schema
 from verify.scripts import LR, STOCK, function, write
 
 RATE = "'--lr', type=float, default=0.1"
@@ -19,7 +19,7 @@ def run(folder, script, *words):
     write_schema(folder, {**STOCK, "properties": LR})
     write(folder, script)
     env = {**os.environ, "TMPDIR": str(folder)}  # so that a scratch folder left behind would show
-    return argsmith("verify", "demo.schema.json", "train.py", *words, cwd=folder, env=env)
+    return argsmith_process("verify", "demo.schema.json", "train.py", *words, cwd=folder, env=env)
 
 
 def test_agreement_says_how_many_lines_ran(tmp_path):
