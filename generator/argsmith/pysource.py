@@ -86,6 +86,11 @@ def unparse(tree: ast.expr, mark: str | None = None) -> str:
     return ast.unparse(_Literals(mark).visit(tree))
 
 
+def unparse_file(tree: ast.Module) -> str:
+    """Return the source of a file, with f-strings that Python 3.8 can read."""
+    return ast.unparse(_FStrings().visit(tree))
+
+
 def f_string_pieces(tree: ast.JoinedStr) -> list[str] | None:
     """Return the source of each piece between the quotes; None if 3.8 cannot write one."""
     pieces = []
@@ -141,18 +146,31 @@ def _format_template(tree: ast.expr, values: list[ast.expr]) -> str:
     return text
 
 
-class _Literals(ast.NodeTransformer):
+class _Copying(ast.NodeTransformer):
+    """Transforms a copy of each node, as trees are shared."""
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        fields = {}
+        for name, value in ast.iter_fields(node):
+            fields[name] = list(value) if isinstance(value, list) else value
+        return super().generic_visit(ast.copy_location(type(node)(**fields), node))
+
+
+class _FStrings(_Copying):
+    """Replaces only f-strings, as `_Literals` does."""
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
+        return ast.Name(unparse(node))
+
+    def visit_TemplateStr(self, node: ast.expr) -> ast.expr:
+        return node  # its format specifications look like f-strings
+
+
+class _Literals(_Copying):
     """Replaces nodes by names that hold their source, which `ast.unparse` prints as they are."""
 
     def __init__(self, mark: str | None) -> None:
         self.mark = mark
-
-    def generic_visit(self, node: ast.AST) -> ast.AST:
-        """Transform a copy of the node, as the model's trees are shared."""
-        fields = {}
-        for name, value in ast.iter_fields(node):
-            fields[name] = list(value) if isinstance(value, list) else value
-        return super().generic_visit(type(node)(**fields))
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
         """Bracket only the operands that need it: `ast.unparse` would write `a and (not b)`."""

@@ -12,7 +12,7 @@ from argsmith.verify import verify
 from argsmith.verify.observing import Observer
 from support import needs
 from support.project import model_of
-from verify.scripts import ADD_LR, LR, STOCK, function, report, write
+from verify.scripts import ADD_LR, LR, STOCK, against, function, report, write
 
 RATE = "'--lr', type=float, default=0.1"
 NEW = f"parser = argparse.ArgumentParser(); {ADD_LR}"
@@ -244,3 +244,21 @@ def test_a_function_that_is_exported_is_compared_whole(tmp_path):
     )
     script = script.replace("return args", "return args, names")
     assert report(tmp_path, script, LR, more={"x-exports": {"get_args": "parse"}}).difference
+
+
+def test_f_strings_reach_an_older_python_in_a_form_that_it_reads(tmp_path):
+    after = """
+        args.name = f"{'-'.join([str(args.lr), 'a'])!r:>{9}} {f'{args.lr:.1f}'}\\n{{}}"
+        if f"{args.lr}" == "3.0": parser.error(f"{ {'a': 1}['a'] }")
+    """
+    script = function("'--lr', type=float, default=0.1", after=after)
+    found = against(tmp_path, script, script, python=needs.python("3.8"))
+    assert found.difference is None and found.tally.accepted > 3
+    wrong = against(tmp_path, script, script.replace("{9}", "{10}"), python=needs.python("3.8"))
+    assert wrong.difference.mismatches[0].aspect == "args.name"
+
+
+def test_a_python_that_cannot_read_the_script_says_why(tmp_path):
+    script = function("'--lr'", after="match args.lr:\n    case _: pass")
+    with pytest.raises(BadInput, match=r"could not load .*train\.py: SyntaxError"):
+        report(tmp_path, script, {"lr": {"type": "string"}}, python=needs.python("3.8"))

@@ -11,6 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Self, cast
 
+_TIME_TO_END = 5  # seconds
+
 
 class Child:
     """One Python process and its scratch folder. Closing it ends the one and removes the other.
@@ -92,6 +94,8 @@ class Child:
 
     def failure(self) -> str:
         """Return why the process ended: its last line of errors, or else its exit status."""
+        with contextlib.suppress(TimeoutError):
+            self.wait(_TIME_TO_END)  # it closes its pipes before it prints a traceback
         errors = self._errors.read_text(encoding="utf-8", errors="replace")
         last_line = errors.strip().rpartition("\n")[2]
         return last_line or f"exit status {self._process.wait()}"

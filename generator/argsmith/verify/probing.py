@@ -5,6 +5,7 @@ import copy
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from argsmith import pysource
 from argsmith.execution.observer.protocol import Rewritten
 from argsmith.scripts import syntax
 from argsmith.verify import statements
@@ -20,7 +21,7 @@ def rewritten(path: str, tree: ast.Module) -> Rewritten:
     nodes = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
     # Python counts a function from its first decorator.
     lines = tuple([*getattr(node, "decorator_list", ()), node][0].lineno for node in nodes)
-    return Rewritten(path, ast.unparse(tree), lines)
+    return Rewritten(path, pysource.unparse_file(tree), lines)
 
 
 def probed(
