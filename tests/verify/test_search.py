@@ -4,6 +4,7 @@ import pytest
 
 from argsmith.diagnostics import BadInput
 from argsmith.verify.cases import Case
+from argsmith.verify.side_by_side import SideBySide
 from verify.scripts import LR, function, report
 
 RATE = "'--lr', type=float, default=0.1"
@@ -215,3 +216,16 @@ def test_a_script_that_accepts_nothing_is_no_evidence(tmp_path):
     script = script.replace("    return", "    args.lr = min(args.lr, 8)\n    return")
     found = report(tmp_path, script, properties, more=more, cases=[Case(("--key", "sesame"))])
     assert found.difference.case.argv == ("--key", "sesame", "--lr", "9")
+
+
+def test_only_the_variables_that_a_side_reads_are_tried(tmp_path, monkeypatch):
+    tried = set()
+    check = SideBySide.check
+
+    def noting(sides, case):
+        tried.update(case.env)
+        return check(sides, case)
+
+    monkeypatch.setattr(SideBySide, "check", noting)
+    found = report(tmp_path, function(RATE, after="os.environ.get('RANK')"), LR)
+    assert (found.difference, tried) == (None, {"RANK"})

@@ -37,7 +37,7 @@ class CaseRun:
         self._parsed = False
         self._early_hits: set[int] = set()
         self._parse_stack: list[list[Any]] = []
-        self._before = Surroundings(host.folder)
+        self._before = self._surroundings()
 
     @property
     def _case(self) -> Case:
@@ -58,7 +58,7 @@ class CaseRun:
             ending = {"namespace": self._attributes(self._run())}
         except BaseException as error:  # noqa: BLE001
             ending = self._failure(error)
-        after = Surroundings(self._host.folder)
+        after = self._surroundings()
         return {
             **ending,
             "parsed": self._parsed,
@@ -96,8 +96,12 @@ class CaseRun:
     def _take_case(self) -> None:
         """Wait for a case, if this run has none yet, and go on with it."""
         paused, self._paused = self._paused, None
-        if paused is None:
-            return
+        if paused is not None:
+            with self._reads.looking_away():
+                self._wait_for_case(paused)
+            self._before = self._surroundings()
+
+    def _wait_for_case(self, paused: PausedRun) -> None:
         variables, files = set(self._reads.all_variables), set(self._reads.all_files)
         variables.update(os.environ)
         has_seen_files = any(map(self._is_in_folder, files))
@@ -116,7 +120,10 @@ class CaseRun:
         os.chdir(folder)
         os.environ.update(self._case.env)
         self._words.extend(self._case.argv)
-        self._before = Surroundings(self._host.folder)
+
+    def _surroundings(self) -> Surroundings:
+        with self._reads.looking_away():
+            return Surroundings(self._host.folder)
 
     def _is_in_folder(self, name: str) -> bool:
         return not os.path.isabs(name) or name.startswith(self._host.folder)
@@ -177,7 +184,7 @@ class CaseRun:
             self._parsers.remember_usage(parser)
             self._take_case()
         else:
-            self._before = Surroundings(self._host.folder)
+            self._before = self._surroundings()
         self._parsed = standins.parsing = True
         self._output.forget_all()
         self._early_hits = self._host.probes.take_hits()

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import logging
 import os
 import sys
 import types
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from .. import chance
@@ -78,6 +79,16 @@ class ReadWatcher:
         self.all_variables: set[str] = set()  # that any code has asked for; "" stands for all
         self.all_files: set[str] = set()
         self._is_own = is_own
+        self._is_looking = True
+
+    @contextlib.contextmanager
+    def looking_away(self) -> Iterator[None]:
+        """Note nothing meanwhile, as what the observer reads is not the subject's doing."""
+        self._is_looking = False
+        try:
+            yield
+        finally:
+            self._is_looking = True
 
     def install(self, folders: Sequence[str]) -> None:
         """Start to note them, and make these folders seem to exist."""
@@ -106,7 +117,8 @@ class ReadWatcher:
             return real_get(environ, name)
 
         def iterate(environ: Any) -> Any:
-            self.all_variables.add("")
+            if self._is_looking:
+                self.all_variables.add("")
             return real_iterate(environ)
 
         vars(os).update(stat=stat, listdir=listdir if folders else real_listdir)
@@ -114,7 +126,7 @@ class ReadWatcher:
         sys.addaudithook(audit)
 
     def _note(self, own: dict[str, str], by_anyone: set[str], name: object, use: str) -> None:
-        if not isinstance(name, (str, os.PathLike)):
+        if not self._is_looking or not isinstance(name, (str, os.PathLike)):
             return
         by_anyone.add(os.fspath(name))
         caller = sys._getframe(2)
