@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from support.project import argsmith, write_schema
+from support.project import argsmith, argsmith_process, write_schema
 
 SCHEMA = {"properties": {"lr": {"type": "number", "default": 0.1}}}
 COMMAND = f"{shlex.quote(sys.executable)} -P -m argsmith"
@@ -89,7 +89,7 @@ def test_sigterm_leaves_no_draft(project):
 def test_the_next_run_removes_the_drafts_of_a_killed_one(project):
     interrupted(project, 9)
     assert list(project.rglob("*.tmp"))
-    assert argsmith("generate", cwd=project).returncode == 0
+    assert argsmith_process("generate", cwd=project).returncode == 0
     assert not list(project.rglob("*.tmp"))
 
 
@@ -99,7 +99,7 @@ def test_old_drafts_go_even_if_all_is_current_and_those_of_a_running_command_sta
     old.touch()
     new.touch()
     os.utime(new, (2**32, 2**32))
-    argsmith("generate", cwd=project)
+    argsmith_process("generate", cwd=project)
     assert (old.exists(), new.exists()) == (False, True)
 
 
