@@ -1,8 +1,12 @@
 """A schema's parser without any of the schema's own code, loaded into this process."""
 
+import __future__
+
 import ast
+import functools
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
+from types import CodeType
 from typing import Any
 
 from argsmith.analysis.samples import is_opaque, literal_items
@@ -12,6 +16,8 @@ from argsmith.model.commands import Command, Module
 from argsmith.model.source import Location
 from argsmith.model.steps import Expr
 from argsmith.render import python
+
+_MOST_PARTS = 1000  # a few times as many as the run time has helpers
 
 
 @dataclass(frozen=True)
@@ -29,8 +35,16 @@ def load_bare(command: Command, *others: Command, stand_ins: StandIns) -> dict[s
     module = Module("bare", "bare.json", command, others, functions=(), enums=(), imports=())
     names = {f"bare_{name}": value for name, value in vars(stand_ins).items()}
     names["__name__"] = "bare"
-    exec(compile(python.draft(module), "<bare>", "exec"), names)  # noqa: S102
+    for part in python.draft_in_parts(module):
+        exec(compiled(part), names)  # noqa: S102
     return names
+
+
+@functools.lru_cache(maxsize=_MOST_PARTS)
+def compiled(part: str) -> CodeType:
+    """Return the code of a part of a module. Most parts are helpers that every module has."""
+    code: CodeType = compile(part, "<bare>", "exec", __future__.annotations.compiler_flag)
+    return code
 
 
 def bare_command(command: Command) -> Command:

@@ -10,7 +10,15 @@ from argsmith.render.python.context import SharedRuntime
 from argsmith.render.python.module import describe_module
 from argsmith.render.python.printing import print_module, print_runtime
 
-__all__ = ["SharedRuntime", "draft", "has_helpers", "render", "runtime_source", "source"]
+__all__ = [
+    "SharedRuntime",
+    "draft",
+    "draft_in_parts",
+    "has_helpers",
+    "render",
+    "runtime_source",
+    "source",
+]
 
 
 def render(module: Module) -> dict[str, str]:
@@ -26,6 +34,17 @@ def source(module: Module, shared: SharedRuntime | None = None) -> str:
 def draft(module: Module) -> str:
     """Return the module before black has seen it. It behaves the same."""
     return print_module(describe_module(module), formatted=False)
+
+
+def draft_in_parts(module: Module) -> list[str]:
+    """Return the draft as runs of whole statements, of which each helper is one."""
+    described = describe_module(module)
+    text = print_module(described, formatted=False)
+    helpers = [helper.source for helper in described.helpers]
+    if not helpers:
+        return [text]
+    before, after = text.split("\n\n".join(helpers))
+    return [before, *helpers, after]
 
 
 def has_helpers(module: Module) -> bool:

@@ -59,6 +59,7 @@ def _unchanged(source: str, depth: int = 0) -> str:
     return source
 
 
+@functools.lru_cache(maxsize=1000)  # the modules of a project have much in common
 def _black(source: str, depth: int = 0) -> str:
     """Return unindented statements as black lays them out `depth` levels in."""
     import black  # slow, and no other output needs it
