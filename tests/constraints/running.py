@@ -2,11 +2,11 @@
 
 import contextlib
 import io
-import types
 from dataclasses import dataclass
+from pathlib import Path
 
 from argsmith.render import python
-from support.project import model_of
+from support.project import import_source, model_of
 
 
 @dataclass
@@ -16,10 +16,9 @@ class Outcome:
 
 
 def imported(model):
-    module = types.ModuleType(model.name)
-    module.__file__ = f"{model.name}.py"
-    module.source = python.draft(model)
-    exec(compile(module.source, module.__file__, "exec"), vars(module))  # noqa: S102
+    source = python.draft(model)
+    module = import_source(source, Path(f"{model.name}.py"))
+    module.source = source
     return module
 
 

@@ -13,7 +13,7 @@ from argsmith.diff import compare
 from argsmith.diff.verdict import Verdict
 from argsmith.render import python
 from argsmith.schema.loader import load
-from support.project import import_file, write_schema
+from support.project import import_source, write_schema
 
 EXITS = "prints and exits"
 MISSING = object()
@@ -36,9 +36,7 @@ class Version:
 
     @cached_property
     def module(self):
-        target = self.path.with_name("real.py")
-        target.write_text(python.draft(self.model), encoding="utf-8")
-        return import_file(target)
+        return import_source(python.draft(self.model), self.path.with_name("real.py"))
 
     def run(self, words, environment=(), files=(), parser=None):
         """The attributes as text; or "exits" after help; or "fails"."""

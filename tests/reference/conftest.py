@@ -2,6 +2,7 @@
 
 import functools
 import http.server
+import shutil
 import threading
 
 import pytest
@@ -46,7 +47,8 @@ def served(site):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = needs.program("chromium")
+    # The shell is Chromium without its windows, and opens a tab several times as fast.
+    chromium = shutil.which("chromium-headless-shell") or needs.program("chromium")
     with needs.package("playwright.sync_api").sync_playwright() as playwright:
         needs.package("playwright.sync_api").expect.set_options(timeout=30_000)  # for busy machines
         offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"

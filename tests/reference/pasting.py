@@ -3,11 +3,12 @@
 import contextlib
 import io
 import subprocess
-import types
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from argsmith.render import python
 from support import needs
+from support.project import import_source
 
 
 def clipboard(page):
@@ -36,9 +37,7 @@ def without_steps(module):
 
     parsers = tuple(map(stripped, module.parsers))
     source = python.draft(replace(module, command=stripped(module.command), parsers=parsers))
-    loaded = types.ModuleType(module.name)
-    exec(compile(source, module.name, "exec"), vars(loaded))  # noqa: S102
-    return loaded
+    return import_source(source, Path(f"{module.name}.py"))
 
 
 def entry_point(loaded, module, top):

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import subprocess
 import sys
 import types
@@ -10,6 +11,7 @@ from pathlib import Path
 from unittest import mock
 
 from argsmith import cli
+from argsmith.execution.bare import compiled
 from argsmith.render import python
 from argsmith.schema.loader import load
 
@@ -35,9 +37,15 @@ def write_module(folder, schema, name="demo"):
 
 
 def import_file(path):
+    return import_source(path.read_text(encoding="utf-8"), path)
+
+
+def import_source(source, path):
+    """Run a generated module by its definitions, so that each helper is compiled only once."""
     module = types.ModuleType(path.stem)
     module.__file__ = str(path)
-    exec(compile(path.read_text(encoding="utf-8"), path, "exec"), vars(module))  # noqa: S102
+    for part in re.split(r"\n\n\n(?=def _|class _)", source):
+        exec(compiled(part), vars(module))  # noqa: S102
     return module
 
 
