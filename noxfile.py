@@ -3,11 +3,12 @@
 import nox
 
 nox.options.reuse_venv = "yes"
-nox.options.sessions = ["lint", "types", "tests"]
+nox.options.sessions = ["lint", "types", "tests", "thorough"]
 
 PROJECT = nox.project.load_toml("pyproject.toml")
 GENERATED = ("generated/parsers", "generator/argsmith/command_line.py")
 RUNTIME = "templates/python/runtime"  # modules include it as it stands, so black formats it
+ON_ALL_CORES = ("--numprocesses=auto", "--dist=loadfile")
 
 
 def install(session: nox.Session, *groups: str, package: str = ".") -> None:
@@ -23,9 +24,16 @@ def generate(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """Run the tests. Further words go to pytest."""
+    """Run the tests but for the thorough ones. Further words go to pytest, and may name any."""
     install(session, "test", package=".[site]")
-    session.run("pytest", *(session.posargs or ["--numprocesses=auto", "--dist=loadfile"]))
+    session.run("pytest", *(session.posargs or [*ON_ALL_CORES, "-m", "not thorough"]))
+
+
+@nox.session
+def thorough(session: nox.Session) -> None:
+    """Run the tests that install argsmith, or that take more Pythons, seeds and scripts."""
+    install(session, "test", package=".[site]")
+    session.run("pytest", *ON_ALL_CORES, "-m", "thorough", *session.posargs)
 
 
 @nox.session(python=nox.project.python_versions(PROJECT))

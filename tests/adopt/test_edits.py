@@ -6,6 +6,8 @@ import pytest
 
 from support import adopting, scanning
 
+pytestmark = pytest.mark.thorough
+
 # For each script: how it is, how it should be, and command lines to run both on.
 KINDS = {
     "whole_function": (

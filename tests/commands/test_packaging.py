@@ -9,6 +9,8 @@ import pytest
 from support import needs
 from support.repositories import COMPILE_ON_IMPORT, copy_of_argsmith, run
 
+pytestmark = pytest.mark.thorough
+
 
 @pytest.fixture(scope="module", autouse=True)
 def compile_on_import():

@@ -10,6 +10,8 @@ from support import needs
 from support.project import argsmith, write_schema
 from support.repositories import COMPILE_ON_IMPORT, commit_all, copy_of_argsmith, git, run
 
+pytestmark = pytest.mark.thorough
+
 SCHEMA = {"properties": {"lr": {"type": "number", "default": 0.1}}}
 CHANGED = {"properties": {"lr": {"type": "number", "default": 0.2}}}
 RENAMED = {"x-argsmith": 2, "properties": {"rate": {"type": "number", "x-formerly": ["lr"]}}}

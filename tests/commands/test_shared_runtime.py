@@ -130,6 +130,7 @@ def test_black_ruff_and_mypy_find_nothing(repository):
         run(sys.executable, "-m", *tool, ".", cwd=repository)
 
 
+@pytest.mark.thorough
 def test_every_kind_of_module_parses_as_it_does_alone(tmp_path):
     shared = python.SharedRuntime("_helpers.py", "_helpers")
     (tmp_path / "_helpers.py").write_text(python.runtime_source())

@@ -10,6 +10,7 @@ import pytest
 
 from compatibility import recordings
 from support import needs
+from support.tiers import tiered
 
 MOST_SHOWN = 8
 # The release refused these. Today a switch that is off clashes with nothing in an exclusive group.
@@ -69,7 +70,7 @@ def assert_as_recorded(version, jobs, recorded, modules):
         pytest.fail(report(recorded, differences), pytrace=False)
 
 
-@pytest.mark.parametrize("version", needs.VERSIONS)
+@pytest.mark.parametrize("version", tiered(needs.VERSIONS, quick=[recordings.RECORDED_ON]))
 def test_each_case_has_the_result_that_the_release_gave(version, recorded, modules):
     jobs = jobs_for(version, recorded)
     assert len(jobs) > 1000, "recordings are missing"

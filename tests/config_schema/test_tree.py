@@ -162,6 +162,7 @@ def test_only_the_module_takes_a_default_under_the_name_of_its_attribute(tmp_pat
 OPTIONS = ["lr", "x", "y", "both", "sub", "sub.p", "sub.q", "table", "table.k", "zz"]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("keywords", [{}, OPEN], ids=["closed", "open"])
 def test_a_file_that_picks_a_variant_may_have_only_its_options(tmp_path, keywords):
     demo = program(tmp_path, **section(top=section(o=OPTIMIZER | keywords)), **FORMAT_2)

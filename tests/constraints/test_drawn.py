@@ -113,6 +113,7 @@ def test_verdicts_match_jsonschema(tmp_path, kind):
     assert min(verdicts[True], verdicts[False]) > SCHEMAS * VALUES / 10
 
 
+@pytest.mark.thorough
 def test_drawn_modules_pass_black_ruff_and_mypy(tmp_path):
     folder = tmp_path / "modules"
     folder.mkdir()

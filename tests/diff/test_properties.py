@@ -8,6 +8,7 @@ import pytest
 from argsmith.diagnostics import BadInput
 from diff import code_mutations, mutations, tree_mutations
 from diff.harness import Version, checked_changes, moves, survives
+from support.tiers import tiered
 
 SEEDS = 12
 EDITS = 6
@@ -43,7 +44,7 @@ def explore(folder, seed, mutations):
         yield changes, len(compared)
 
 
-@pytest.mark.parametrize("first", [0, SEEDS])
+@pytest.mark.parametrize("first", tiered([0, SEEDS], quick=[0]))
 @pytest.mark.parametrize(
     "source", [mutations, tree_mutations, code_mutations], ids=["flat", "trees", "code"]
 )

@@ -5,6 +5,7 @@ import pytest
 from argsmith.verify import verify
 from argsmith.verify.cases import Case
 from importer.kinds import WHOLE
+from support.tiers import tiered
 
 CASES = {
     "defaults from a file": [
@@ -12,9 +13,10 @@ CASES = {
         for more in ((), ("--lr", "0.1"))
     ]
 }
+QUICK = ["module level", "helpers, loops and groups", "post-processing", "classes"]
 
 
-@pytest.mark.parametrize("kind", WHOLE)
+@pytest.mark.parametrize("kind", tiered(WHOLE, quick=QUICK))
 def test_it_imports_whole_and_verifies(kind, imported):
     result = imported(WHOLE[kind])
     assert result.left() == {}

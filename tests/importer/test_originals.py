@@ -12,9 +12,10 @@ from argsmith.scripts import resolve
 from argsmith.verify.comparing import mismatches
 from golden import five
 from support import needs
+from support.tiers import tiered
 
 
-@pytest.mark.parametrize("version", ["current", "newest"])
+@pytest.mark.parametrize("version", tiered(["current", "newest"], quick=["current"]))
 @pytest.mark.parametrize("name", five.SCRIPTS)
 def test_every_entry_point_matches_byte_for_byte(name, version, tmp_path):
     root = needs.shared("originals", name)

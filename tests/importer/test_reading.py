@@ -241,6 +241,7 @@ def test_a_huge_constant_stays_an_expression(imported, value):
     assert "x-default" in result.properties["a"]
 
 
+@pytest.mark.thorough
 def test_endless_work_is_refused(imported):
     loops = "for a in range(9999):\n    for b in range(9999): c = a + b + a + b + a + b + a + b"
     with pytest.raises(BadInput, match="limit of"):

@@ -8,6 +8,7 @@ import jsonschema
 import pytest
 
 from constraints.running import drafted
+from support.tiers import tiered
 
 TREES = 40
 STACKS = 40
@@ -206,7 +207,7 @@ def outcome(module, rng, schema, layers, folder, monkeypatch):
             return None
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", tiered(range(4), quick=[0]))
 def test_the_module_agrees_with_an_independent_merge(seed, tmp_path, monkeypatch):
     rng = random.Random(seed)
     verdicts = Counter()

@@ -12,6 +12,7 @@ from argsmith.verify.cases import Case
 from argsmith.verify.comparing import mismatches
 from golden import five
 from support import needs
+from support.tiers import tiered
 
 ENTRIES = [
     ("graphcore_unet", "parse_params", {}),
@@ -54,7 +55,7 @@ def differences(script, module, case):
     return mismatches(ours, theirs, printing=case.then is not None and ours.accepted)
 
 
-@pytest.mark.parametrize("version", ["3.8", "current", "newest"])
+@pytest.mark.parametrize("version", tiered(["3.8", "current", "newest"], quick=["current"]))
 @pytest.mark.parametrize("name", five.SCRIPTS)
 def test_they_agree_on_every_case(name, version):
     known = {"current": sys.executable, "newest": needs.newest_python()}
@@ -80,6 +81,7 @@ def uses(draw, argument):
 
 
 @pytest.mark.parametrize(("name", "entry", "kwargs"), ENTRIES)
+@pytest.mark.thorough
 def test_they_agree_on_random_lines(name, entry, kwargs):
     script, module = both(name)
     with script, module:

@@ -19,6 +19,7 @@ from argsmith.render.reference import programs
 from argsmith.render.reference.page_state import PageState
 from argsmith.schema.loader import load
 from reference.pasting import answer, entry_point, shell_words, without_steps
+from support.tiers import tiered
 
 NUMERALS = ["0", "1", "-1", "2", "1.0", "0.3", "1e3", "1e-7", "-1e-3", "1e16", "1_000", "+5", ".5"]
 NUMERALS += ["007", "5.", "1e400", "inf", "nan", "1__0", "٣", "12345678901234567890", "0x10", " 3 "]
@@ -163,7 +164,7 @@ COUNTS |= {"modern_commands": 80, "stock_commands": 80, "argsmith": 30, "hbfp": 
 COUNTS |= dict.fromkeys(["graphcore_unet", "habana_ssd", "nvidia_rn50", "oneflow_cnn"], 30)
 
 
-@pytest.mark.parametrize("name", COUNTS)
+@pytest.mark.parametrize("name", tiered(COUNTS, quick=["modern", "stock", "layers", "trainer"]))
 def test_the_builder_and_the_module_agree(page, site, schemas, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(time, "time", lambda: 0.0)  # one default is made from it

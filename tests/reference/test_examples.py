@@ -16,6 +16,7 @@ from reference.pasting import clipboard, entry_point, shell_words, without_steps
 from reference.readers import SCHEMAS, page_of, parts
 from support import needs
 from support.project import model_of, module_of
+from support.tiers import tiered
 
 # By schema and file: how the real script of that name gets its arguments.
 SCRIPTS = {
@@ -75,7 +76,7 @@ def test_every_schema_of_ours_is_tried():
     assert {path.name.partition(".")[0] for path in SCHEMAS} == SCRIPTS.keys()
 
 
-@pytest.mark.parametrize("name", SCRIPTS)
+@pytest.mark.parametrize("name", tiered(SCRIPTS, quick=["finetune", "hbfp"]))
 def test_each_example_runs_as_pasted(page, site, schemas, name, tmp_path):
     module = load(schemas[name])
     (tmp_path / "arguments.py").write_text(python.draft(module), encoding="utf-8")

@@ -23,6 +23,7 @@ def sphinx(*words):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.thorough
 def test_the_manual_and_the_reference_build_together_without_warnings(tmp_path):
     out = tmp_path / "site"
     sphinx("-c", needs.ROOT / "docs", "-d", tmp_path / "doctrees", needs.ROOT, out)

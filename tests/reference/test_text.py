@@ -59,6 +59,7 @@ def test_an_address_becomes_a_link_without_backslashes(tmp_path, dialect):
         assert inline.children[1].attrs["href"] == awkward.ADDRESS
 
 
+@pytest.mark.thorough
 @settings(max_examples=120)
 @given(text=awkward.texts)
 def test_any_text_stays_text(tmp_path_factory, text):

@@ -11,16 +11,20 @@ from runtime.argparse_cases import BOOLEAN, CASES, INTEGER, WORD, Prints, comman
 from support import needs
 from support.interpreters import parse_each, run_code
 from support.project import write_module
+from support.tiers import tiered
 
 everywhere = pytest.mark.parametrize("version", needs.VERSIONS)
+OUTER = ("3.8", "3.11", "3.15")
+INNER = tuple(version for version in needs.VERSIONS if version not in OUTER)
 
 
+@pytest.mark.parametrize("versions", tiered([OUTER, INNER], quick=[OUTER]), ids="-".join)
 @pytest.mark.parametrize("case", CASES)
-def test_case(case, tmp_path):
+def test_case(case, versions, tmp_path):
     source, expectations = CASES[case]
     path = write_module(tmp_path, source)
     lines = [shlex.split(line) for line in expectations]
-    for version in filter(needs.find_python, needs.VERSIONS):
+    for version in filter(needs.find_python, versions):
         results = parse_each(version, path, lines)
         for (line, expected), result in zip(expectations.items(), results, strict=True):
             context = version, line, result
@@ -71,7 +75,7 @@ def on_the_oldest(request, tmp_path_factory):
     return path, lines, parse_each("3.8", path, lines)
 
 
-@pytest.mark.parametrize("version", needs.VERSIONS[1:])
+@pytest.mark.parametrize("version", tiered(needs.VERSIONS[1:], quick=needs.VERSIONS[-1:]))
 def test_random_command_lines_give_what_the_oldest_python_gives(on_the_oldest, version):
     path, lines, oldest = on_the_oldest
     other = parse_each(version, path, lines)

@@ -76,12 +76,14 @@ def folder(tmp_path_factory):
     return folder
 
 
+@pytest.mark.thorough
 def test_black_changes_nothing(folder):
     for path in folder.glob("*.py"):
         text = path.read_text(encoding="utf-8")
         assert black.format_str(text, mode=black.Mode()) == text, path
 
 
+@pytest.mark.thorough
 def test_ruff_and_mypy_find_nothing(folder):
     needs.package("ruff"), needs.package("mypy")
     assert "All checks passed" in run(

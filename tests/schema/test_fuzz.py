@@ -9,6 +9,8 @@ import shutil
 import traceback
 from collections import Counter
 
+import pytest
+
 from argsmith.diagnostics import BadInput
 from argsmith.schema.loader import load
 from constraints.running import imported
@@ -84,6 +86,7 @@ def mutants(folder):
         path.write_text(before, encoding="utf-8")
 
 
+@pytest.mark.thorough
 def test_damaged_schemas_of_the_repository(tmp_path):
     check_all(mutants(tmp_path / "schemas"))
 

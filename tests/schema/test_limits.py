@@ -37,6 +37,7 @@ def test_one_past_a_limit_is_refused(tmp_path, name):
     assert [words in d.message for d in caught.value.diagnostics] == [True]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", ["arguments", "subschemas"])
 def test_at_a_limit_of_width_the_module_runs(tmp_path, name):
     grow, limit, _ = oversize.LIMITS[name]
@@ -75,6 +76,7 @@ def test_what_json_itself_would_choke_on(tmp_path, text, words):
         load(tmp_path / "demo.json")
 
 
+@pytest.mark.thorough
 def test_bombs_are_refused_in_bounded_time_and_memory(tmp_path):
     def bound():
         resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))

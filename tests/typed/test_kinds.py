@@ -2,10 +2,13 @@
 
 import pytest
 
+from support.tiers import tiered
 from typed.kinds import KINDS
 
+QUICK = ["tyro: sections", "tyro: a function", "draccus: types", "transformers: types"]
 
-@pytest.mark.parametrize("kind", KINDS)
+
+@pytest.mark.parametrize("kind", tiered(KINDS, quick=QUICK))
 def test_the_library_agrees(imported, kind):
     result = imported(KINDS[kind])
     assert result.left() == {}

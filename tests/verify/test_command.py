@@ -4,12 +4,13 @@ import json
 import os
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 
 from argsmith.diagnostics import BadInput
 from argsmith.verify.cases import Case, read_cases
-from support.project import argsmith, argsmith_process, write_schema
+from support.project import argsmith, write_schema
 from verify.scripts import LR, STOCK, function, write
 
 RATE = "'--lr', type=float, default=0.1"
@@ -18,8 +19,8 @@ RATE = "'--lr', type=float, default=0.1"
 def run(folder, script, *words):
     write_schema(folder, {**STOCK, "properties": LR})
     write(folder, script)
-    env = {**os.environ, "TMPDIR": str(folder)}  # so that a scratch folder left behind would show
-    return argsmith_process("verify", "demo.schema.json", "train.py", *words, cwd=folder, env=env)
+    with mock.patch("tempfile.tempdir", str(folder)):  # a scratch folder left behind would show
+        return argsmith("verify", "demo.schema.json", "train.py", *words, cwd=folder)
 
 
 def test_agreement_says_how_many_lines_ran(tmp_path):

@@ -39,6 +39,7 @@ def same(folder, *adds, after, **options):
         "if args.gpus > 8: args.lr = 0\nif args.gpus > 4 and args.nodes != 12: parser.error('no')",
     ],
 )
+@pytest.mark.thorough
 def test_the_search_reaches_every_branch(after, tmp_path):
     assert gaps(same(tmp_path, RATE, GPUS, NODES, OUT, after=after)) == []
 
@@ -300,6 +301,7 @@ def test_an_argument_that_only_some_lines_have(tmp_path):
     assert "--shards" in found.difference.case.argv
 
 
+@pytest.mark.thorough
 def test_more_arguments_take_hardly_more_lines(tmp_path):
     def verified(count, changed=""):
         adds = [f"'--n{number}', type=int, default={number}" for number in range(count)]

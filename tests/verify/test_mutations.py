@@ -10,6 +10,7 @@ from argsmith.scripts import resolve
 from argsmith.verify import Verifier, verify
 from golden import five
 from support import needs
+from support.tiers import tiered
 from verify.scripts import imported, write
 
 SMALL = """
@@ -42,6 +43,7 @@ def benchmark(monkeypatch):
     return importlib.import_module("mutations")
 
 
+@pytest.mark.thorough
 def test_no_mutant_of_a_small_script_passes_in_silence(benchmark, tmp_path):
     with Verifier(imported(tmp_path, SMALL)) as verifier:
         subject = benchmark.Subject("small", str(write(tmp_path, SMALL)), tmp_path)
@@ -52,7 +54,7 @@ def test_no_mutant_of_a_small_script_passes_in_silence(benchmark, tmp_path):
     assert list(verdicts.values()).count("caught") > 0.8 * len(verdicts)
 
 
-@pytest.mark.parametrize("name", five.SCRIPTS)
+@pytest.mark.parametrize("name", tiered(five.SCRIPTS, quick=["graphcore_unet", "habana_ssd"]))
 def test_the_schema_itself_passes(name):
     root = needs.shared("originals", name)
     report = verify(load(five.schema(name)), resolve(str(root / five.SCRIPTS[name]), root))

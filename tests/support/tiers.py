@@ -1,0 +1,15 @@
+"""Which tests `./dev tests` leaves to `./dev thorough`. CI runs both.
+
+A test is thorough if it installs packages, takes an input to its limit, or goes through more
+Pythons, seeds or scripts than a quicker test of the same part.
+"""
+
+import pytest
+
+
+def tiered(cases, *, quick):
+    """Return the cases of a test, with all but the quick ones marked as thorough."""
+    assert all(case in cases for case in quick)
+    return [
+        case if case in quick else pytest.param(case, marks=pytest.mark.thorough) for case in cases
+    ]
