@@ -1,6 +1,6 @@
 """Plant one fault at a time in a script, and see what `argsmith verify` says against its schema.
 
-    unshare -n python benchmarks/mutations.py ORIGINALS CHECKOUTS RESULTS [--only PATTERN]
+    unshare -n python benchmarks/mutations.py ORIGINALS CHECKOUTS RESULTS [OPTIONS]
 
 ORIGINALS holds a folder for each of the five scripts, and CHECKOUTS one for each repository of
 imports.tsv. Each verdict is added to the file RESULTS, so a run that is stopped can go on, and
@@ -12,6 +12,7 @@ import ast
 import csv
 import functools
 import json
+import random
 import re
 import sys
 import tempfile
@@ -110,15 +111,21 @@ class Judge:
         return "dropped" in mutant.operator and any(gap.place.in_schema for gap in further)
 
 
-def verdicts(subject: Subject, done: dict[str, str]) -> Iterator[tuple[str, str]]:
-    """Yield the key and the verdict of each mutant that is not done."""
+def is_sampled(subject: Subject, mutant: Mutant, share: float) -> bool:
+    """Return whether a mutant is in the seeded sample. A larger share keeps a smaller one's."""
+    return random.Random(f"{subject.label} {mutant.key}").random() < share
+
+
+def verdicts(subject: Subject, done: dict[str, str], share: float) -> Iterator[tuple[str, str]]:
+    """Yield the key and the verdict of each mutant of the sample that is not done."""
     with tempfile.TemporaryDirectory() as scratch:
         schema = subject.schema or Path(scratch, "script.schema.json")
         if subject.schema is None:
             public.import_to(schema, resolve(subject.target, subject.root))
         with Verifier(load(schema)) as verifier:
             judge = Judge(subject, verifier)
-            pending = [mutant for mutant in judge.mutants if mutant.key not in done]
+            sample = [mutant for mutant in judge.mutants if is_sampled(subject, mutant, share)]
+            pending = [mutant for mutant in sample if mutant.key not in done]
             if pending and (judge.unchanged.difference or judge.unchanged.lacks_evidence):
                 raise ValueError(f"the script itself does not pass:\n{judge.unchanged.as_text()}")
             for mutant in pending:
@@ -173,6 +180,7 @@ def main() -> int:
     for name in "originals", "checkouts", "results":
         parser.add_argument(name, type=Path)
     parser.add_argument("--only", default="", help="the scripts whose label matches this pattern")
+    parser.add_argument("--share", type=float, default=1, help="of the mutants, drawn at random")
     args = parser.parse_args()
     subjects = originals(args.originals)
     for each in public.listed(public.TABLE, args.checkouts):
@@ -180,7 +188,7 @@ def main() -> int:
     for subject in (each for each in subjects if re.search(args.only, each.label)):
         done = read_results(args.results).get(subject.label, {})
         try:
-            for key, verdict in verdicts(subject, done):
+            for key, verdict in verdicts(subject, done, args.share):
                 with args.results.open("a", encoding="utf-8") as results:
                     print(json.dumps([subject.label, key, verdict]), file=results)
         except (BadInput, ValueError) as error:
