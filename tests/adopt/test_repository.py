@@ -236,6 +236,7 @@ def test_the_report_warns_first_and_ends_with_what_to_do_next(adopted):
     assert all(word in ending for word in ("argsmith scan", "pre-commit", "Tab"))
 
 
+@pytest.mark.thorough
 def test_subcommands_with_a_parent_share_it_within_and_between_scripts(tmp_path):
     commands = """\
         import argparse

@@ -10,9 +10,10 @@ from argsmith.schema.loader import load
 from argsmith.verify.cases import Case
 from golden import five
 from support import needs
+from support.tiers import tiered
 
 
-@pytest.fixture(params=["3.8", "newest"])
+@pytest.fixture(params=tiered(["3.8", "newest"], quick=["3.8"]))
 def python(request):
     return needs.newest_python() if request.param == "newest" else needs.python(request.param)
 

@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 from support import needs
+from support.tiers import tiered
 
 PAGES = [needs.ROOT / "README.md", *sorted((needs.ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:<!-- file: (\S+) -->\n+)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -46,9 +47,11 @@ def matches(shown, printed):
     return re.fullmatch("".join(lines), printed) is not None
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if script_of(p, Path())[1]], ids=lambda p: p.name
-)
+WITH_SESSIONS = [page for page in PAGES if script_of(page, Path())[1]]
+QUICK = [page for page in PAGES if page.stem in ("README", "tutorial", "configuration")]
+
+
+@pytest.mark.parametrize("page", tiered(WITH_SESSIONS, quick=QUICK), ids=lambda page: page.name)
 def test_the_sessions_of_a_page(page, tmp_path):
     script, expected = script_of(page, tmp_path)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

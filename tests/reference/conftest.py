@@ -6,6 +6,7 @@ import shutil
 import threading
 
 import pytest
+from filelock import FileLock
 
 from reference.readers import SCHEMAS, require_sphinx
 from reference.sites import MADE_UP
@@ -22,11 +23,16 @@ def schemas(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory, schemas):
+def site(tmp_path_factory, worker_id, schemas):
+    """The site's folder. Of several workers, the first builds it for all."""
     require_sphinx()
-    out = tmp_path_factory.mktemp("web") / "some" / "path"
-    done = argsmith("site", *schemas.values(), "--out", out)
-    assert (done.returncode, done.stderr) == (0, "")
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+    out = shared / "web" / "some" / "path"
+    with FileLock(shared / "web.lock"):
+        if not out.exists():
+            done = argsmith("site", *schemas.values(), "--out", out)
+            assert (done.returncode, done.stderr) == (0, "")
     return out
 
 

@@ -75,6 +75,7 @@ FIRST_RESULTS = {
 }
 
 
+@pytest.mark.thorough
 def test_each_way_to_ask_has_the_entry_first(page, site):
     found = {}
     for query in FIRST_RESULTS:
@@ -243,6 +244,7 @@ def snapshot(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
+@pytest.mark.thorough
 def test_a_rebuild_and_a_failed_build(tmp_path):
     require_sphinx()
     for name in "one", "two":

@@ -57,6 +57,7 @@ def check_all(cases):
     assert min(counts["works"], counts["refused"]) > counts.total() / 10
 
 
+@pytest.mark.thorough
 def test_odd_combinations_of_keywords(tmp_path):
     schemas = (
         {"x-argsmith": 1 + seed % 2, **mutating.odd_command(random.Random(seed))}

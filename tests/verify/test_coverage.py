@@ -353,6 +353,7 @@ def test_an_argument_that_depends_on_a_version(tmp_path):
     ("test", "changed"),
     [("args.gpus > 64", "args.gpus >= 64"), ("args.gpus in (3, 5)", "args.gpus in (3, 5, 70)")],
 )
+@pytest.mark.thorough
 def test_a_limit_is_tried_where_the_statement_makes_a_difference(test, changed, tmp_path):
     script = function(RATE, GPUS, NODES, after=f"if {test}: args.lr *= args.nodes")
     assert against(tmp_path, script, script.replace(test, changed)).difference

@@ -12,6 +12,7 @@ from argsmith.verify import verify
 from argsmith.verify.observing import Observer
 from support import needs
 from support.project import model_of
+from support.tiers import tiered
 from verify.scripts import ADD_LR, LR, STOCK, against, function, report, write
 
 RATE = "'--lr', type=float, default=0.1"
@@ -96,7 +97,7 @@ HEAVY = """
 """
 
 
-@pytest.mark.parametrize("python", ["3.8", "current", "newest"])
+@pytest.mark.parametrize("python", tiered(["3.8", "current", "newest"], quick=["3.8"]))
 def test_missing_imports_get_stand_ins(python, tmp_path):
     known = {"current": sys.executable, "newest": needs.newest_python()}
     python = known.get(python) or needs.python(python)
