@@ -37,7 +37,8 @@ def require_packages() -> None:
     """Refuse, with the command that installs them, unless Sphinx and its plug-ins are there."""
     if not all(map(importlib.util.find_spec, _PACKAGES)):
         command = f"pip install {' '.join(_PACKAGES.values())}"
-        raise refusal(f'`site` needs `{command}` (in a clone of argsmith: `pip install ".[site]"`)')
+        with_pipx = 'pipx install --force ".[site]"'
+        raise refusal(f"`site` needs `{command}` (or in a clone of argsmith: `{with_pipx}`)")
 
 
 def build(modules: Sequence[Module]) -> dict[PurePosixPath, bytes]:
