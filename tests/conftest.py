@@ -21,5 +21,4 @@ def pytest_sessionstart():
 
 def pytest_collection_finish():
     """Keep the garbage collector from going through pytest and all the tests, time and again."""
-    gc.freeze()
     gc.set_threshold(100_000)

@@ -1,6 +1,7 @@
 """What `adopt` refuses, leaves alone and keeps."""
 
 import codecs
+import sys
 import tomllib
 
 import pytest
@@ -192,3 +193,14 @@ def test_pyproject_only_gains_text(tmp_path, content):
     added = {"schema": "s.json", "file": "s_cli.py", "script": 'a "b".py'}
     old.setdefault("tool", {}).setdefault("argsmith", {}).setdefault("vendor", []).append(added)
     assert data == old
+
+
+def test_a_terminal_shows_which_script_is_being_compared(tmp_path):
+    adopting.repository(tmp_path, {"train.py": TRAIN})
+    command = ["-m", "argsmith", "adopt"]
+    shown = (
+        needs.package("pexpect").spawn(sys.executable, command, cwd=tmp_path, timeout=120).read()
+    )
+    progress, _, report = shown.decode().rpartition("\r\x1b[K")
+    assert "train.py" in progress
+    assert "--write adopts 1 of 1 script" in report

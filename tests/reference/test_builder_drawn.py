@@ -4,7 +4,9 @@ The builder leaves out what a line does not need. So each case also has a plain 
 file writes with every value that was set, and the two must give the same namespace.
 """
 
+import argparse
 import random
+import re
 import shlex
 import time
 from collections import Counter
@@ -158,6 +160,17 @@ def says_the_same(error, refusals):
     return problem.partition(" [--")[0] in refusals
 
 
+def may_take_a_flag(refusals):
+    """Whether a word is missing, and this Python's argparse takes the next flag in its place."""
+    parser = argparse.ArgumentParser(exit_on_error=False)
+    parser.add_argument("--pair", nargs=2)
+    try:
+        parser.parse_args(["--pair", "1", "--pair"])
+    except argparse.ArgumentError:
+        return False
+    return any(re.search(r"expected \d+ argument", each) for each in refusals)
+
+
 # The number of cases for each schema.
 COUNTS = {"modern": 250, "stock": 250, "layers": 150, "finetune": 100, "trainer": 60}
 COUNTS |= {"modern_commands": 80, "stock_commands": 80, "argsmith": 30, "hbfp": 30}
@@ -194,6 +207,8 @@ def test_the_builder_and_the_module_agree(page, site, schemas, name, tmp_path, m
         if result["doubts"] and not result["refusals"]:  # it claims nothing
             continue
         real = answer(parse, words[len(start) :])
+        if not chapter.command.modern and may_take_a_flag(result["refusals"]):
+            continue
         if result["refusals"]:
             tally["refused"] += 1
             assert real.error, result

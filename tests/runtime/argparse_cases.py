@@ -195,6 +195,14 @@ CASES = {
             "--f=k.json": "unrecognized arguments: --f=k.json",
         },
     ),
+    "a flag is never taken for a missing word": (
+        schema(size=of("array", items=STRING, minItems=3, maxItems=3), amp=BOOLEAN),
+        {
+            "--size a b --amp": "argument --size: expected 3 arguments",
+            "--size a --amp b": "argument --size: expected 3 arguments",
+            "--size a -1 c --amp": {"size": ["a", "-1", "c"], "amp": True},
+        },
+    ),
     "double dashes": (
         schema(name=STRING, words=of("array", items=STRING, x_positional=True)),
         {

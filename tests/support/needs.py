@@ -60,6 +60,13 @@ def find_python(version):
     return None
 
 
+def working_library(name):
+    """Require a library that reads dataclasses, and skip where it fails by itself."""
+    installed(name)
+    if name in ("draccus", "pyrallis") and sys.version_info >= (3, 14):
+        pytest.skip(f"{name} cannot read an optional field from Python 3.14 on")
+
+
 def installed(name):
     """Require a package that only a child process imports."""
     if importlib.util.find_spec(name) is None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from support import needs
 from support.tiers import tiered
 from typed.kinds import KINDS
 
@@ -13,6 +14,7 @@ def test_the_library_agrees(imported, kind):
     result = imported(KINDS[kind])
     assert result.left() == {}
     assert result.notes.changed == {}
+    needs.working_library(result.typed.library)
     report = result.verify()
     assert report.difference is None, report.as_text()
     assert report.gaps == [], report.as_text()

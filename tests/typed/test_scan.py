@@ -108,7 +108,7 @@ print(json.dumps(refused))
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_the_findings_are_the_lines_that_the_library_refuses(tmp_path, name):
     package = name.partition(" ")[0]
-    needs.installed(package)
+    needs.working_library(package)
     call, more, own_lines = SCRIPTS[name]
     lines = [*COMMON, *own_lines]
     text = FIELDS.format(package=package, more=more, call=call)

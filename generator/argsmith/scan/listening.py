@@ -137,6 +137,8 @@ class Listener:
         return found
 
     def _match_argument(self, action: argparse.Action, pattern: str) -> int:
+        if isinstance(action.nargs, int):  # a newer Python would take a flag for a missing word
+            pattern = pattern.partition("O")[0]
         try:
             return int(self._real()._match_argument(action, pattern))
         except argparse.ArgumentError as error:

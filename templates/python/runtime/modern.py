@@ -106,8 +106,11 @@ class _Modern(_BaseParser):
         return [match for match in matches if match[1] == option_string[:2]]
 
     def _match_argument(self, action: Any, arg_strings_pattern: str) -> int:
-        """End a flag's words at `--`, as Python 3.15 does not for a remainder."""
-        return super()._match_argument(action, arg_strings_pattern.partition("-")[0])
+        """End a flag's words at `--` and at the next flag, as newer Pythons may not."""
+        own = arg_strings_pattern.partition("-")[0]
+        if action.nargs != argparse.REMAINDER:
+            own = own.partition("O")[0]
+        return super()._match_argument(action, own)
 
     def _convert(self, action: argparse.Action, words: list[str]) -> Any:
         if not words or action.nargs in (argparse.PARSER, argparse.REMAINDER):
