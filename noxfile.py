@@ -79,5 +79,5 @@ def record(session: nox.Session) -> None:
 @nox.session
 def bench(session: nox.Session) -> None:
     """Measure argsmith beside its peers; with a path, also draw the chart. Needs valgrind."""
-    session.install(".", *nox.project.dependency_groups(PROJECT, "bench", "peers"))
+    session.install(".[site]", *nox.project.dependency_groups(PROJECT, "bench", "peers"))
     session.run("python", "benchmarks/run.py", *session.posargs)
