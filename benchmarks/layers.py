@@ -5,6 +5,7 @@ reads no files, so its script merges them itself.
 """
 
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -158,7 +159,7 @@ def _copies(count: int) -> dict[str, Any]:
 
 def measure_growth() -> dict[str, float]:
     """Return the seconds of one parse, without Python's start, as options, keys and flags grow."""
-    seconds = {}
+    commands = {}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for count in 1, 10:
@@ -168,9 +169,13 @@ def measure_growth() -> dict[str, float]:
             (folder / f"options{count}.py").write_text(python.source(load(path)))
             for file_name, values in ("base.yaml", BASE), ("experiment.yaml", EXPERIMENT):
                 text = yaml.safe_dump(json.loads(json.dumps(dict.fromkeys(runs, values))))
-                (folder / file_name).write_text(text)
-            words = ["--config=base.yaml", "--config=experiment.yaml"]
+                (folder / f"{count}{file_name}").write_text(text)
+            words = [f"--config={count}base.yaml", f"--config={count}experiment.yaml"]
             words += [f"--{run}.{key}={word}" for run in runs for key, word in FLAGS.items()]
             command = [sys.executable, "-c", _IN_PROCESS, f"options{count}", *words]
-            seconds[f"{count} x the options"] = float(subprocess.check_output(command, cwd=folder))
-    return seconds
+            commands[f"{count} x the options"] = command
+        seconds: dict[str, list[float]] = {label: [] for label in commands}
+        for _ in range(9):  # in turns, as the machine's speed drifts
+            for label, command in commands.items():
+                seconds[label].append(float(subprocess.check_output(command, cwd=folder)))
+    return {label: statistics.median(each) for label, each in seconds.items()}
