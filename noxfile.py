@@ -31,7 +31,7 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def thorough(session: nox.Session) -> None:
-    """Run the tests that install argsmith, or that take more Pythons, seeds and scripts."""
+    """Run the slow tests, which `tests` leaves out."""
     install(session, "test", package=".[site]")
     session.run("pytest", *ON_ALL_CORES, "-m", "thorough", *session.posargs)
 

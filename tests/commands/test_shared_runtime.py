@@ -124,6 +124,7 @@ def test_a_run_time_needs_a_module_name_of_its_own(runtime, problem, tmp_path):
     assert not (tmp_path / "options.py").exists()
 
 
+@pytest.mark.thorough
 def test_black_ruff_and_mypy_find_nothing(repository):
     needs.package("ruff"), needs.package("mypy")
     for tool in (["black", "--check"], ["ruff", "check", "--isolated"], ["mypy", "--strict"]):

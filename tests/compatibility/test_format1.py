@@ -58,6 +58,7 @@ def test_a_released_schema_gives_the_same_names_and_results(name, tmp_path, monk
     assert {line: outcome(module, line) for line in lines} == lines
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", five.SCRIPTS)
 def test_a_released_schema_still_replaces_its_original(name):
     assert five.unlike_recording(name, python.source(load(FIXTURES / f"{name}.schema.json"))) == {}

@@ -46,7 +46,9 @@ def explore(folder, seed, mutations):
 
 @pytest.mark.parametrize("first", tiered([0, SEEDS], quick=[0]))
 @pytest.mark.parametrize(
-    "source", [mutations, tree_mutations, code_mutations], ids=["flat", "trees", "code"]
+    "source",
+    tiered([mutations, tree_mutations, code_mutations], quick=[mutations]),
+    ids=["flat", "trees", "code"],
 )
 def test_random_edits(tmp_path, source, first):
     seeds = range(first, first + SEEDS)

@@ -16,7 +16,7 @@ from support.tiers import tiered
 
 
 @pytest.mark.parametrize("version", tiered(["current", "newest"], quick=["current"]))
-@pytest.mark.parametrize("name", five.SCRIPTS)
+@pytest.mark.parametrize("name", tiered(five.SCRIPTS, quick=["graphcore_unet"]))
 def test_every_entry_point_matches_byte_for_byte(name, version, tmp_path):
     root = needs.shared("originals", name)
     result = write_schema(describe(resolve(str(root / five.SCRIPTS[name]), root)))

@@ -12,7 +12,6 @@ from argsmith.verify.cases import Case
 from argsmith.verify.comparing import mismatches
 from golden import five
 from support import needs
-from support.tiers import tiered
 
 ENTRIES = [
     ("graphcore_unet", "parse_params", {}),
@@ -55,7 +54,8 @@ def differences(script, module, case):
     return mismatches(ours, theirs, printing=case.then is not None and ours.accepted)
 
 
-@pytest.mark.parametrize("version", tiered(["3.8", "current", "newest"], quick=["current"]))
+@pytest.mark.thorough
+@pytest.mark.parametrize("version", ["3.8", "current", "newest"])
 @pytest.mark.parametrize("name", five.SCRIPTS)
 def test_they_agree_on_every_case(name, version):
     known = {"current": sys.executable, "newest": needs.newest_python()}

@@ -374,6 +374,7 @@ def test_mypy_finds_the_marked_errors_and_no_others(folder):
     assert f"no issues found in {2 * len(SCRIPTS)} source files" in report
 
 
+@pytest.mark.thorough
 def test_black_and_ruff_find_nothing(folder):
     needs.package("ruff")
     paths = [folder / f"{name}.py" for name in SCRIPTS]

@@ -187,6 +187,7 @@ USES = [
 ]  # fmt: skip
 
 
+@pytest.mark.thorough
 def test_the_verdict_is_the_modules_and_unknown_values_add_no_finding(tmp_path):
     write(tmp_path, VENDORED)
     (tmp_path / "train_args.py").write_text(python.source(load(tmp_path / "train.schema.yaml")))

@@ -1,7 +1,7 @@
 """Which tests `./dev tests` leaves to `./dev thorough`. CI runs both.
 
-A test is thorough if it installs packages, takes an input to its limit, or goes through more
-Pythons, seeds or scripts than a quicker test of the same part.
+A test is thorough if it takes many seconds, and quicker tests cover the same part. Most such tests
+install packages, take an input to its limit, or go through more Pythons, seeds or scripts.
 """
 
 import pytest

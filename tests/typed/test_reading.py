@@ -98,6 +98,7 @@ BASE = """
 """
 
 
+@pytest.mark.thorough
 def test_a_base_class_is_read_from_the_environment(imported):
     needs.installed("transformers")
     result = imported(BASE)

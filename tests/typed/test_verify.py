@@ -62,6 +62,7 @@ PLANTED += [("tyro", fault) for fault in ("flag", "wider type", "further choice"
 PLANTED += [("transformers", fault) for fault in ("default", "further choice")]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("package", "fault"), PLANTED)
 def test_a_planted_fault_is_found(tmp_path, package, fault):
     right = import_script(tmp_path, SCRIPT.format(package=package, call=CALLS[package]))

@@ -72,6 +72,7 @@ def test_an_effect_that_a_later_check_hides_in_an_original(tmp_path):
     assert sorted(found.difference.case.argv) == ["--infer", "--nb-ipus-per-replica", "0"]
 
 
+@pytest.mark.thorough
 def test_some_mutants_of_an_original(benchmark):
     subject = benchmark.originals(needs.shared("originals"))[0]
     with Verifier(load(subject.schema)) as verifier:

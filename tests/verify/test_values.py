@@ -4,7 +4,6 @@ import pytest
 
 from argsmith.verify.cases import Case
 from support.project import write_schema
-from support.tiers import tiered
 from verify.scripts import LR, function, gaps, report
 
 ADDS = (
@@ -27,7 +26,8 @@ STEPS = {
 }
 
 
-@pytest.mark.parametrize("version", tiered([1, 2], quick=[2]))
+@pytest.mark.thorough
+@pytest.mark.parametrize("version", [1, 2])
 def test_the_modern_style_passes(version, tmp_path):
     more = {**STEPS, "x-parser": {"config": True, "env_prefix": "T"}, "x-argsmith": version}
     assert "try --values" in report(tmp_path, SCRIPT, PROPERTIES, more=more).as_text()
